@@ -1,0 +1,5 @@
+module.exports = {
+  root: true,
+  ignorePatterns: ['dist', 'dist-types', 'test-results'],
+  parserOptions: { ecmaVersion: 2022 },
+};

@@ -1,0 +1,3 @@
+module.exports = require('@backstage/cli/config/eslint-factory')(__dirname, {
+  tsRules: { '@typescript-eslint/no-explicit-any': 'error' },
+});

@@ -1,0 +1,74 @@
+# Sourced by the scripts. Each need_* function finds a part on PATH, or installs it in the
+# checkout or the user's cache, or ends the script with one line that names it.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/backstage-plugin-drift
+
+fail() {
+  echo "$1" >&2
+  exit 2
+}
+
+has() { command -v "$1" >/dev/null; }
+
+# from_conda NAME PACKAGE...: installs into the cache once, and sets $prefix.
+from_conda() {
+  prefix=$cache/$1
+  shift
+  [ "$(cat "$prefix/.installed" 2>/dev/null)" != "$*" ] || return 0
+  local conda
+  conda=$(command -v micromamba || command -v mamba || command -v conda) ||
+    fail "Missing: $*. Put it on PATH, or install micromamba so that it can come from conda-forge."
+  echo "Installing $* from conda-forge" >&2
+  mkdir -p "$cache"
+  rm -rf "$prefix"
+  "$conda" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$@" >"$prefix.log" 2>&1 ||
+    fail "Could not install $* from conda-forge; see $prefix.log."
+  echo "$*" >"$prefix/.installed"
+}
+
+need_node() {
+  [[ $(node --version 2>/dev/null) =~ ^v(24\.|22\.(2[2-9]|[3-9][0-9])\.) ]] && return
+  from_conda node nodejs=24
+  PATH=$prefix/bin:$PATH
+}
+
+# stamp PATH...: a checksum of the files at or below the paths, ignoring build output.
+stamp() {
+  (cd "$root" && find "$@" \( -name node_modules -o -name dist \) -prune -o -type f -exec cksum {} + | sort | cksum)
+}
+
+need_packages() {
+  need_node
+  # Corepack fetches the Yarn that package.json names; some Node builds ship without it.
+  mkdir -p "$root/.tools"
+  local corepack=corepack
+  has corepack || corepack='npx --yes corepack@0.34'
+  printf '#!/bin/sh\nexec %s yarn "$@"\n' "$corepack" >"$root/.tools/yarn"
+  chmod +x "$root/.tools/yarn"
+  export PATH=$root/.tools:$PATH COREPACK_ENABLE_DOWNLOAD_PROMPT=0
+  local wanted
+  wanted=$(stamp yarn.lock)
+  [ "$(cat "$root/node_modules/.installed" 2>/dev/null)" != "$wanted" ] || return 0
+  echo "Installing packages; the first time takes a few minutes" >&2
+  (cd "$root" && yarn install --immutable >.tools/install.log 2>&1) ||
+    fail "Could not install the npm packages; see $root/.tools/install.log."
+  echo "$wanted" >"$root/node_modules/.installed"
+}
+
+need_control_plane() {
+  has git || fail "Missing: git. Install it with your system's package manager."
+  has kube-apiserver && has kube-controller-manager && has etcd && has kubectl && return
+  from_conda kubernetes kubernetes-server=1.34 kubernetes-client=1.34 etcd
+  PATH=$PATH:$prefix/bin
+}
+
+need_app() {
+  local wanted
+  wanted=$(stamp yarn.lock app-config.yaml packages/app plugins/drift plugins/drift-common)
+  [ "$(cat "$root/packages/app/dist/.built" 2>/dev/null)" != "$wanted" ] || return 0
+  echo "Building the portal" >&2
+  (cd "$root" && yarn workspace app build >.tools/build.log 2>&1) ||
+    fail "Could not build the portal; see $root/.tools/build.log."
+  echo "$wanted" >"$root/packages/app/dist/.built"
+}
