@@ -1,0 +1,13 @@
+/**
+ * API types, permissions and annotations of the Drift plugin.
+ *
+ * @packageDocumentation
+ */
+
+export * from './annotations';
+export * from './permissions';
+export * from './signals';
+export type * from './types/exceptions';
+export type * from './types/findings';
+export type * from './types/journal';
+export type * from './types/status';

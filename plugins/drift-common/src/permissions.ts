@@ -1,0 +1,73 @@
+import { RESOURCE_TYPE_CATALOG_ENTITY } from '@backstage/plugin-catalog-common/alpha';
+import { createPermission } from '@backstage/plugin-permission-common';
+
+// The resource is the catalog entity, so a policy can use the catalog's own conditions.
+const resourceType = RESOURCE_TYPE_CATALOG_ENTITY;
+
+/**
+ * Read an entity's status, findings and exceptions.
+ *
+ * @public
+ */
+export const driftStatusReadPermission = createPermission({
+  name: 'drift.status.read',
+  attributes: { action: 'read' },
+  resourceType,
+});
+
+/**
+ * Read an entity's journal.
+ *
+ * @public
+ */
+export const driftJournalReadPermission = createPermission({
+  name: 'drift.journal.read',
+  attributes: { action: 'read' },
+  resourceType,
+});
+
+/**
+ * Request an exception.
+ *
+ * @public
+ */
+export const driftExceptionRequestPermission = createPermission({
+  name: 'drift.exception.request',
+  attributes: { action: 'create' },
+  resourceType,
+});
+
+/**
+ * Approve or reject an exception.
+ *
+ * @public
+ */
+export const driftExceptionDecidePermission = createPermission({
+  name: 'drift.exception.decide',
+  attributes: { action: 'update' },
+  resourceType,
+});
+
+/**
+ * Revoke an exception or withdraw a request.
+ *
+ * @public
+ */
+export const driftExceptionRevokePermission = createPermission({
+  name: 'drift.exception.revoke',
+  attributes: { action: 'update' },
+  resourceType,
+});
+
+/**
+ * Every permission of the plugin.
+ *
+ * @public
+ */
+export const driftPermissions = [
+  driftStatusReadPermission,
+  driftJournalReadPermission,
+  driftExceptionRequestPermission,
+  driftExceptionDecidePermission,
+  driftExceptionRevokePermission,
+];

@@ -1,0 +1,112 @@
+import type { DriftException } from './exceptions';
+import type { Difference, Finding, ResourceRef } from './findings';
+
+/** @public */
+export type SyncStatus = 'Synced' | 'Excepted' | 'OutOfSync' | 'Unknown';
+
+/** @public */
+export type HealthStatus =
+  'Healthy' | 'Suspended' | 'Progressing' | 'Missing' | 'Degraded' | 'Unknown';
+
+/**
+ * The object that decides a health other than Healthy.
+ *
+ * @public
+ */
+export interface HealthCulprit {
+  resource: ResourceRef;
+  message: string;
+}
+
+/**
+ * Why a target is Unknown.
+ *
+ * @public
+ */
+export interface TargetProblem {
+  /** `stale`: no check has finished lately. `pending`: none has finished yet. */
+  type: 'config' | 'scope' | 'source' | 'cluster' | 'stale' | 'pending';
+  message: string;
+  /** App config, as YAML, that would lift a refusal. */
+  suggestedConfig?: string;
+}
+
+/**
+ * One source deployed to one cluster.
+ *
+ * @public
+ */
+export interface Target {
+  /** The environment; `default` for an entity with one path. */
+  name: string;
+  /** Absent, like `cluster` and `namespace`, when the annotations do not yield one. */
+  source?: { repository: string; path: string; ref?: string };
+  cluster?: string;
+  namespace?: string;
+  sync: SyncStatus;
+  /** Absent when no object has a health. */
+  health?: HealthStatus;
+  culprit?: HealthCulprit;
+  /** The commit that was compared. */
+  revision?: string;
+  /** That commit's page on the Git host. */
+  revisionUrl?: string;
+  /** The newest commit that the cluster has matched. */
+  deployedRevision?: string;
+  /** The last attempt, whether it worked or not. */
+  checkedAt?: string;
+  problem?: TargetProblem;
+  /** Set beside `problem`: the result that the target's findings date from. */
+  lastGood?: { sync: SyncStatus; health?: HealthStatus; checkedAt: string };
+  /** How many objects the source declares. */
+  objectCount: number;
+  notCompared: Array<{ resource: ResourceRef; field?: string; reason: string }>;
+  /** Undeclared fields that controllers own. They are not drift. */
+  ownedByOthers: Array<{
+    resource: ResourceRef;
+    field: string;
+    manager: string;
+  }>;
+  /** Differences that an admin's ignore rule hides, with the rule's reason. */
+  ignored: Array<Difference & { reason: string }>;
+  /** Files of the source that are not manifests. */
+  skippedFiles: Array<{ file: string; reason: string }>;
+}
+
+/** @public */
+export interface EntitySummary {
+  entityRef: string;
+  /** The owner's entity ref, from the catalog. */
+  owner?: string;
+  sync: SyncStatus;
+  /** Absent when no object has a health. */
+  health?: HealthStatus;
+  culprit?: HealthCulprit;
+  /** The oldest check among the targets. */
+  checkedAt?: string;
+  findingCount: number;
+}
+
+/** @public */
+export interface EntityStatus extends EntitySummary {
+  /** False when the entity names no target. */
+  configured: boolean;
+  targets: Target[];
+  findings: Finding[];
+  /** Every pending and approved exception, then the latest closed ones. */
+  exceptions: DriftException[];
+  /** Why the caller may not request an exception; absent if they may. */
+  requestRefusal?: string;
+  /** The longest that an exception may last, in milliseconds. */
+  maxExceptionDurationMs: number;
+}
+
+/**
+ * One page of a list. Pass `nextCursor` as `cursor` for the next.
+ *
+ * @public
+ */
+export interface Page<Item> {
+  items: Item[];
+  nextCursor?: string;
+}
