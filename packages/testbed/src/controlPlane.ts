@@ -1,0 +1,224 @@
+import { generateKeyPairSync, randomBytes } from 'node:crypto';
+import {
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import { freePorts } from './ports';
+import { Daemon, run } from './processes';
+import { temporaryFolder } from './temporaryFolder';
+import { waitFor } from './waitFor';
+
+export interface ControlPlaneOptions {
+  /** Keeps the state here across restarts. By default it is thrown away. */
+  folder?: string;
+  /** Also runs kube-controller-manager. */
+  controllers?: boolean;
+  apiServerFlags?: string[];
+}
+
+/** etcd and kube-apiserver from PATH, on loopback. */
+export class ControlPlane {
+  readonly url: string;
+  /** The path of an admin's kubeconfig. */
+  readonly kubeconfig: string;
+  readonly adminToken = randomBytes(16).toString('hex');
+  readonly caFile: string;
+  readonly daemons = new Map<string, Daemon>();
+  private readonly folder: string;
+
+  constructor(
+    private readonly options: ControlPlaneOptions,
+    private readonly ports: { api: number; etcd: number; peer: number },
+  ) {
+    this.folder = options.folder ?? temporaryFolder();
+    this.url = `https://127.0.0.1:${ports.api}`;
+    this.caFile = join(this.folder, 'apiserver.crt');
+    mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+    this.kubeconfig = this.writeKubeconfig('admin', this.adminToken);
+  }
+
+  /** Runs kubectl as admin, away from the user's own kubeconfig, preferences and cache. */
+  kubectl(args: string[], input?: string): Promise<string> {
+    const env = {
+      KUBECONFIG: this.kubeconfig,
+      KUBECACHEDIR: join(this.folder, 'cache'),
+      KUBERC: 'off',
+    };
+    return run('kubectl', args, { env, input });
+  }
+
+  /** Makes a service account with the given cluster-wide rules: by default, it reads everything. */
+  async createReader(
+    name: string,
+    rules: object[] = [
+      { apiGroups: ['*'], resources: ['*'], verbs: ['get', 'list', 'watch'] },
+    ],
+  ): Promise<{ token: string; kubeconfig: string }> {
+    const apiVersion = 'rbac.authorization.k8s.io/v1';
+    const account = { name, namespace: 'kube-system' };
+    const items = [
+      { apiVersion: 'v1', kind: 'ServiceAccount', metadata: account },
+      { apiVersion, kind: 'ClusterRole', metadata: { name }, rules },
+      {
+        apiVersion,
+        kind: 'ClusterRoleBinding',
+        metadata: { name },
+        roleRef: { kind: 'ClusterRole', name },
+        subjects: [{ kind: 'ServiceAccount', ...account }],
+      },
+    ];
+    await this.kubectl(
+      ['apply', '-f', '-'],
+      JSON.stringify({ apiVersion: 'v1', kind: 'List', items }),
+    );
+    const token = await this.createToken(account.namespace, name);
+    return { token, kubeconfig: this.writeKubeconfig(name, token) };
+  }
+
+  async createToken(
+    namespace: string,
+    serviceAccount: string,
+  ): Promise<string> {
+    const token = await this.kubectl([
+      '-n',
+      namespace,
+      'create',
+      'token',
+      serviceAccount,
+      '--duration=8760h',
+    ]);
+    return token.trim();
+  }
+
+  caData(): string {
+    return readFileSync(this.caFile).toString('base64');
+  }
+
+  async start(): Promise<void> {
+    const client = `http://127.0.0.1:${this.ports.etcd}`;
+    const peer = `http://127.0.0.1:${this.ports.peer}`;
+    this.launch('etcd', [
+      `--data-dir=${join(this.folder, 'etcd')}`,
+      `--listen-client-urls=${client}`,
+      `--advertise-client-urls=${client}`,
+      `--listen-peer-urls=${peer}`,
+      `--initial-advertise-peer-urls=${peer}`,
+      `--initial-cluster=default=${peer}`,
+      ...(this.options.folder ? [] : ['--unsafe-no-fsync']),
+    ]);
+    await this.startApiServer();
+    if (this.options.controllers) {
+      this.launch('kube-controller-manager', [
+        `--kubeconfig=${this.kubeconfig}`,
+        `--root-ca-file=${this.caFile}`,
+        `--service-account-private-key-file=${this.signingKeyFile()}`,
+        `--flex-volume-plugin-dir=${join(this.folder, 'volume-plugins')}`,
+        '--secure-port=0',
+        '--leader-elect=false',
+      ]);
+    }
+  }
+
+  async startApiServer(): Promise<void> {
+    const tokens = join(this.folder, 'tokens.csv');
+    writeFileSync(tokens, `${this.adminToken},admin,admin,system:masters\n`, {
+      mode: 0o600,
+    });
+    this.launch('kube-apiserver', [
+      `--etcd-servers=http://127.0.0.1:${this.ports.etcd}`,
+      `--secure-port=${this.ports.api}`,
+      `--cert-dir=${this.folder}`,
+      `--token-auth-file=${tokens}`,
+      `--service-account-key-file=${this.signingKeyFile()}`,
+      `--service-account-signing-key-file=${this.signingKeyFile()}`,
+      '--service-account-issuer=https://localhost',
+      '--bind-address=127.0.0.1',
+      '--advertise-address=127.0.0.1',
+      '--endpoint-reconciler-type=none',
+      '--authorization-mode=RBAC',
+      '--service-cluster-ip-range=10.96.0.0/16',
+      '--allow-privileged',
+      // Without controllers nobody makes the default service accounts that admission asks for.
+      ...(this.options.controllers
+        ? []
+        : ['--disable-admission-plugins=ServiceAccount']),
+      ...(this.options.apiServerFlags ?? []),
+    ]);
+    // The certificate check proves that the server on that port is this one.
+    await waitFor(() => this.kubectl(['get', '--raw', '/readyz']), {
+      timeoutMs: 90_000,
+      abortIf: () => this.daemons.forEach(daemon => daemon.assertRunning()),
+    });
+  }
+
+  async stopApiServer(): Promise<void> {
+    await this.daemons.get('kube-apiserver')?.stop();
+    this.daemons.delete('kube-apiserver');
+  }
+
+  async stop(): Promise<void> {
+    for (const [name, daemon] of [...this.daemons].reverse()) {
+      // Only etcd has state to put away.
+      await daemon.stop(name === 'etcd' ? 2000 : 0);
+    }
+    if (!this.options.folder)
+      rmSync(this.folder, { recursive: true, force: true });
+  }
+
+  private launch(program: string, args: string[]): void {
+    this.daemons.set(
+      program,
+      new Daemon(program, args, join(this.folder, `${program}.log`)),
+    );
+  }
+
+  private signingKeyFile(): string {
+    const file = join(this.folder, 'service-accounts.key');
+    if (!existsSync(file)) {
+      const { privateKey } = generateKeyPairSync('rsa', {
+        modulusLength: 2048,
+      });
+      writeFileSync(file, privateKey.export({ type: 'pkcs1', format: 'pem' }), {
+        mode: 0o600,
+      });
+    }
+    return file;
+  }
+
+  private writeKubeconfig(user: string, token: string): string {
+    const file = join(this.folder, `${user}.kubeconfig`);
+    const config = {
+      apiVersion: 'v1',
+      kind: 'Config',
+      clusters: [
+        {
+          name: 'local',
+          cluster: { server: this.url, 'certificate-authority': this.caFile },
+        },
+      ],
+      users: [{ name: user, user: { token } }],
+      contexts: [{ name: 'local', context: { cluster: 'local', user } }],
+      'current-context': 'local',
+    };
+    writeFileSync(file, JSON.stringify(config, null, 2), { mode: 0o600 });
+    return file;
+  }
+}
+
+export async function startControlPlane(
+  options: ControlPlaneOptions = {},
+): Promise<ControlPlane> {
+  const [api, etcd, peer] = await freePorts(0, 0, 0);
+  const controlPlane = new ControlPlane(options, { api, etcd, peer });
+  try {
+    await controlPlane.start();
+  } catch (error) {
+    await controlPlane.stop();
+    throw error;
+  }
+  return controlPlane;
+}

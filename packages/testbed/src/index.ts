@@ -1,0 +1,7 @@
+export { startControlPlane, type ControlPlane } from './controlPlane';
+export { GitRepository } from './gitRepository';
+export { startGitServer, type GitServer } from './gitServer';
+export { freePorts } from './ports';
+export { Daemon, run } from './processes';
+export { temporaryFolder } from './temporaryFolder';
+export { waitFor } from './waitFor';
