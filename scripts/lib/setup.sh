@@ -60,7 +60,7 @@ need_control_plane() {
   has git || fail "Missing: git. Install it with your system's package manager."
   has kube-apiserver && has kube-controller-manager && has etcd && has kubectl && return
   from_conda kubernetes kubernetes-server=1.34 kubernetes-client=1.34 etcd
-  PATH=$PATH:$prefix/bin
+  PATH=$prefix/bin:$PATH
 }
 
 need_app() {
