@@ -1,0 +1,71 @@
+import { get, getList, isMap } from '../model/json';
+import { groupKindOf, groupOf, type Manifest } from '../model/manifest';
+import { BUILTIN_RULES, isBuiltinGroup } from './builtin';
+import { isConfigurationOnly } from './configurationKinds';
+import { readAnyKind } from './general/readAnyKind';
+import { readAbsentStatus } from './general/absentStatus';
+import { runChecks } from './runChecks';
+import {
+  progressing,
+  unknown,
+  type Health,
+  type HealthCheck,
+  type Rule,
+} from './status';
+
+const RULES = new Map<string, Rule>(Object.entries({ ...BUILTIN_RULES }));
+
+/**
+ * The health of a live object, or `undefined` if its kind has none.
+ *
+ * @public
+ */
+export function assessHealth(
+  live: Manifest,
+  options: {
+    now: Date;
+    /** Tried in order, before the engine's own rules. */
+    checks?: readonly HealthCheck[];
+    /** Whether the kind's schema declares a status, if the schema is known. */
+    hasStatus?: boolean;
+  },
+): Health | undefined {
+  if (typeof live?.apiVersion !== 'string' || typeof live.kind !== 'string') {
+    return unknown('The object has no apiVersion or no kind');
+  }
+  const { now, checks = [], hasStatus } = options;
+  const checked = runChecks(live, checks, now);
+  if (checked) return checked;
+  const health = applyRules(live, now, hasStatus);
+  return health && (awaitDeletion(live) ?? health);
+}
+
+function applyRules(
+  live: Manifest,
+  now: Date,
+  hasStatus: boolean | undefined,
+): Health | undefined {
+  const group = groupOf(live.apiVersion);
+  const rule = RULES.get(groupKindOf(live)) ?? RULES.get(`${group}/*`);
+  if (rule) return rule(live, now);
+  if (isBuiltinGroup(group)) return undefined;
+  const status = get(live, 'status') ?? {};
+  if (!isMap(status) || Object.keys(status).length > 0) {
+    return readAnyKind(live);
+  }
+  return isConfigurationOnly(live)
+    ? undefined
+    : readAbsentStatus(live, now, hasStatus);
+}
+
+function awaitDeletion(live: Manifest): Health | undefined {
+  if (!get(live, 'metadata', 'deletionTimestamp')) return undefined;
+  const finalizers = getList(live, 'metadata', 'finalizers').filter(
+    finalizer => typeof finalizer === 'string',
+  );
+  return progressing(
+    finalizers.length > 0
+      ? `Being deleted; waiting for ${finalizers.join(', ')}`
+      : 'Being deleted',
+  );
+}
