@@ -1,9 +1,10 @@
-import { get, getList, isMap } from '../model/json';
+import { get, getList } from '../model/json';
 import { groupKindOf, groupOf, type Manifest } from '../model/manifest';
 import { BUILTIN_RULES, isBuiltinGroup } from './builtin';
 import { isConfigurationOnly } from './configurationKinds';
 import { readAnyKind } from './general/readAnyKind';
-import { readAbsentStatus } from './general/absentStatus';
+import { isStatusBlank, readAbsentStatus } from './general/absentStatus';
+import { OPERATOR_RULES } from './operators';
 import { runChecks } from './runChecks';
 import {
   progressing,
@@ -13,7 +14,9 @@ import {
   type Rule,
 } from './status';
 
-const RULES = new Map<string, Rule>(Object.entries({ ...BUILTIN_RULES }));
+const RULES = new Map<string, Rule>(
+  Object.entries({ ...BUILTIN_RULES, ...OPERATOR_RULES }),
+);
 
 /**
  * The health of a live object, or `undefined` if its kind has none.
@@ -37,7 +40,9 @@ export function assessHealth(
   const checked = runChecks(live, checks, now);
   if (checked) return checked;
   const health = applyRules(live, now, hasStatus);
-  return health && (awaitDeletion(live) ?? health);
+  // A failure is often the reason that a deletion hangs, so it stays in view.
+  if (!health || health.status === 'Degraded') return health;
+  return awaitDeletion(live) ?? health;
 }
 
 function applyRules(
@@ -47,15 +52,14 @@ function applyRules(
 ): Health | undefined {
   const group = groupOf(live.apiVersion);
   const rule = RULES.get(groupKindOf(live)) ?? RULES.get(`${group}/*`);
-  if (rule) return rule(live, now);
-  if (isBuiltinGroup(group)) return undefined;
-  const status = get(live, 'status') ?? {};
-  if (!isMap(status) || Object.keys(status).length > 0) {
-    return readAnyKind(live);
-  }
-  return isConfigurationOnly(live)
-    ? undefined
-    : readAbsentStatus(live, now, hasStatus);
+  const ruled = rule?.(live, now);
+  if (ruled || isBuiltinGroup(group)) return ruled;
+  const isBlank = isStatusBlank(live);
+  const health = isBlank
+    ? readAbsentStatus(live, now, hasStatus)
+    : readAnyKind(live);
+  const saysNothing = isBlank || health?.status === 'Unknown';
+  return saysNothing && isConfigurationOnly(live) ? undefined : health;
 }
 
 function awaitDeletion(live: Manifest): Health | undefined {

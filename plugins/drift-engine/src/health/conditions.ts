@@ -1,6 +1,6 @@
 import { get, getList, getString, isMap, type Json } from '../model/json';
 import type { Manifest } from '../model/manifest';
-import { getNumber, withDetail } from './fields';
+import { awaitGeneration, getNumber, withDetail } from './fields';
 import type { Health, HealthStatus } from './status';
 
 export interface Condition {
@@ -25,7 +25,7 @@ export function conditionsIn(holder: Json | undefined): Condition[] {
   const entries = isMap(byType)
     ? Object.entries(byType)
     : getList(holder, 'conditions').map(entry => ['', entry] as const);
-  return entries
+  const conditions = entries
     .map(([key, entry]) => ({
       type: getString(entry, 'type') ?? key,
       status: truthOf(get(entry, 'status')),
@@ -36,10 +36,33 @@ export function conditionsIn(holder: Json | undefined): Condition[] {
       lastTransitionTime: getString(entry, 'lastTransitionTime'),
     }))
     .filter(condition => condition.type);
+  return newestOfEachType(conditions);
+}
+
+/** Some operators append conditions as a log instead of replacing them. */
+function newestOfEachType(conditions: Condition[]): Condition[] {
+  const timeOf = (condition?: Condition) =>
+    Date.parse(condition?.lastTransitionTime ?? '');
+  const newest = new Map<string, Condition>();
+  for (const condition of conditions) {
+    const isOlder = timeOf(condition) < timeOf(newest.get(condition.type));
+    if (!isOlder) newest.set(condition.type, condition);
+  }
+  return [...newest.values()];
 }
 
 export function conditionsOf(live: Manifest): Condition[] {
   return conditionsIn(get(live, 'status'));
+}
+
+/** Waits while a condition describes an older generation of the object. */
+export function awaitCondition(
+  live: Manifest,
+  { observedGeneration }: Condition,
+): Health | undefined {
+  return observedGeneration
+    ? awaitGeneration(live, observedGeneration)
+    : undefined;
 }
 
 export function findCondition(
@@ -81,7 +104,8 @@ export function matchConditions(
     const match = conditions.find(({ type, status, reason }) =>
       [`${type}=${status}`, `${type}=${status}/${reason}`].includes(pattern),
     );
-    if (match) return fromCondition(health, match);
+    if (match)
+      return awaitCondition(live, match) ?? fromCondition(health, match);
   }
   return undefined;
 }

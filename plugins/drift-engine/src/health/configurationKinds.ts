@@ -6,7 +6,6 @@ const CONFIGURATION_ONLY = new Set([
   'argoproj.io/AppProject',
   'argoproj.io/ClusterAnalysisTemplate',
   'argoproj.io/ClusterWorkflowTemplate',
-  'argoproj.io/CronWorkflow',
   'argoproj.io/WorkflowTemplate',
   'apiextensions.crossplane.io/Composition',
   'apiextensions.crossplane.io/EnvironmentConfig',
@@ -41,9 +40,13 @@ const CONFIGURATION_ONLY = new Set([
   'traefik.io/*',
 ]);
 
+const CROSSPLANE_CONFIGURATION =
+  /\.(crossplane|upbound)\.io\/\w*(Provider|Runtime)Config$/;
+
 /** Whether an object of this kind is complete without a status. */
 export function isConfigurationOnly(live: Manifest): boolean {
   return (
+    CROSSPLANE_CONFIGURATION.test(groupKindOf(live)) ||
     CONFIGURATION_ONLY.has(groupKindOf(live)) ||
     CONFIGURATION_ONLY.has(`${groupOf(live.apiVersion)}/*`)
   );

@@ -24,7 +24,7 @@ export interface HealthCheck {
   check(live: Manifest, context: { now: Date }): Health | undefined;
 }
 
-/** Returns `undefined` for an object that has no health. */
+/** Returns `undefined` to leave the object to the general reading. */
 export type Rule = (live: Manifest, now: Date) => Health | undefined;
 
 /** Keyed by `group/Kind`, or by `group/*` for a whole group. */

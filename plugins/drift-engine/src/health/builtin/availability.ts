@@ -30,7 +30,7 @@ export function autoscalerHealth(live: Manifest): Health {
       status !== 'True' && /^(Failed|Invalid|Ambiguous)/.test(reason),
   );
   const able = conditions.find(
-    ({ type, status }) => type !== 'ScaledToZero' && status === 'True',
+    ({ type, status }) => type === 'AbleToScale' && status === 'True',
   );
   return (
     fromCondition('Degraded', fault) ??

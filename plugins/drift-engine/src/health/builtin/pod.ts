@@ -33,8 +33,19 @@ export function podHealth(live: Manifest): Health {
   );
 }
 
+function runsToAnEnd(live: Manifest): boolean {
+  const argoAnnotation = (name: string) =>
+    getString(live, 'metadata', 'annotations', `argocd.argoproj.io/${name}`);
+  // This is how Argo CD's users mark a long-lived pod that something else restarts.
+  const isLongLived =
+    argoAnnotation('ignore-restart-policy') === 'true' &&
+    !argoAnnotation('hook');
+  const policy = getString(live, 'spec', 'restartPolicy') ?? 'Always';
+  return policy !== 'Always' && !isLongLived;
+}
+
 function readRunningPod(live: Manifest): Health {
-  if ((getString(live, 'spec', 'restartPolicy') ?? 'Always') !== 'Always') {
+  if (runsToAnEnd(live)) {
     return progressing('Waiting for the pod to run to its end');
   }
   return (

@@ -1,4 +1,4 @@
-import { get, getString } from '../../model/json';
+import { get, getString, isMap, type Json } from '../../model/json';
 import type { Manifest } from '../../model/manifest';
 import { secondsSince } from '../fields';
 import { progressing, unknown, type Health } from '../status';
@@ -6,7 +6,18 @@ import { readSuspension } from './suspension';
 
 const PATIENCE_MINUTES = 10;
 
-/** Judges a custom resource whose status is absent or empty. */
+function isBlank(value: Json | undefined): boolean {
+  if (value === undefined || value === null || value === '') return true;
+  return typeof value === 'object' && Object.keys(value).length === 0;
+}
+
+/** Whether the status is absent, or only a skeleton such as `conditions: []`. */
+export function isStatusBlank(live: Manifest): boolean {
+  const status = get(live, 'status');
+  return isMap(status) ? Object.values(status).every(isBlank) : isBlank(status);
+}
+
+/** Judges a custom resource whose status is blank. */
 export function readAbsentStatus(
   live: Manifest,
   now: Date,

@@ -1,19 +1,28 @@
-import { describeCondition, type Condition } from '../conditions';
+import type { Manifest } from '../../model/manifest';
+import {
+  awaitCondition,
+  describeCondition,
+  type Condition,
+} from '../conditions';
 import type { Sign, Verdict } from './signs';
-import { meaningOf, wordsOf } from './vocabulary';
+import { isOneOffTask, meaningOf, type Meaning } from './vocabulary';
 
 /** Types that speak for the whole object rather than for a step or a part. */
-const SUMMARY_TYPES = new Set([
-  'Available',
-  'Complete',
-  'Completed',
-  'Healthy',
-  'Ready',
-  'Succeeded',
-]);
+const SUMMARY = /^(Available|Completed?|Healthy|Ready|Succeeded)$/i;
 
-/** Steps that an object passes long before it works. */
-const EARLY_STEPS = new Set(['created', 'initialized', 'validated']);
+/** Goals that matter even beside a good summary. Others may be optional features. */
+const ESSENTIAL =
+  /(Accepted|Healthy|Programmed|Ready|Reconciled|ResolvedRefs|Success|Synced|Valid)$/;
+
+/** Steps that an object passes long before it works, and news of other versions. */
+const NOT_A_GOAL =
+  /(Created|Initialized|Requested|Scheduled|Started|Submitted|Validated|(Update|Upgrade)s?Available)$/;
+
+/** The last word decides: `FailureDomainsReady` is a goal, not a failure. */
+function meaningOfType(type: string): Meaning | undefined {
+  const meaning = meaningOf(type);
+  return meaning !== 'absence' && type.endsWith('Ready') ? 'success' : meaning;
+}
 
 function whyUnmet({ reason, message, severity }: Condition): Verdict {
   const meaning = meaningOf(reason);
@@ -27,28 +36,46 @@ function whyUnmet({ reason, message, severity }: Condition): Verdict {
 
 function judgeGoal(condition: Condition): Verdict | undefined {
   const { type, status, reason } = condition;
-  if (status === 'False') return whyUnmet(condition);
-  if (status === 'Unknown') {
-    return meaningOf(reason) === 'failure' ? 'failed' : 'working';
-  }
-  if (meaningOf(reason) === 'failure') return 'doubtful';
-  return EARLY_STEPS.has(wordsOf(type).at(-1) ?? '') ? undefined : 'good';
+  const hasFailed = meaningOf(reason) === 'failure';
+  if (status === 'Unknown') return hasFailed ? 'failed' : 'working';
+  if (status === 'True') return hasFailed ? 'doubtful' : 'good';
+  const verdict = whyUnmet(condition);
+  const isUnfinished = /(Completed?|Finished|Done)$/.test(type);
+  return verdict === 'unmet' && isUnfinished ? 'working' : verdict;
 }
 
 function judgeActivity({ status, reason }: Condition): Verdict | undefined {
   const meaning = meaningOf(reason);
   if (meaning === 'failure') return 'failed';
   // As on a Deployment, Progressing may stay true after the work is done.
-  const isDone = /(available|completed?|succeeded|success(ful)?)$/i.test(
-    reason,
-  );
+  const isDone =
+    meaning === 'success' && !/(Created|Updated|Running)$/.test(reason);
   return status === 'True' && !isDone ? 'working' : undefined;
 }
 
-function judge(condition: Condition): Verdict | undefined {
-  const { type, status, reason } = condition;
+function judgeByReason({ status, reason }: Condition): Verdict | undefined {
+  if (meaningOf(reason) !== 'failure') return undefined;
+  return status === 'False' ? 'failed' : 'doubtful';
+}
+
+/** Kinds built with the Ansible Operator SDK are Running while a playbook runs. */
+function isRunUnfinished(
+  { reason, message }: Condition,
+  kind: string,
+): boolean {
+  return (
+    isOneOffTask(kind) || (reason === 'Running' && /reconcil/i.test(message))
+  );
+}
+
+function judge(condition: Condition, kind: string): Verdict | undefined {
+  const { type, status } = condition;
   const holds = status === 'True';
-  switch (meaningOf(type)) {
+  if (NOT_A_GOAL.test(type)) return judgeByReason(condition);
+  if (type === 'Running' && isRunUnfinished(condition, kind)) {
+    return holds ? 'working' : judgeByReason(condition);
+  }
+  switch (meaningOfType(type)) {
     case 'failure':
       return holds ? 'failed' : undefined;
     case 'pause':
@@ -60,15 +87,35 @@ function judge(condition: Condition): Verdict | undefined {
     case 'success':
       return judgeGoal(condition);
     default:
-      return meaningOf(reason) === 'failure' ? 'doubtful' : undefined;
+      return judgeByReason(condition);
   }
 }
 
-export function conditionSigns(conditions: Condition[]): Sign[] {
-  return conditions.flatMap(condition => {
-    const verdict = judge(condition);
+function weightOf(
+  { type, status }: Condition,
+  verdict: Verdict,
+): Sign['weight'] {
+  if (SUMMARY.test(type)) return 'summary';
+  const isOptional = status !== 'True' && !ESSENTIAL.test(type);
+  return isOptional && verdict !== 'failed' ? 'hint' : 'detail';
+}
+
+export function conditionSigns(
+  live: Manifest,
+  conditions: Condition[],
+): Sign[] {
+  return conditions.flatMap((condition): Sign | [] => {
+    const verdict = judge(condition, live.kind);
     if (!verdict) return [];
-    const isSummary = SUMMARY_TYPES.has(condition.type);
-    return { verdict, isSummary, message: describeCondition(condition) };
+    const weight = weightOf(condition, verdict);
+    const stale = awaitCondition(live, condition);
+    if (!stale)
+      return { verdict, weight, message: describeCondition(condition) };
+    // A controller may leave the conditions of finished steps as they were.
+    return {
+      verdict: 'working',
+      weight: weight === 'summary' ? weight : 'hint',
+      message: stale.message,
+    };
   });
 }

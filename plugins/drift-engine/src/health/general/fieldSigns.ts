@@ -1,67 +1,107 @@
-import { get, getString, isMap, type Json } from '../../model/json';
-import { explanationIn, getNumber, withDetail } from '../fields';
+import { get, getList, getString, isMap, type Json } from '../../model/json';
+import type { Manifest } from '../../model/manifest';
+import { explanationIn, getNumber } from '../fields';
 import type { Sign, Verdict } from './signs';
-import { meaningOf, type Meaning } from './vocabulary';
+import { meaningOf } from './vocabulary';
 
-const STATE_FIELD =
-  /^(phase|state|status|health)$|[a-z](Phase|State|Status|Health)$/;
 const ERROR_FIELDS = [
   'error',
   'errorMessage',
+  'errorReason',
+  'errors',
   'failureMessage',
   'failureReason',
+  'validationErrors',
 ];
 
-const VERDICTS: Record<Meaning, Verdict> = {
-  failure: 'failed',
-  pause: 'paused',
-  work: 'working',
-  absence: 'unmet',
-  success: 'good',
+/** The verdicts for true and for false. */
+const FLAGS: Record<string, [Verdict, Verdict?]> = {
+  available: ['good', 'working'],
+  failed: ['failed'],
+  healthy: ['good', 'unmet'],
+  paused: ['paused'],
+  ready: ['good', 'working'],
+  readyToUse: ['good', 'working'],
+  succeeded: ['good', 'unmet'],
+  success: ['good', 'unmet'],
+  synced: ['good', 'working'],
 };
 
-function stateSigns(status: Json | undefined): Sign[] {
-  return Object.entries(isMap(status) ? status : {}).flatMap(([key, value]) => {
-    if (!STATE_FIELD.test(key) || typeof value !== 'string' || !value)
+const REPLICA_COUNTS = {
+  updatedReplicas: 'updated',
+  readyReplicas: 'ready',
+  availableReplicas: 'available',
+};
+
+function errorSigns(status: Json | undefined): Sign[] {
+  return ERROR_FIELDS.flatMap((key): Sign | [] => {
+    const error = getList(status, key)[0] ?? get(status, key);
+    const message = (getString(error) ?? explanationIn(error))?.trim();
+    return message ? { verdict: 'failed', weight: 'detail', message } : [];
+  });
+}
+
+/** Prose and past errors prove no failure, but they rule out Healthy. */
+function proseSigns(status: Json | undefined): Sign[] {
+  const told = explanationIn(status) ?? '';
+  const message =
+    meaningOf(told) === 'failure'
+      ? told
+      : getString(status, 'lastError')?.trim();
+  return message ? [{ verdict: 'doubtful', weight: 'detail', message }] : [];
+}
+
+/** Such as `failedNamespaces`, which may be past or present. */
+function failureListSigns(status: Json | undefined): Sign[] {
+  return Object.keys(isMap(status) ? status : {})
+    .filter(
+      key =>
+        /^(failed|invalid|unhealthy)/.test(key) &&
+        getList(status, key).length > 0,
+    )
+    .map(key => ({
+      verdict: 'doubtful',
+      weight: 'detail',
+      message: `status.${key} is not empty`,
+    }));
+}
+
+function flagSigns(status: Json | undefined): Sign[] {
+  return Object.entries(FLAGS).flatMap(([key, verdicts]): Sign | [] => {
+    const flag = get(status, key);
+    const verdict = typeof flag === 'boolean' && verdicts[flag ? 0 : 1];
+    // An unexplained false must not soften a condition that says more.
+    if (!verdict || (verdict === 'working' && get(status, 'conditions')))
       return [];
-    const meaning = meaningOf(value);
-    const isSummary = key === key.toLowerCase();
-    if (!meaning && !isSummary) return [];
+    return { verdict, weight: 'summary', message: `status.${key} is ${flag}` };
+  });
+}
+
+function replicaSigns(live: Manifest): Sign[] {
+  const wanted =
+    getNumber(live, 'spec', 'replicas') ??
+    getNumber(live, 'status', 'replicas');
+  return Object.entries(REPLICA_COUNTS).flatMap(([key, state]): Sign | [] => {
+    const count = getNumber(live, 'status', key);
+    if (wanted === undefined || count === undefined) return [];
+    // Being up to date says nothing of whether the replicas work.
+    if (count >= wanted && state === 'updated') return [];
     return {
-      verdict: meaning ? VERDICTS[meaning] : 'doubtful',
-      isSummary,
-      message: withDetail(`status.${key} is ${value}`, explanationIn(status)),
+      verdict: count < wanted ? 'working' : 'good',
+      weight: 'detail',
+      message: `${count} of ${wanted} replicas are ${state}`,
     };
   });
 }
 
-function errorSigns(status: Json | undefined): Sign[] {
-  return ERROR_FIELDS.flatMap(key => {
-    const message = getString(status, key) ?? explanationIn(get(status, key));
-    return message ? { verdict: 'failed', isSummary: false, message } : [];
-  });
-}
-
-function readinessSigns(status: Json | undefined): Sign[] {
-  const ready = get(status, 'ready');
-  if (typeof ready === 'boolean') {
-    const message = `status.ready is ${ready}`;
-    return [{ verdict: ready ? 'good' : 'working', isSummary: true, message }];
-  }
-  const replicas = getNumber(status, 'replicas');
-  const count = getNumber(status, 'readyReplicas');
-  if (replicas === undefined || count === undefined) return [];
-  const message = `${count} of ${replicas} replicas are ready`;
+/** Reads the errors, flags and counters of a status. */
+export function fieldSigns(live: Manifest): Sign[] {
+  const status = get(live, 'status');
   return [
-    {
-      verdict: count < replicas ? 'working' : 'good',
-      isSummary: false,
-      message,
-    },
+    ...errorSigns(status),
+    ...proseSigns(status),
+    ...failureListSigns(status),
+    ...flagSigns(status),
+    ...replicaSigns(live),
   ];
-}
-
-/** Reads the fields of a status other than its conditions. */
-export function fieldSigns(status: Json | undefined): Sign[] {
-  return [stateSigns, errorSigns, readinessSigns].flatMap(read => read(status));
 }

@@ -1,28 +1,27 @@
-import { get } from '../../model/json';
 import type { Manifest } from '../../model/manifest';
 import { conditionsOf } from '../conditions';
 import { awaitGeneration } from '../fields';
 import { unknown, type Health } from '../status';
 import { conditionSigns } from './conditionSigns';
 import { fieldSigns } from './fieldSigns';
+import { partSigns } from './partSigns';
 import { weighSigns } from './signs';
+import { stateSigns } from './stateSigns';
 import { readSuspension } from './suspension';
 
 /** Reads a status by the conventions that most operators share. */
 export function readAnyKind(live: Manifest): Health {
-  const conditions = conditionsOf(live);
-  const observed = conditions.flatMap(found => found.observedGeneration ?? []);
-  return (
+  const health =
     readSuspension(live) ??
-    awaitGeneration(live) ??
-    awaitGeneration(
-      live,
-      observed.length ? Math.max(...observed) : undefined,
-    ) ??
     weighSigns([
-      ...conditionSigns(conditions),
-      ...fieldSigns(get(live, 'status')),
+      ...conditionSigns(live, conditionsOf(live)),
+      ...partSigns(live),
+      ...stateSigns(live),
+      ...fieldSigns(live),
     ]) ??
-    unknown('The status has no condition, phase or state with a known meaning')
-  );
+    unknown('The status has no condition, phase or state with a known meaning');
+  // Many controllers advance observedGeneration only on success, and none while paused.
+  return health.status === 'Degraded' || health.status === 'Suspended'
+    ? health
+    : (awaitGeneration(live) ?? health);
 }

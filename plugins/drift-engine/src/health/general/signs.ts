@@ -7,8 +7,8 @@ export type Verdict =
 /** What one condition or field says of its object. */
 export interface Sign {
   verdict: Verdict;
-  /** Whether it speaks for the whole object. */
-  isSummary: boolean;
+  /** A summary speaks for the whole object; a hint yields to good summaries. */
+  weight: 'summary' | 'detail' | 'hint';
   message: string;
 }
 
@@ -23,14 +23,16 @@ const STRONGEST_FIRST: [Verdict, HealthStatus][] = [
 
 /** An object is Healthy only if some sign is good and none speaks against it. */
 export function weighSigns(signs: Sign[]): Health | undefined {
-  const summaries = signs.filter(sign => sign.isSummary);
+  const weighing = (weight: Sign['weight']) =>
+    signs.filter(sign => sign.weight === weight);
+  const summaries = weighing('summary');
   const isWellOverall =
     summaries.length > 0 && summaries.every(sign => sign.verdict === 'good');
-  // Optional features leave conditions false on objects that work.
-  const details = signs.filter(
-    sign => !sign.isSummary && !(isWellOverall && sign.verdict === 'unmet'),
-  );
-  const ranked = [...summaries, ...details];
+  const ranked = [
+    ...summaries,
+    ...weighing('detail'),
+    ...(isWellOverall ? [] : weighing('hint')),
+  ];
   for (const [verdict, status] of STRONGEST_FIRST) {
     const sign = ranked.find(candidate => candidate.verdict === verdict);
     if (sign) return { status, message: sign.message };

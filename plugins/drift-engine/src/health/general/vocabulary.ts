@@ -6,27 +6,30 @@ function wordSet(words: string): Set<string> {
 }
 
 const FAILURE = wordSet(`
-  abort aborted abnormal backoff bad broken conflict conflicted conflicting crash
-  crashed crashing critical deadlock degraded denied disconnected down err error
-  errored errors exceeded exhausted expired fail failed failing failure failures
-  fatal faulted forbidden impaired inaccessible incompatible insufficient invalid
-  lost misconfigured mismatch missing offline pressure problem red refused rejected
-  revoked stalled stuck terminal timedout timeout unable unauthorized unhealthy
-  unreachable unrecoverable unresolvable unschedulable unsuccessful unsupported
-  violation
+  abnormal abort aborted backoff bad broken canceled cancelled conflict
+  conflicted conflicting corrupt corrupted crash crashed crashing
+  crashloopbackoff critical deadlock degraded denied disconnected down err error
+  errored errors evicted exceeded exhausted expired fail failed failing failure
+  failures fallback fatal faulted forbidden impaired inaccessible incompatible
+  insufficient invalid lost misconfigured mismatch missing offline pressure
+  problem recoverable red refused rejected revoked stalled stuck terminal
+  timedout timeout unable unauthorized unhealthy unreachable unrecoverable
+  unresolvable unschedulable unsuccessful unsupported violation
 `);
 
 const PAUSE = wordSet(`
-  halted hibernated hibernating hibernation pause paused stopped suspend suspended
+  halted hibernated hibernating hibernation pause paused stopped suspend
+  suspended
 `);
 
 const WORK = wordSet(`
   awaiting init initial inprogress new ongoing pending progress queued requested
-  retry rollout started startup wait yellow
+  retry scheduled started startup submitted wait yellow
 `);
 
 const ABSENCE = wordSet(`
-  inactive incomplete notready unavailable unbound unready unresolved unsynced
+  incomplete notready partial partially unavailable unbound unready unresolved
+  unsynced
 `);
 
 const SUCCESS = wordSet(`
@@ -34,17 +37,25 @@ const SUCCESS = wordSet(`
   completed configured connected created current deployed done enabled enforced
   established exists finished good green healthy initialized installed issued
   live normal ok online operational passed programmed provisioned published
-  reachable ready reconciled registered resolved running satisfied serving stable
-  succeed succeeded success successful successfully synced synchronized up updated
-  valid validated verified working
+  reachable ready reconciled registered resolved running satisfied serving
+  stable succeed succeeded success successful successfully synced synchronized
+  up updated valid validated verified working
 `);
+
+/** As the last word these close the work before them: `ProvisioningSucceeded`. */
+const OUTCOMES = wordSet(`
+  active available complete completed done finished healthy ready succeeded
+  success successful successfully
+`);
+
+const WAITS = wordSet('awaiting pending wait waiting');
 
 const NEGATIONS = wordSet('cannot no non not without');
 
 /** Nouns that would pass for work under way by their ending. */
 const NOUNS_IN_ING = wordSet(`
-  billing binding logging mapping monitoring networking nothing peering ping ring
-  routing setting string tracing warning
+  billing binding logging mapping monitoring networking nothing peering ping
+  ring routing string tracing warning
 `);
 
 /** Splits `CamelCase`, `SNAKE_CASE` and prose alike. */
@@ -60,21 +71,39 @@ function isWork(word: string): boolean {
   );
 }
 
+function isFailure(word: string, index: number, words: string[]): boolean {
+  // ScalingDown and ShuttingDown are plans, not outages.
+  if (word === 'down') return !/^(scal|shut)/.test(words[index - 1] ?? '');
+  return FAILURE.has(word);
+}
+
 /** The gravest meaning among the words, so that `UpgradeFailed` is a failure. */
 export function meaningOf(text: string): Meaning | undefined {
   const words = wordsOf(text);
+  const phrase = words.join(' ');
   const has = (set: Set<string>) => words.some(word => set.has(word));
-  const isNegated = has(NEGATIONS);
-  if (has(FAILURE)) {
-    const isDenied = words.some(
-      (word, index) => NEGATIONS.has(word) && FAILURE.has(words[index + 1]),
-    );
-    return isDenied ? 'success' : 'failure';
-  }
-  if (isNegated && words.includes('found')) return 'failure';
-  if (has(PAUSE)) return isNegated ? undefined : 'pause';
-  if (words.some(isWork)) return isNegated ? undefined : 'work';
-  if (has(ABSENCE)) return 'absence';
-  if (has(SUCCESS)) return isNegated ? 'absence' : 'success';
-  return undefined;
+  const failures = words.flatMap((word, index) =>
+    isFailure(word, index, words) ? index : [],
+  );
+  if (failures.some(index => !NEGATIONS.has(words[index - 1])))
+    return 'failure';
+  if (failures.length > 0) return 'success';
+  if (/\b(not found|cannot|could not)\b/.test(phrase)) return 'failure';
+  if (has(WAITS) && !has(NEGATIONS)) return 'work';
+  if (/\b(dependenc\w+ not ready|not yet)\b/.test(phrase)) return 'work';
+  if (has(NEGATIONS)) return has(SUCCESS) ? 'absence' : undefined;
+  if (has(PAUSE)) return 'pause';
+  if (has(ABSENCE) || /\bout of (sync|date)\b/.test(phrase)) return 'absence';
+  if (OUTCOMES.has(words.at(-1) ?? '')) return 'success';
+  if (words.some(isWork)) return 'work';
+  return has(SUCCESS) || /\bin sync\b/.test(phrase) ? 'success' : undefined;
+}
+
+/** For these kinds Running means unfinished, where for a service it means well. */
+export function isOneOffTask(kind: string): boolean {
+  return (
+    /(Backup|Build|Experiment|Job|Migration|Restore|Run|Workflow)$/.test(
+      kind,
+    ) && !/Cron|Scheduled/.test(kind)
+  );
 }

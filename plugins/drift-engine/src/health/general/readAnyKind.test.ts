@@ -1,0 +1,160 @@
+import {
+  condition,
+  conditions,
+  healthOf,
+  minutesAgo,
+} from '../__testUtils__/objects';
+
+const widget = (status, fields = {}) =>
+  healthOf('example.com/Widget', { status, ...fields });
+
+it.each([
+  ['Healthy', 'Ready=True'],
+  ['Healthy', 'Ready=True Active=False Degraded=False'],
+  ['Healthy', 'Ready=True FailureDomainsReady=True'],
+  ['Healthy', 'Available=True Progressing=True/NewReplicaSetAvailable'],
+  ['Healthy', 'Ready=False Ready=True'],
+  ['Progressing', 'Ready=Unknown'],
+  ['Progressing', 'Ready=False/Creating Synced=True'],
+  ['Progressing', 'Ready=False Reconciling=True'],
+  ['Progressing', 'Available=True Progressing=True/ReplicaSetUpdated'],
+  ['Progressing', 'Complete=False'],
+  ['Suspended', 'Ready=True Synced=False/ReconcilePaused'],
+  ['Degraded', 'Ready=False'],
+  ['Degraded', 'NotReady=True'],
+  ['Degraded', 'Ready=True Synced=False'],
+  ['Degraded', 'Ready=True Degraded=True'],
+  ['Degraded', 'Ready=True LastOperation=False/ApplyFailure'],
+  ['Degraded', 'Ready=False/Creating ACK.Terminal=True'],
+  ['Degraded', 'Available=True Progressing=False/ProgressDeadlineExceeded'],
+  ['Unknown', 'Ready=True/ProbeFailed'],
+  ['Unknown', 'Initialized=True'],
+  ['Unknown', 'Purple=True'],
+])('is %s with the conditions %s', (expected, texts) => {
+  expect(widget(conditions(...texts.split(' ')))).toMatch(`${expected}: `);
+});
+
+it.each([
+  ['Healthy: status.phase is Running', { phase: 'Running' }],
+  ['Healthy: status is Ready', 'Ready'],
+  ['Healthy: Ready', { phase: 'Purple', ...conditions('Ready=True') }],
+  ['Healthy: Ready', { conditions: { Ready: { status: true } } }],
+  ['Healthy: status.ready is true', { ready: true, previousState: 'Failed' }],
+  [
+    'Progressing: 1 of 3 replicas are ready',
+    { phase: 'Running', replicas: 3, readyReplicas: 1 },
+  ],
+  [
+    'Degraded: status.state is error: no disk',
+    { state: 'error', message: 'no disk' },
+  ],
+  ['Degraded: status.health is red', { phase: 'Ready', health: 'red' }],
+  [
+    'Degraded: status.jobStatus.state is FAILED',
+    { jobStatus: { state: 'FAILED' } },
+  ],
+  ['Degraded: no quota', { ready: false, error: { message: 'no quota' } }],
+  ['Degraded: Ready is False', { ready: false, ...conditions('Ready=False') }],
+  ['Unknown: status.phase is Purple', { phase: 'Purple' }],
+  ['Unknown: sync failed', { phase: 'Ready', message: 'sync failed' }],
+  [
+    'Unknown: status.failedZones is not empty',
+    { phase: 'Ready', failedZones: ['b'] },
+  ],
+])('says "%s"', (expected, status) => {
+  expect(widget(status)).toBe(expected);
+});
+
+it('quotes the reason and message of the condition at fault', () => {
+  const fault = condition('Ready=False/LoginFailed', { message: 'bad token' });
+  expect(widget({ conditions: [fault] })).toBe(
+    'Degraded: Ready is False (LoginFailed): bad token',
+  );
+});
+
+it('takes the newest of repeated conditions, in any order', () => {
+  const newer = condition('Ready=False', { lastTransitionTime: minutesAgo(1) });
+  const older = condition('Ready=True', { lastTransitionTime: minutesAgo(2) });
+  expect(widget({ conditions: [newer, older] })).toMatch(/^Degraded/);
+});
+
+it('reads Running as unfinished for a one-off task', () => {
+  expect(
+    healthOf('example.com/Backup', { status: { phase: 'Running' } }),
+  ).toMatch(/^Progressing/);
+});
+
+it.each([
+  { spec: { suspend: true } },
+  { metadata: { annotations: { 'crossplane.io/paused': 'true' } } },
+])('is suspended by %j', fields => {
+  expect(widget({ phase: 'Ready' }, fields)).toMatch(/^Suspended/);
+});
+
+describe('generations', () => {
+  const edited = { metadata: { generation: 2 } };
+  const waiting = 'Progressing: Waiting for the controller to see generation 2';
+  const stale = text => condition(text, { observedGeneration: 1 });
+
+  it('does not trust a good status of an older spec', () => {
+    expect(widget({ observedGeneration: 1, phase: 'Ready' }, edited)).toBe(
+      waiting,
+    );
+    expect(widget({ conditions: [stale('Ready=True')] }, edited)).toBe(waiting);
+  });
+
+  it('keeps a failure unless the condition itself is old', () => {
+    expect(widget({ observedGeneration: 1, phase: 'Failed' }, edited)).toMatch(
+      /^Degraded/,
+    );
+    expect(widget({ conditions: [stale('Ready=False')] }, edited)).toBe(
+      waiting,
+    );
+  });
+
+  it('overlooks an old step beside a current summary', () => {
+    expect(
+      widget(
+        { conditions: [stale('Installed=True'), condition('Ready=True')] },
+        edited,
+      ),
+    ).toBe('Healthy: Ready');
+  });
+});
+
+describe('the Gateway API', () => {
+  const parent = (name, text, observedGeneration = 2) => ({
+    parentRef: { name },
+    conditions: [condition(text, { observedGeneration })],
+  });
+  const route = (...parents) =>
+    healthOf('gateway.networking.k8s.io/HTTPRoute', {
+      metadata: { generation: 2 },
+      spec: { parentRefs: [{ name: 'inner' }, { name: 'outer' }] },
+      status: { parents },
+    });
+  const accepted = parent('inner', 'Accepted=True');
+
+  it('names the parent that refuses a route', () => {
+    expect(route(accepted, parent('outer', 'Accepted=False'))).toBe(
+      'Degraded: Parent outer: Accepted is False',
+    );
+  });
+
+  it('waits for a parent that lags, but not for one that was dropped', () => {
+    expect(route(accepted, parent('outer', 'Accepted=True', 1))).toMatch(
+      /^Progressing/,
+    );
+    expect(route(accepted, parent('gone', 'Accepted=False', 1))).toMatch(
+      /^Healthy/,
+    );
+  });
+
+  it('sees a faulty listener of a programmed gateway', () => {
+    const listeners = [{ name: 'tls', ...conditions('Conflicted=True') }];
+    const status = { ...conditions('Programmed=True'), listeners };
+    expect(healthOf('gateway.networking.k8s.io/Gateway', { status })).toBe(
+      'Degraded: Listener tls: Conflicted',
+    );
+  });
+});

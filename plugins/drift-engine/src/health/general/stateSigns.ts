@@ -1,0 +1,58 @@
+import { get, getString, isMap, type Json } from '../../model/json';
+import type { Manifest } from '../../model/manifest';
+import { explanationIn, withDetail } from '../fields';
+import type { Sign, Verdict } from './signs';
+import { isOneOffTask, meaningOf, type Meaning } from './vocabulary';
+
+const SUMMARY_FIELD = /^(phase|state|status|health)$/;
+const PART_FIELD = /[a-z](Phase|State|Status|Health)$/;
+/** These tell of the past or of a wish, not of the present. */
+const OTHER_TIME = /^(desired|previous|prev|target)[A-Z]/;
+
+const VERDICTS: Record<Meaning, Verdict> = {
+  failure: 'failed',
+  pause: 'paused',
+  work: 'working',
+  absence: 'unmet',
+  success: 'good',
+};
+
+function judge(word: string, kind: string): Verdict | undefined {
+  if (/^running$/i.test(word) && isOneOffTask(kind)) return 'working';
+  if (/^(unknown|warn(ing)?)$/i.test(word)) return 'doubtful';
+  const meaning = meaningOf(word);
+  return meaning && VERDICTS[meaning];
+}
+
+function signsIn(
+  holder: Json | undefined,
+  path: string[],
+  kind: string,
+): Sign[] {
+  const entries = Object.entries(isMap(holder) ? holder : {});
+  return entries.flatMap(([key, value]): Sign | Sign[] => {
+    const isState = SUMMARY_FIELD.test(key) || PART_FIELD.test(key);
+    if (!isState || OTHER_TIME.test(key)) return [];
+    const field = [...path, key];
+    if (isMap(value)) return path.length < 2 ? signsIn(value, field, kind) : [];
+    if (typeof value !== 'string' || !value) return [];
+    const isSummary = field.every(name => SUMMARY_FIELD.test(name));
+    const verdict = judge(value, kind);
+    const message = withDetail(
+      `${field.join('.')} is ${value}`,
+      explanationIn(holder),
+    );
+    if (verdict) {
+      return { verdict, weight: isSummary ? 'summary' : 'detail', message };
+    }
+    return isSummary ? { verdict: 'doubtful', weight: 'hint', message } : [];
+  });
+}
+
+/** Reads words such as `status.phase`, `status.jobState` and `status.health.status`. */
+export function stateSigns(live: Manifest): Sign[] {
+  const word = getString(live, 'status');
+  return word
+    ? signsIn({ status: word }, [], live.kind)
+    : signsIn(get(live, 'status'), ['status'], live.kind);
+}
