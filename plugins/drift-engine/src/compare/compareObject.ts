@@ -1,0 +1,156 @@
+import { createHmac } from 'node:crypto';
+import { formatPath } from '../model/fieldPath';
+import {
+  type Comparison,
+  type Finding,
+  emptyComparison,
+} from '../model/finding';
+import { type Json, canonicalText, isMap } from '../model/json';
+import {
+  type Manifest,
+  type ResourceRef,
+  groupKindOf,
+} from '../model/manifest';
+import {
+  comparableForm,
+  withoutAdmittedTolerations,
+} from '../normalize/quirks';
+import type { Schema } from '../normalize/schema';
+import { Classifier, type Verdict } from './classify';
+import { diffFields } from './diffValues';
+import { Mask } from './mask';
+import { maskedPaths, reasonToIgnore } from './rules';
+import type { ComparisonSettings } from './settings';
+import { type Mismatch, pathOf } from './site';
+
+/** @public */
+export interface CompareOptions {
+  settings?: ComparisonSettings;
+  /** Gives each finding a `liveHash`. */
+  hashKey?: string;
+}
+
+/** What the cluster says about a kind. */
+export interface KindTraits {
+  schema: Schema;
+  scalable: boolean;
+  /** The server's Kubernetes 1.x. */
+  minorVersion: number;
+}
+
+export function compareObject(
+  input: {
+    resource: ResourceRef;
+    desired: Manifest;
+    live: Manifest;
+    kind: KindTraits;
+    autoscaler?: string;
+  },
+  options: CompareOptions,
+): Comparison {
+  const { schema, scalable, minorVersion } = input.kind;
+  const { settings = {} } = options;
+  const { resource } = input;
+  const desired = comparableForm(input.desired, schema.builtIn);
+  let live = comparableForm(input.live, schema.builtIn);
+  if (groupKindOf(resource) === 'Pod')
+    live = withoutAdmittedTolerations(live, desired);
+
+  const result = emptyComparison();
+  const mask = new Mask(resource, maskedPaths(resource, settings), [
+    desired,
+    live,
+  ]);
+  const classifier = new Classifier({
+    live: input.live,
+    autoscaler: input.autoscaler,
+    builtIn: schema.builtIn,
+    scalable,
+    minorVersion,
+    settings,
+  });
+
+  const record = (mismatch: Mismatch, withinOthers: boolean) => {
+    const verdict = classifier.classify(mismatch);
+    const field = formatPath(pathOf(mismatch.site));
+    if (verdict.is === 'drift') {
+      addFinding(
+        result,
+        toFinding(resource, mismatch, verdict, mask),
+        mismatch.live,
+        options,
+      );
+      return;
+    }
+    if (verdict.is === 'notCompared')
+      result.notCompared.push({ resource, field, reason: verdict.reason });
+    if (verdict.is === 'ownedByOthers' && !withinOthers) {
+      result.ownedByOthers.push({ resource, field, manager: verdict.manager });
+    }
+    // The deepest owner wins: a person may have edited a sidecar that an injector added.
+    if (mismatch.type === 'added' && isMap(mismatch.live)) {
+      for (const inner of diffFields(mismatch.site, undefined, mismatch.live)) {
+        record(inner, withinOthers || verdict.is === 'ownedByOthers');
+      }
+    }
+  };
+  diffFields({ liveObject: input.live, schema }, desired, live).forEach(
+    mismatch => record(mismatch, false),
+  );
+  return result;
+}
+
+function toFinding(
+  resource: ResourceRef,
+  { site, type, ...values }: Mismatch,
+  { cause, owner }: Verdict & { is: 'drift' },
+  mask: Mask,
+): Finding {
+  const path = pathOf(site);
+  const desired = mask.reveal(path, values.desired);
+  const live = mask.reveal(path, values.live);
+  const showsDefault =
+    type === 'added' && !isMap(site.default) && site.default !== '';
+  return {
+    type: type === 'added' || type === 'removed' ? type : 'changed',
+    cause,
+    manager: owner?.manager,
+    writtenAt: owner?.time,
+    resource,
+    path,
+    field: formatPath(path),
+    desired: desired.value,
+    live: live.value,
+    default: showsDefault ? mask.reveal(path, site.default).value : undefined,
+    masked: desired.masked || live.masked || undefined,
+    detail:
+      type === 'reordered'
+        ? 'The items are in another order, which changes their effect'
+        : undefined,
+  };
+}
+
+/** Files a finding under `findings`, or under `ignored` if a rule covers it. */
+export function addFinding(
+  result: Comparison,
+  finding: Finding,
+  liveValue: Json | undefined,
+  { settings = {}, hashKey }: CompareOptions,
+): void {
+  const reason = reasonToIgnore(finding, settings);
+  if (reason) {
+    result.ignored.push({ ...finding, reason });
+  } else if (hashKey) {
+    const hashed = canonicalText([
+      finding.resource.name,
+      finding.field,
+      liveValue ?? null,
+    ]);
+    result.findings.push({
+      ...finding,
+      liveHash: createHmac('sha256', hashKey).update(hashed).digest('hex'),
+    });
+  } else {
+    result.findings.push(finding);
+  }
+}

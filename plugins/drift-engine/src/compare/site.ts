@@ -1,0 +1,54 @@
+import type { FieldPath, Step } from '../model/fieldPath';
+import type { Json, JsonMap } from '../model/json';
+import type { Schema } from '../normalize/schema';
+
+/** A position in the object under comparison. */
+export interface Site {
+  liveObject: JsonMap & { kind: string };
+  schema: Schema;
+  parent?: Site;
+  step?: Step;
+  /** This step in `managedFields`; absent inside a value that is owned as a whole. */
+  ownershipKey?: string;
+  /** `Type.field`, for the field of a built-in struct. */
+  qualifiedField?: string;
+  /** What the server fills in when nothing is sent. */
+  default?: Json;
+}
+
+/** Two values that differ, before their owner is known. */
+export interface Mismatch {
+  site: Site;
+  /** `reordered` lists the keys of the items; `pruned` is a field that the schema lacks. */
+  type: 'changed' | 'added' | 'removed' | 'reordered' | 'pruned';
+  desired?: Json;
+  live?: Json;
+}
+
+export function ancestry(site: Site): Site[] {
+  return site.parent ? [...ancestry(site.parent), site] : [];
+}
+
+export function pathOf(site: Site): FieldPath {
+  return ancestry(site).map(({ step }) => step!);
+}
+
+export function isInsideAtomic(site: Site): boolean {
+  return site.parent !== undefined && site.ownershipKey === undefined;
+}
+
+export function childSite(
+  parent: Site,
+  step: Step,
+  schema: Schema,
+  ownershipKey?: string,
+): Site {
+  const ownedAsWhole = isInsideAtomic(parent) || parent.schema.isAtomicMap;
+  return {
+    liveObject: parent.liveObject,
+    parent,
+    step,
+    schema,
+    ownershipKey: ownedAsWhole ? undefined : ownershipKey,
+  };
+}

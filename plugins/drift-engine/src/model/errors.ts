@@ -1,0 +1,35 @@
+/**
+ * A source that cannot be read. The message names the cause and holds no value from it.
+ *
+ * @public
+ */
+export class SourceError extends Error {
+  readonly name = 'SourceError';
+}
+
+/**
+ * A cluster that cannot be read.
+ *
+ * @public
+ */
+export class ClusterError extends Error {
+  readonly name = 'ClusterError';
+
+  /** `status` is the HTTP status, if the server answered. */
+  constructor(
+    message: string,
+    readonly status?: number,
+  ) {
+    super(message);
+  }
+}
+
+/** @public */
+export function messageOf(error: unknown): string {
+  const { message, code } = (error ?? {}) as {
+    message?: string;
+    code?: string;
+  };
+  // A failed connection to several addresses has only a code.
+  return message || code || String(error);
+}

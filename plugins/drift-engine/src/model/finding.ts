@@ -1,0 +1,53 @@
+import type { FieldPath } from './fieldPath';
+import type { ResourceRef } from './manifest';
+
+/**
+ * One difference. Its values are plain JSON with sensitive parts hidden.
+ *
+ * @public
+ */
+export interface Finding {
+  type:
+    'changed' | 'added' | 'removed' | 'missing' | 'extraneous' | 'unmanaged';
+  cause: 'live-edit' | 'git-change' | 'controller' | 'unknown';
+  resource: ResourceRef;
+  path: FieldPath;
+  /** The path as text. */
+  field: string;
+  desired?: unknown;
+  live?: unknown;
+  default?: unknown;
+  masked?: boolean;
+  manager?: string;
+  writtenAt?: string;
+  detail?: string;
+  /** A keyed hash of the live value, hidden parts included. Set when a key was given. */
+  liveHash?: string;
+}
+
+/** @public */
+export interface NotCompared {
+  resource: ResourceRef;
+  field?: string;
+  reason: string;
+}
+
+/**
+ * What comparing one object, or many, yields.
+ *
+ * @public
+ */
+export interface Comparison {
+  findings: Finding[];
+  ignored: Array<Finding & { reason: string }>;
+  ownedByOthers: Array<{
+    resource: ResourceRef;
+    field: string;
+    manager: string;
+  }>;
+  notCompared: NotCompared[];
+}
+
+export function emptyComparison(): Comparison {
+  return { findings: [], ignored: [], ownedByOthers: [], notCompared: [] };
+}
