@@ -1,0 +1,150 @@
+import type { Collection } from '../cluster/collection';
+import type { Discovery, ResourceType } from '../cluster/discovery';
+import { AUTOSCALER_KINDS } from '../compare/autoscalers';
+import type { KindTraits } from '../compare/compareObject';
+import { reasonNotToCompare } from '../compare/expectations';
+import { ClusterError, SourceError } from '../model/errors';
+import {
+  type Manifest,
+  type ResourceRef,
+  formatResource,
+  refOf,
+  resourceKey,
+} from '../model/manifest';
+import type { DeclaredObject } from '../sources/manifests';
+
+/** @public */
+export type Placement =
+  | {
+      is: 'served';
+      collection: Collection;
+      traits: KindTraits;
+      autoscalers: Collection[];
+    }
+  | { is: 'unserved' }
+  | { is: 'excluded'; reason: string }
+  | { is: 'unreadable'; error: ClusterError };
+
+/** @public */
+export interface PlannedObject {
+  manifest: Manifest;
+  /** With the namespace that it would be deployed to. */
+  resource: ResourceRef;
+  placement: Placement;
+}
+
+/**
+ * Where in a cluster each declared object belongs.
+ *
+ * @public
+ */
+export interface Plan {
+  objects: PlannedObject[];
+  /** What must be read. Each appears once, and the placements refer to these very values. */
+  collections: Collection[];
+}
+
+type Kind =
+  | { type: ResourceType; traits: KindTraits; autoscalerTypes: ResourceType[] }
+  | ClusterError
+  | undefined;
+
+async function resolveKind(
+  discovery: Discovery,
+  { apiVersion, kind }: Manifest,
+): Promise<Kind> {
+  try {
+    const type = await discovery.findType(apiVersion, kind);
+    if (!type) return undefined;
+    const [traits, ...autoscalerTypes] = await Promise.all([
+      discovery.traitsOf(type),
+      ...(type.scalable ? AUTOSCALER_KINDS : []).map(other =>
+        discovery.findType(other.apiVersion, other.kind),
+      ),
+    ]);
+    return {
+      type,
+      traits,
+      autoscalerTypes: autoscalerTypes.filter(other => other !== undefined),
+    };
+  } catch (error) {
+    if (error instanceof ClusterError) return error;
+    throw error;
+  }
+}
+
+/**
+ * Objects that name no namespace go to `defaultNamespace`.
+ *
+ * @public
+ */
+export async function planCheck(
+  declared: DeclaredObject[],
+  discovery: Discovery,
+  defaultNamespace: string,
+): Promise<Plan> {
+  const typeKey = ({ apiVersion, kind }: Manifest | ResourceType) =>
+    `${apiVersion} ${kind}`;
+  const samples = new Map(
+    declared.map(({ manifest }) => [typeKey(manifest), manifest]),
+  );
+  const kinds = new Map(
+    await Promise.all(
+      [...samples].map(
+        async ([key, sample]) =>
+          [key, await resolveKind(discovery, sample)] as const,
+      ),
+    ),
+  );
+
+  const collections = new Map<string, Collection>();
+  const collectionOf = (type: ResourceType, namespace?: string) => {
+    const key = `${typeKey(type)} ${namespace}`;
+    if (!collections.has(key)) collections.set(key, { type, namespace });
+    return collections.get(key)!;
+  };
+  const place = (
+    manifest: Manifest,
+    kind: Kind,
+    namespace?: string,
+  ): Placement => {
+    const reason = reasonNotToCompare(manifest);
+    if (reason) return { is: 'excluded', reason };
+    if (!kind) return { is: 'unserved' };
+    if (kind instanceof ClusterError) return { is: 'unreadable', error: kind };
+    const autoscalers = namespace
+      ? kind.autoscalerTypes.map(type => collectionOf(type, namespace))
+      : [];
+    return {
+      is: 'served',
+      collection: collectionOf(kind.type, namespace),
+      traits: kind.traits,
+      autoscalers,
+    };
+  };
+
+  const origins = new Map<string, string>();
+  const objects = declared.map(({ manifest, origin }): PlannedObject => {
+    const kind = kinds.get(typeKey(manifest));
+    const isClusterScoped =
+      kind && !(kind instanceof ClusterError) && !kind.type.namespaced;
+    const namespace = isClusterScoped
+      ? undefined
+      : manifest.metadata.namespace || defaultNamespace;
+    const resource = refOf({
+      ...manifest,
+      metadata: { ...manifest.metadata, namespace },
+    });
+    const placement = place(manifest, kind, namespace);
+    if (placement.is !== 'excluded') {
+      const first = origins.get(resourceKey(resource));
+      if (first)
+        throw new SourceError(
+          `${formatResource(resource)} is defined twice: ${first} and ${origin}`,
+        );
+      origins.set(resourceKey(resource), origin);
+    }
+    return { manifest, resource, placement };
+  });
+  return { objects, collections: [...collections.values()] };
+}

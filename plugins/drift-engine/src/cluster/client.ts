@@ -1,0 +1,131 @@
+import type { KubeConfig } from '@kubernetes/client-node';
+import http from 'node:http';
+import https from 'node:https';
+import type { Readable } from 'node:stream';
+import { pipeline } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { createGunzip } from 'node:zlib';
+import { ClusterError, messageOf } from '../model/errors';
+import { type Json, getString, parseJson } from '../model/json';
+
+const RESPONSE_TIMEOUT_MS = 20_000;
+const MOST_RETRIES = 3;
+const LONGEST_RETRY_AFTER_S = 10;
+
+export interface RequestOptions {
+  signal?: AbortSignal;
+  /** How long the body may stay silent. */
+  idleTimeoutMs?: number;
+}
+
+/**
+ * Reads raw JSON from an API server. The library's typed clients rename and drop fields and round
+ * large integers, so only its connection settings and credentials are used.
+ *
+ * @public
+ */
+export class ClusterClient {
+  /** `kubeConfig` is asked at each request, so that credentials can rotate. */
+  constructor(
+    readonly name: string,
+    private readonly kubeConfig: () => KubeConfig | Promise<KubeConfig>,
+  ) {}
+
+  async get(path: string, options: RequestOptions = {}): Promise<Json> {
+    const body = await this.open(path, options);
+    const bytes = await buffer(body).catch(error => {
+      throw this.unreachable(error);
+    });
+    try {
+      return parseJson(bytes.toString());
+    } catch {
+      throw new ClusterError(
+        `Cluster ${this.name} did not answer ${path.split('?')[0]} with JSON`,
+      );
+    }
+  }
+
+  /** The body of a successful GET. */
+  async open(path: string, options: RequestOptions = {}): Promise<Readable> {
+    for (let retries = 0; ; retries++) {
+      const response = await this.send(path, options).catch(error => {
+        throw this.unreachable(error);
+      });
+      const isGzip = response.headers['content-encoding'] === 'gzip';
+      const body = isGzip
+        ? pipeline(response, createGunzip(), () => {})
+        : response;
+      if (response.statusCode === 200) return body;
+      const refusal = await buffer(body).then(String, () => '');
+      if (response.statusCode !== 429 || retries === MOST_RETRIES)
+        throw this.refused(response.statusCode, refusal);
+      const seconds = Math.min(
+        Number(response.headers['retry-after']) || 1,
+        LONGEST_RETRY_AFTER_S,
+      );
+      await sleep(seconds * 1000, undefined, { signal: options.signal });
+    }
+  }
+
+  private async send(
+    path: string,
+    { signal, idleTimeoutMs }: RequestOptions,
+  ): Promise<http.IncomingMessage> {
+    const kubeConfig = await this.kubeConfig();
+    const server = kubeConfig.getCurrentCluster()?.server;
+    if (!server) throw new Error('its kubeconfig names no server');
+    const url = new URL(server.replace(/\/+$/, '') + path);
+    const options: https.RequestOptions = {
+      signal,
+      headers: {
+        Accept: 'application/json',
+        'Accept-Encoding': 'gzip',
+        'User-Agent': 'backstage-plugin-drift',
+      },
+    };
+    await kubeConfig.applyToHTTPSOptions(options);
+    return new Promise((resolve, reject) => {
+      const request = (url.protocol === 'http:' ? http : https).get(url, {
+        ...options,
+        timeout: RESPONSE_TIMEOUT_MS,
+      });
+      let response: http.IncomingMessage | undefined;
+      request.on('error', reject);
+      request.on('timeout', () =>
+        (response ?? request).destroy(new Error('it stopped answering')),
+      );
+      request.on('response', answer => {
+        response = answer;
+        if (idleTimeoutMs) request.setTimeout(idleTimeoutMs);
+        resolve(answer);
+      });
+    });
+  }
+
+  unreachable(error: unknown): ClusterError {
+    return error instanceof ClusterError
+      ? error
+      : new ClusterError(
+          `Cannot reach cluster ${this.name}: ${messageOf(error)}`,
+        );
+  }
+
+  private refused(status: number | undefined, body: string): ClusterError {
+    if (status === 401)
+      return new ClusterError(
+        `Cluster ${this.name} rejected the credentials (401)`,
+        status,
+      );
+    let reason: string | undefined;
+    try {
+      reason = getString(parseJson(body), 'message');
+    } catch {
+      reason = body.trim().slice(0, 200);
+    }
+    return new ClusterError(
+      `Cluster ${this.name} answered ${status}${reason ? `: ${reason}` : ''}`,
+      status,
+    );
+  }
+}

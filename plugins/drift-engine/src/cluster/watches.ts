@@ -1,0 +1,92 @@
+import type { ClusterClient } from './client';
+import {
+  type Collection,
+  type CollectionState,
+  collectionPath,
+} from './collection';
+import { type ChangeListener, Informer } from './informer';
+
+/** @public */
+export interface Subscription {
+  /** Resolves once `state` holds the objects or the reason that it cannot. */
+  settled: Promise<void>;
+  state(): CollectionState;
+  close(): void;
+}
+
+/**
+ * One watch per kind for all subscribers of a cluster; per namespace where RBAC is that narrow.
+ *
+ * @public
+ */
+export class Watches {
+  private readonly informers = new Map<string, Informer>();
+
+  constructor(private readonly client: ClusterClient) {}
+
+  /** `onChange` is told the name of the object that changed, or none when any may have. */
+  subscribe(
+    collection: Collection,
+    onChange: (name?: string) => void,
+  ): Subscription {
+    const { type, namespace } = collection;
+    let narrow: Informer | undefined;
+    let closed = false;
+
+    const listener: ChangeListener = changed => {
+      if (changed) {
+        if (changed.namespace === namespace) onChange(changed.name);
+        return;
+      }
+      // While a narrow watch starts, the wide one's refusal is no news.
+      if (chooseInformer()) void narrow?.settled.then(() => onChange());
+      else onChange();
+    };
+    const wide = this.acquire({ type }, listener);
+
+    /** True if it has just started a narrow watch. */
+    const chooseInformer = (): boolean => {
+      if (narrow && !wide.error) {
+        this.release(collection, listener);
+        narrow = undefined;
+      }
+      if (closed || narrow || !namespace || wide.error?.status !== 403)
+        return false;
+      narrow = this.acquire(collection, listener);
+      return true;
+    };
+
+    return {
+      settled: wide.settled.then(() => {
+        chooseInformer();
+        return narrow?.settled;
+      }),
+      state: () => (narrow ?? wide).state(namespace),
+      close: () => {
+        if (closed) return;
+        closed = true;
+        this.release({ type }, listener);
+        if (narrow) this.release(collection, listener);
+      },
+    };
+  }
+
+  private acquire(collection: Collection, listener: ChangeListener): Informer {
+    const path = collectionPath(collection);
+    const informer =
+      this.informers.get(path) ?? new Informer(this.client, collection);
+    this.informers.set(path, informer);
+    informer.listeners.add(listener);
+    return informer;
+  }
+
+  private release(collection: Collection, listener: ChangeListener): void {
+    const path = collectionPath(collection);
+    const informer = this.informers.get(path);
+    informer?.listeners.delete(listener);
+    if (informer?.listeners.size === 0) {
+      informer.stop();
+      this.informers.delete(path);
+    }
+  }
+}

@@ -1,0 +1,42 @@
+/**
+ * Compares Kubernetes manifests with a live cluster. It serves the Drift backend and the `drift`
+ * command, and is released together with them.
+ *
+ * @packageDocumentation
+ */
+
+export { checkOnce } from './check/checkOnce';
+export type { CheckOptions, Report } from './check/checker';
+export { LiveCheck } from './check/liveCheck';
+export { type Plan, planCheck } from './check/plan';
+export { ClusterClient } from './cluster/client';
+export { Discovery } from './cluster/discovery';
+export { Watches } from './cluster/watches';
+export {
+  type ComparisonSettings,
+  parseComparisonSettings,
+} from './compare/settings';
+export {
+  type Health,
+  type HealthCheck,
+  type HealthStatus,
+  assessHealth,
+  worstHealth,
+} from './health';
+export { ClusterError, SourceError, messageOf } from './model/errors';
+export type { Finding } from './model/finding';
+export {
+  type Manifest,
+  type ResourceRef,
+  formatResource,
+  refOf,
+  resourceKey,
+} from './model/manifest';
+export { matchesWildcard } from './model/wildcard';
+export { readManifests } from './sources/folder';
+export { GitRemote } from './sources/git';
+export {
+  type DesiredState,
+  parseManifests,
+  requireObjects,
+} from './sources/manifests';

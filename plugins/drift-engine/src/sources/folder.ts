@@ -1,0 +1,134 @@
+import { readFile, readdir, realpath, stat } from 'node:fs/promises';
+import { join, posix, resolve, sep } from 'node:path';
+import { SourceError } from '../model/errors';
+import { LIMITS, formatMebibytes } from './limits';
+import {
+  type DesiredState,
+  checkFileSize,
+  parseManifests,
+  requireObjects,
+} from './manifests';
+
+const MANIFEST_FILE = /\.(ya?ml|json)$/i;
+const NEEDS_RENDERING: Array<[RegExp, string]> = [
+  [/^Chart\.yaml$/, 'a Helm chart'],
+  [/^(kustomization\.ya?ml|Kustomization)$/, 'a Kustomization'],
+];
+
+/**
+ * Reads the manifests in a file or, recursively, a folder. With `checkout`, the path is relative to
+ * that folder and no link may lead out of it.
+ *
+ * @public
+ */
+export async function readManifests(
+  path: string,
+  { checkout }: { checkout?: string } = {},
+): Promise<DesiredState> {
+  const reader = new FolderReader(checkout && (await realpath(checkout)));
+  await reader.read(path, { named: true });
+  return requireObjects(reader.state, path);
+}
+
+class FolderReader {
+  readonly state: DesiredState = { objects: [], skippedFiles: [] };
+  private readonly seen = new Set<string>();
+  private bytes = 0;
+
+  constructor(private readonly checkout?: string) {}
+
+  /** A file that the user has `named` is read whatever its extension. */
+  async read(path: string, { named = false } = {}): Promise<void> {
+    const isCandidate = named || MANIFEST_FILE.test(path);
+    const target = await this.locate(path).catch(error => {
+      if (isCandidate) throw error;
+      this.skip(path, 'a link that cannot be followed');
+    });
+    if (!target) return;
+    const stats = await stat(target);
+    if (!stats.isDirectory() && !(isCandidate && (named || stats.isFile()))) {
+      this.skip(path, 'not a YAML or JSON file');
+    } else if (this.seen.has(target)) {
+      this.skip(path, 'already read under another name');
+    } else {
+      this.seen.add(target);
+      await (stats.isDirectory()
+        ? this.readFolder(path, target)
+        : this.readFile(path, target, stats.size));
+    }
+    if (this.seen.size + this.state.skippedFiles.length > LIMITS.files) {
+      throw new SourceError(
+        `The source exceeds the limit of ${LIMITS.files} files`,
+      );
+    }
+  }
+
+  private async locate(path: string): Promise<string> {
+    const { checkout } = this;
+    const target = await realpath(resolve(checkout ?? '', path)).catch(
+      error => {
+        // A shell's `<(...)` is a pipe, which has no real path.
+        if (!checkout && path.startsWith('/dev/fd/')) return path;
+        throw unreadable(path, error);
+      },
+    );
+    if (checkout && !`${target}${sep}`.startsWith(join(checkout, sep))) {
+      throw new SourceError(`${path} leads out of the repository`);
+    }
+    return target;
+  }
+
+  private async readFolder(path: string, target: string): Promise<void> {
+    const names = await readdir(target).catch(error =>
+      Promise.reject(unreadable(path, error)),
+    );
+    for (const [marker, what] of NEEDS_RENDERING) {
+      if (names.some(name => marker.test(name))) {
+        throw new SourceError(
+          `${path} is ${what}, whose files are not the objects that it deploys. Only plain manifests are read.`,
+        );
+      }
+    }
+    if (!names.length) this.skip(path, 'an empty folder, or a Git submodule');
+    for (const name of names.sort()) {
+      const child = posix.join(path, name);
+      if (!name.startsWith('.')) await this.read(child);
+      else if (name !== '.git') this.skip(child, 'hidden');
+    }
+  }
+
+  private async readFile(
+    path: string,
+    target: string,
+    size: number,
+  ): Promise<void> {
+    checkFileSize(size, path);
+    this.bytes += size;
+    if (this.bytes > LIMITS.sourceBytes) {
+      throw new SourceError(
+        `The source exceeds the limit of ${formatMebibytes(LIMITS.sourceBytes)}`,
+      );
+    }
+    const bytes = await readFile(target).catch(error =>
+      Promise.reject(unreadable(path, error)),
+    );
+    const objects = parseManifests(bytes, path);
+    if (!objects.length) this.skip(path, 'holds no Kubernetes object');
+    for (const object of objects) this.state.objects.push(object);
+  }
+
+  private skip(file: string, reason: string): void {
+    this.state.skippedFiles.push({ file, reason });
+  }
+}
+
+function unreadable(
+  path: string,
+  { code }: NodeJS.ErrnoException,
+): SourceError {
+  return new SourceError(
+    code === 'ENOENT' || code === 'ENOTDIR'
+      ? `${path} does not exist`
+      : `Cannot read ${path} (${code})`,
+  );
+}

@@ -1,0 +1,233 @@
+import { execFile } from 'node:child_process';
+import { mkdir, rm } from 'node:fs/promises';
+import { devNull } from 'node:os';
+import { join } from 'node:path';
+import { SourceError } from '../model/errors';
+
+const TIMEOUT_MINUTES = 5;
+const COMMIT_ID = /^([0-9a-f]{40}|[0-9a-f]{64})$/;
+// Git gets the network settings of the host, and none of its secrets.
+const INHERITED_ENV =
+  /^(PATH|SYSTEMROOT|(https?|all|no)_proxy|GIT_SSL_CA(INFO|PATH)|SSL_CERT_(FILE|DIR))$/i;
+
+/**
+ * A remote repository and a local shallow copy of the commits that were asked for.
+ *
+ * @public
+ */
+export class GitRemote {
+  private refs?: Promise<Map<string, string>>;
+  private listing = false;
+  private readonly commits = new Map<string, Promise<string>>();
+  private checkedOut?: string;
+  private queue: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly options: {
+      /** An HTTP(S) URL or an absolute path. */
+      url: string;
+      folder: string;
+      /** The value of the Authorization header. */
+      authorization?: () => Promise<string | undefined>;
+      signal?: AbortSignal;
+    },
+  ) {}
+
+  /** Makes the next `resolve` ask the remote again. Until then, all refs share one answer. */
+  refresh(): void {
+    if (!this.listing) this.refs = undefined;
+  }
+
+  /** The commit that a branch, tag or commit id names, fetched if it is new. */
+  async resolve(ref = 'HEAD'): Promise<string> {
+    const refs = await (this.refs ??= this.listRefs());
+    const id = COMMIT_ID.test(ref)
+      ? ref
+      : (refs.get(`refs/heads/${ref}`) ??
+        refs.get(`refs/tags/${ref}`) ??
+        refs.get(ref));
+    if (!id)
+      throw new SourceError(
+        `${this.options.url} has no branch or tag "${ref}"`,
+      );
+    if (!this.commits.has(id))
+      this.commits.set(
+        id,
+        this.exclusively(() => this.fetch(id)),
+      );
+    return this.commits.get(id)!;
+  }
+
+  /** Runs `read` while the work tree is at a commit that `resolve` gave. */
+  withCheckout<T>(
+    commit: string,
+    read: (folder: string) => Promise<T>,
+  ): Promise<T> {
+    return this.exclusively(async () => {
+      const tree = join(this.options.folder, 'tree');
+      if (this.checkedOut !== commit) {
+        this.checkedOut = undefined;
+        await this.local([
+          '--work-tree',
+          tree,
+          'read-tree',
+          '--reset',
+          '-u',
+          commit,
+        ]).catch(async error => {
+          await this.discardCopy();
+          throw error;
+        });
+        this.checkedOut = commit;
+      }
+      return read(tree);
+    });
+  }
+
+  private async listRefs(): Promise<Map<string, string>> {
+    this.listing = true;
+    try {
+      const output = await this.git(
+        [
+          'ls-remote',
+          '--',
+          this.options.url,
+          'HEAD',
+          'refs/heads/*',
+          'refs/tags/*',
+        ],
+        true,
+      );
+      return new Map(
+        output
+          .split('\n')
+          .map(line => line.split('\t').reverse() as [string, string]),
+      );
+    } finally {
+      this.listing = false;
+    }
+  }
+
+  private async fetch(id: string): Promise<string> {
+    try {
+      await mkdir(join(this.options.folder, 'tree'), { recursive: true });
+      await this.local([
+        'init',
+        '--bare',
+        '--template=',
+        ...(id.length === 64 ? ['--object-format=sha256'] : []),
+      ]);
+      await this.local(
+        [
+          'fetch',
+          '--quiet',
+          '--depth=1',
+          '--no-tags',
+          '--',
+          this.options.url,
+          `+${id}:refs/drift/latest`,
+        ],
+        true,
+      );
+      return (
+        await this.local(['rev-parse', '--verify', `${id}^{commit}`])
+      ).trim();
+    } catch (error) {
+      this.commits.delete(id);
+      throw error;
+    }
+  }
+
+  /** A copy that was damaged or cleaned away is fetched afresh. */
+  private async discardCopy(): Promise<void> {
+    this.commits.clear();
+    await rm(this.options.folder, { recursive: true, force: true });
+  }
+
+  private exclusively<T>(work: () => Promise<T>): Promise<T> {
+    const result = this.queue.then(work);
+    this.queue = result.catch(() => {});
+    return result;
+  }
+
+  private local(args: string[], authenticated = false): Promise<string> {
+    return this.git(
+      ['--git-dir', join(this.options.folder, 'git'), ...args],
+      authenticated,
+    );
+  }
+
+  private async git(args: string[], authenticated: boolean): Promise<string> {
+    const { url, signal } = this.options;
+    const authorization = authenticated
+      ? await this.options.authorization?.()
+      : undefined;
+    const env = gitEnvironment({
+      // A redirect would carry the credentials to a host outside the admin's scope.
+      'http.followRedirects': 'false',
+      'http.lowSpeedLimit': '1',
+      'http.lowSpeedTime': '30',
+      'gc.autoDetach': 'false',
+      ...(authorization && {
+        'http.extraHeader': `Authorization: ${authorization}`,
+      }),
+    });
+    const options = {
+      env,
+      signal,
+      cwd: '/',
+      timeout: TIMEOUT_MINUTES * 60_000,
+      maxBuffer: 2 ** 26,
+    };
+    return new Promise((resolve, reject) => {
+      execFile('git', args, options, (error, stdout, stderr) => {
+        if (error)
+          reject(
+            new SourceError(
+              `Cannot read Git repository ${url}: ${explain(error, stderr)}`,
+            ),
+          );
+        else resolve(stdout);
+      });
+    });
+  }
+}
+
+function gitEnvironment(config: Record<string, string>): NodeJS.ProcessEnv {
+  const settings = Object.entries(config);
+  return Object.fromEntries([
+    ...Object.entries(process.env).filter(([name]) => INHERITED_ENV.test(name)),
+    ...settings.flatMap(([key, value], index) => [
+      [`GIT_CONFIG_KEY_${index}`, key],
+      [`GIT_CONFIG_VALUE_${index}`, value],
+    ]),
+    ['GIT_CONFIG_COUNT', String(settings.length)],
+    ['GIT_CONFIG_GLOBAL', devNull],
+    ['GIT_CONFIG_NOSYSTEM', '1'],
+    ['GIT_ALLOW_PROTOCOL', 'file:http:https'],
+    ['GIT_TERMINAL_PROMPT', '0'],
+    ['LC_ALL', 'C'],
+  ]);
+}
+
+function explain(
+  error: { code?: unknown; killed?: boolean },
+  stderr: string,
+): string {
+  if (error.code === 'ENOENT') return 'git is not installed';
+  if (error.killed)
+    return `git did not finish within ${TIMEOUT_MINUTES} minutes`;
+  if (/could not read Username|Authentication failed/.test(stderr)) {
+    return 'the host asks for valid credentials, or has no such repository';
+  }
+  // The time in curl's message would make each attempt look like a new problem.
+  const line =
+    stderr.split('\n').find(text => /^(fatal|error):/.test(text)) ??
+    stderr.trim();
+  return (
+    line.replace(
+      /^(fatal|error): (unable to access '.*?': )?| after \d+ ms/g,
+      '',
+    ) || 'git failed'
+  );
+}
