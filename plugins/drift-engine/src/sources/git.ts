@@ -29,6 +29,8 @@ export class GitRemote {
       folder: string;
       /** The value of the Authorization header. */
       authorization?: () => Promise<string | undefined>;
+      /** Limits how many requests run at once. */
+      throttle?: (request: () => Promise<string>) => Promise<string>;
       signal?: AbortSignal;
     },
   ) {}
@@ -158,7 +160,7 @@ export class GitRemote {
   }
 
   private async git(args: string[], authenticated: boolean): Promise<string> {
-    const { url, signal } = this.options;
+    const { url, signal, throttle } = this.options;
     const authorization = authenticated
       ? await this.options.authorization?.()
       : undefined;
@@ -179,17 +181,19 @@ export class GitRemote {
       timeout: TIMEOUT_MINUTES * 60_000,
       maxBuffer: 2 ** 26,
     };
-    return new Promise((resolve, reject) => {
-      execFile('git', args, options, (error, stdout, stderr) => {
-        if (error)
-          reject(
-            new SourceError(
-              `Cannot read Git repository ${url}: ${explain(error, stderr)}`,
-            ),
-          );
-        else resolve(stdout);
+    const run = () =>
+      new Promise<string>((resolve, reject) => {
+        execFile('git', args, options, (error, stdout, stderr) => {
+          if (error)
+            reject(
+              new SourceError(
+                `Cannot read Git repository ${url}: ${explain(error, stderr)}`,
+              ),
+            );
+          else resolve(stdout);
+        });
       });
-    });
+    return authenticated && throttle ? throttle(run) : run();
   }
 }
 

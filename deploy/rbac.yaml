@@ -1,0 +1,67 @@
+# Read-only access for the Drift backend. docs/install.md says how to narrow it.
+apiVersion: v1
+kind: Namespace
+metadata:
+  name: drift
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: drift
+  namespace: drift
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: drift-read
+rules:
+  # Named one by one: in the core group, `*` would include pods/exec and nodes/proxy.
+  - apiGroups: ['']
+    resources:
+      - configmaps
+      - endpoints
+      - limitranges
+      - namespaces
+      - persistentvolumeclaims
+      - persistentvolumes
+      - pods
+      - podtemplates
+      - replicationcontrollers
+      - resourcequotas
+      - secrets # Optional. Without it, Secrets are listed as not compared.
+      - serviceaccounts
+      - services
+    verbs: [get, list, watch]
+  # Add the groups of the custom resources that you keep in Git.
+  - apiGroups:
+      - admissionregistration.k8s.io
+      - apiextensions.k8s.io
+      - apiregistration.k8s.io
+      - apps
+      - autoscaling
+      - batch
+      - discovery.k8s.io
+      - flowcontrol.apiserver.k8s.io
+      - keda.sh
+      - networking.k8s.io
+      - node.k8s.io
+      - policy
+      - rbac.authorization.k8s.io
+      - resource.k8s.io
+      - scheduling.k8s.io
+      - storage.k8s.io
+    resources: ['*']
+    verbs: [get, list, watch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: drift-read
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: drift-read
+subjects:
+  - kind: ServiceAccount
+    name: drift
+    namespace: drift

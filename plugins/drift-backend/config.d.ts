@@ -1,0 +1,87 @@
+import type { HumanDuration } from '@backstage/types';
+
+export interface Config {
+  drift?: {
+    /**
+     * What entities may read. An entity that no scope covers is Unknown.
+     * In each list, `*` stands for any characters.
+     */
+    scopes?: Array<{
+      /** Where the entity was registered from, such as `url:https://github.com/acme/*`. */
+      locations: string[];
+      /** Repository URLs, without `.git`. */
+      repositories: string[];
+      /** Branches, tags or commits. `HEAD` is the default branch. Default: any. */
+      refs?: string[];
+      clusters: string[];
+      namespaces: string[];
+      /** Allows kinds without a namespace. Default: true if `namespaces` holds `*`. */
+      clusterScoped?: boolean;
+    }>;
+
+    /** Users and groups, as entity refs, who may act on any entity's exceptions. */
+    admins?: string[];
+
+    /**
+     * How often the catalog and Git are polled and each target is rechecked.
+     * Changes in a cluster arrive at once. Default: one minute.
+     */
+    scanInterval?: HumanDuration | string;
+
+    exceptions?: {
+      /** The longest that an exception may last. Default: 90 days. */
+      maxDuration?: HumanDuration | string;
+    };
+
+    /**
+     * Clusters beside those of `kubernetes.clusterLocatorMethods`; one with the
+     * same name takes its place. Give each `url`, `kubeconfig` or `inCluster`.
+     */
+    clusters?: Array<{
+      name: string;
+      url?: string;
+      /** @visibility secret */
+      serviceAccountToken?: string;
+      /** The cluster's CA certificate, in base64. */
+      caData?: string;
+      /** The path of a kubeconfig file. */
+      kubeconfig?: string;
+      /** Default: the kubeconfig's current context. */
+      context?: string;
+      /** Uses the service account of the backend's own pod. */
+      inCluster?: boolean;
+    }>;
+
+    /**
+     * The key of the hashes by which an exception recognises a hidden value.
+     * Default: a random key, kept in the database. Changing it makes every
+     * excepted value drift again.
+     * @visibility secret
+     */
+    hashKey?: string;
+
+    /** In names and paths, `*` stands for any characters. */
+    comparison?: {
+      /** More field managers whose additions are not drift. */
+      controllers?: string[];
+      /** More field managers that deploy from Git. */
+      deployers?: string[];
+      /** Differences to list under "ignored". Each rule needs a path or a manager. */
+      ignore?: Array<{
+        kind?: string;
+        namespace?: string;
+        name?: string;
+        path?: string;
+        manager?: string;
+        reason: string;
+      }>;
+      /** Paths whose values are never shown. */
+      mask?: Array<{
+        kind?: string;
+        namespace?: string;
+        name?: string;
+        path: string;
+      }>;
+    };
+  };
+}

@@ -1,0 +1,83 @@
+import { type Cluster, KubeConfig } from '@kubernetes/client-node';
+
+/** Asked at each request, so that credentials can rotate. An error that it throws is shown on the card. */
+export type KubeConfigSource = () => KubeConfig | Promise<KubeConfig>;
+
+export type Endpoint = Pick<Cluster, 'server' | 'caData' | 'caFile'> & {
+  skipTLSVerify?: boolean;
+};
+
+export function withToken(
+  endpoint: Endpoint,
+  getToken: () => Promise<string | undefined>,
+): KubeConfigSource {
+  let current: { token?: string; kubeConfig: KubeConfig } | undefined;
+  return async () => {
+    const token = await getToken();
+    if (!current || current.token !== token) {
+      current = { token, kubeConfig: new KubeConfig() };
+      // The library allows plain HTTP, as `kubectl proxy` serves it, only with this flag.
+      const skipTLSVerify =
+        endpoint.skipTLSVerify || endpoint.server.startsWith('http:');
+      current.kubeConfig.loadFromClusterAndUser(
+        { ...endpoint, name: 'cluster', skipTLSVerify },
+        { name: 'drift', token },
+      );
+    }
+    return current.kubeConfig;
+  };
+}
+
+export function fromFile(file: string, context?: string): KubeConfigSource {
+  return reloaded(kubeConfig => {
+    try {
+      kubeConfig.loadFromFile(file);
+    } catch (error) {
+      // A parser's message would quote the file, which holds credentials.
+      throw new Error(
+        `its kubeconfig cannot be read (${(error as NodeJS.ErrnoException).code ?? 'invalid content'})`,
+      );
+    }
+    if (context) kubeConfig.setCurrentContext(context);
+    if (!kubeConfig.getCurrentCluster())
+      throw new Error(
+        `its kubeconfig has no context "${kubeConfig.getCurrentContext()}"`,
+      );
+  });
+}
+
+export function fromOwnPod(): KubeConfigSource {
+  return reloaded(kubeConfig => {
+    if (!process.env.KUBERNETES_SERVICE_HOST) {
+      throw new Error(
+        'it has no serviceAccountToken, and the backend does not run in a cluster',
+      );
+    }
+    kubeConfig.loadFromCluster();
+  });
+}
+
+const RELOAD_MS = 5 * 60_000;
+
+function reloaded(load: (kubeConfig: KubeConfig) => void): KubeConfigSource {
+  return cached(RELOAD_MS, async () => {
+    const kubeConfig = new KubeConfig();
+    load(kubeConfig);
+    return kubeConfig;
+  });
+}
+
+/** Keeps a value for a while. A failure is not kept. */
+export function cached<T>(
+  lifetimeMs: number,
+  load: () => Promise<T>,
+): () => Promise<T> {
+  let entry: { value: Promise<T>; until: number } | undefined;
+  return () => {
+    if (!entry || entry.until <= Date.now()) {
+      entry = { value: load(), until: Date.now() + lifetimeMs };
+      entry.value.catch(() => (entry = undefined));
+    }
+    return entry.value;
+  };
+}

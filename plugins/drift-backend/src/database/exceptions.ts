@@ -1,0 +1,126 @@
+import type {
+  DriftException,
+  ExceptionState,
+} from 'backstage-plugin-drift-common';
+import type { Knex } from 'knex';
+import type { EntityChange } from './Database';
+import type { HashedFinding } from './findings';
+
+export type StoredException = Omit<
+  DriftException,
+  'findings' | 'allowedActions' | 'decisionRefusal'
+> & {
+  findings: HashedFinding[];
+};
+
+interface Row {
+  id: string;
+  entity_ref: string;
+  kind: DriftException['kind'];
+  state: ExceptionState;
+  reason: string;
+  expires_at: string;
+  findings: string;
+  requested_by: string;
+  requested_at: string;
+  decided_by: string | null;
+  decided_at: string | null;
+  decision_comment: string | null;
+  revoked_by: string | null;
+  revoke_comment: string | null;
+  closed_at: string | null;
+}
+
+export const OPEN_STATES: ExceptionState[] = ['pending', 'approved'];
+
+const exceptions = (knex: Knex) => knex<Row>('exceptions');
+
+function fromRow(row: Row): StoredException {
+  return {
+    id: row.id,
+    kind: row.kind,
+    entityRef: row.entity_ref,
+    state: row.state,
+    reason: row.reason,
+    expiresAt: row.expires_at,
+    findings: JSON.parse(row.findings),
+    requestedBy: row.requested_by,
+    requestedAt: row.requested_at,
+    decidedBy: row.decided_by ?? undefined,
+    decidedAt: row.decided_at ?? undefined,
+    decisionComment: row.decision_comment ?? undefined,
+    revokedBy: row.revoked_by ?? undefined,
+    revokeComment: row.revoke_comment ?? undefined,
+    closedAt: row.closed_at ?? undefined,
+  };
+}
+
+export async function writeException(
+  { tx }: EntityChange,
+  exception: StoredException,
+): Promise<void> {
+  const row: Row = {
+    id: exception.id,
+    kind: exception.kind,
+    entity_ref: exception.entityRef,
+    state: exception.state,
+    reason: exception.reason,
+    expires_at: exception.expiresAt,
+    findings: JSON.stringify(exception.findings),
+    requested_by: exception.requestedBy,
+    requested_at: exception.requestedAt,
+    decided_by: exception.decidedBy ?? null,
+    decided_at: exception.decidedAt ?? null,
+    decision_comment: exception.decisionComment ?? null,
+    revoked_by: exception.revokedBy ?? null,
+    revoke_comment: exception.revokeComment ?? null,
+    closed_at: exception.closedAt ?? null,
+  };
+  await exceptions(tx).insert(row).onConflict('id').merge();
+}
+
+export async function readException(
+  knex: Knex,
+  id: string,
+): Promise<StoredException | undefined> {
+  const row = /^[0-9a-f-]{36}$/.test(id)
+    ? await exceptions(knex).where({ id }).first()
+    : undefined;
+  return row && fromRow(row);
+}
+
+/** Newest first. One may have passed its end and not be marked yet. */
+export async function readOpenExceptions(
+  knex: Knex,
+  entityRefs: string[],
+): Promise<StoredException[]> {
+  const rows = await exceptions(knex)
+    .whereIn('entity_ref', entityRefs)
+    .whereIn('state', OPEN_STATES)
+    .orderBy('requested_at', 'desc');
+  return rows.map(fromRow);
+}
+
+export async function readClosedExceptions(
+  knex: Knex,
+  entityRef: string,
+  limit: number,
+): Promise<StoredException[]> {
+  const rows = await exceptions(knex)
+    .where({ entity_ref: entityRef })
+    .whereNotIn('state', OPEN_STATES)
+    .orderBy('closed_at', 'desc')
+    .limit(limit);
+  return rows.map(fromRow);
+}
+
+export async function readEntitiesWithDueExceptions(
+  knex: Knex,
+  now: string,
+): Promise<string[]> {
+  const rows = await exceptions(knex)
+    .distinct('entity_ref')
+    .whereIn('state', OPEN_STATES)
+    .where('expires_at', '<=', now);
+  return rows.map(row => row.entity_ref);
+}

@@ -1,0 +1,138 @@
+import type { Target, TargetProblem } from 'backstage-plugin-drift-common';
+import type { Knex } from 'knex';
+import type { EntityChange } from './Database';
+
+export type TargetDescription = Pick<
+  Target,
+  'source' | 'cluster' | 'namespace'
+>;
+
+/** What a check that worked found, apart from its findings. */
+export type TargetResult = Omit<
+  Target,
+  | keyof TargetDescription
+  | 'name'
+  | 'sync'
+  | 'checkedAt'
+  | 'problem'
+  | 'lastGood'
+> & { inSync: boolean };
+
+export interface StoredTarget {
+  entityRef: string;
+  name: string;
+  description: TargetDescription;
+  problem?: TargetProblem;
+  checkedAt?: string;
+  result?: TargetResult;
+  resultAt?: string;
+}
+
+interface Row {
+  entity_ref: string;
+  name: string;
+  active: boolean;
+  position: number;
+  description: string;
+  problem: string | null;
+  checked_at: string | null;
+  result: string | null;
+  result_at: string | null;
+}
+
+const targets = (knex: Knex) => knex<Row>('targets');
+
+/** The active targets of the entities, each entity's in the order of its annotation. */
+export async function readTargets(
+  knex: Knex,
+  entityRefs: string[],
+): Promise<StoredTarget[]> {
+  const rows = await targets(knex)
+    .whereIn('entity_ref', entityRefs)
+    .where({ active: true })
+    .orderBy('position');
+  return rows.map(row => ({
+    entityRef: row.entity_ref,
+    name: row.name,
+    description: JSON.parse(row.description),
+    problem: row.problem ? JSON.parse(row.problem) : undefined,
+    checkedAt: row.checked_at ?? undefined,
+    result: row.result ? JSON.parse(row.result) : undefined,
+    resultAt: row.result_at ?? undefined,
+  }));
+}
+
+/** The entities that have an active target, in order. */
+export async function readEntityRefs(
+  knex: Knex,
+  page?: { after: string; limit: number },
+): Promise<string[]> {
+  const query = targets(knex)
+    .distinct('entity_ref')
+    .where({ active: true })
+    .orderBy('entity_ref');
+  const rows = await (page
+    ? query.where('entity_ref', '>', page.after).limit(page.limit)
+    : query);
+  return rows.map(row => row.entity_ref);
+}
+
+/** Makes these the entity's active targets. The others keep their findings, in case they return. */
+export async function setActiveTargets(
+  { tx, entityRef, announce }: EntityChange,
+  active: Array<{ name: string; description: TargetDescription }>,
+): Promise<void> {
+  const known = await targets(tx)
+    .where({ entity_ref: entityRef })
+    .select('name', 'description');
+  await targets(tx).where({ entity_ref: entityRef }).update({ active: false });
+  for (const [position, { name, ...target }] of active.entries()) {
+    const description = JSON.stringify(target.description);
+    // A check of another source or cluster says nothing about this one.
+    const isChanged =
+      known.find(row => row.name === name)?.description !== description;
+    await targets(tx)
+      .insert({
+        entity_ref: entityRef,
+        name,
+        active: true,
+        position,
+        description,
+        ...(isChanged && { checked_at: null }),
+      })
+      .onConflict(['entity_ref', 'name'])
+      .merge();
+  }
+  announce();
+}
+
+export async function writeCheck(
+  { tx, entityRef, now }: EntityChange,
+  name: string,
+  outcome: { problem: TargetProblem } | { result: TargetResult },
+): Promise<void> {
+  const columns =
+    'problem' in outcome
+      ? { problem: JSON.stringify(outcome.problem) }
+      : {
+          problem: null,
+          result: JSON.stringify(outcome.result),
+          result_at: now,
+        };
+  await targets(tx)
+    .where({ entity_ref: entityRef, name })
+    .update({ ...columns, checked_at: now });
+}
+
+/** Records that a check gave what is already stored. */
+export async function confirmCheck(
+  knex: Knex,
+  entityRef: string,
+  name: string,
+  worked: boolean,
+): Promise<void> {
+  const now = new Date().toISOString();
+  await targets(knex)
+    .where({ entity_ref: entityRef, name })
+    .update({ checked_at: now, ...(worked && { result_at: now }) });
+}

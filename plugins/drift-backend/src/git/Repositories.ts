@@ -1,0 +1,77 @@
+import type { ScmIntegrationRegistry } from '@backstage/integration';
+import {
+  GitRemote,
+  SourceError,
+  messageOf,
+} from 'backstage-plugin-drift-engine';
+import { setMaxListeners } from 'node:events';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import limitConcurrency from 'p-limit';
+import { gitCredentials } from './credentials';
+import { cloneUrl } from './hosts';
+
+const PARALLEL_REQUESTS_PER_HOST = 8;
+
+/** One local copy per repository, shared by all its targets. */
+export class Repositories {
+  static async create(
+    integrations: ScmIntegrationRegistry,
+    workingDirectory = tmpdir(),
+  ): Promise<Repositories> {
+    return new Repositories(
+      await mkdtemp(join(workingDirectory, 'drift-git-')),
+      gitCredentials(integrations),
+    );
+  }
+
+  private readonly remotes = new Map<string, GitRemote>();
+  private readonly throttles = new Map<string, limitConcurrency.Limit>();
+  private readonly stopping = new AbortController();
+
+  private constructor(
+    private readonly folder: string,
+    private readonly credentials: (url: string) => Promise<string | undefined>,
+  ) {
+    // Each running Git process listens.
+    setMaxListeners(0, this.stopping.signal);
+  }
+
+  get(repository: string): GitRemote {
+    let remote = this.remotes.get(repository);
+    if (!remote) {
+      remote = new GitRemote({
+        url: cloneUrl(repository),
+        folder: join(this.folder, String(this.remotes.size)),
+        signal: this.stopping.signal,
+        throttle: this.throttleFor(
+          URL.canParse(repository) ? new URL(repository).host : '',
+        ),
+        authorization: () =>
+          this.credentials(repository).catch(error => {
+            throw new SourceError(
+              `Cannot get credentials for ${repository}: ${messageOf(error)}`,
+            );
+          }),
+      });
+      this.remotes.set(repository, remote);
+    }
+    return remote;
+  }
+
+  refresh(): void {
+    this.remotes.forEach(remote => remote.refresh());
+  }
+
+  async stop(): Promise<void> {
+    this.stopping.abort();
+    await rm(this.folder, { recursive: true, force: true, maxRetries: 3 });
+  }
+
+  private throttleFor(host: string): limitConcurrency.Limit {
+    if (!this.throttles.has(host))
+      this.throttles.set(host, limitConcurrency(PARALLEL_REQUESTS_PER_HOST));
+    return this.throttles.get(host)!;
+  }
+}

@@ -1,0 +1,7 @@
+/**
+ * Watches clusters for drift from Git, and keeps findings and exceptions.
+ *
+ * @packageDocumentation
+ */
+
+export { driftPlugin as default } from './plugin';

@@ -1,0 +1,121 @@
+import {
+  coreServices,
+  createBackendPlugin,
+} from '@backstage/backend-plugin-api';
+import { ScmIntegrations } from '@backstage/integration';
+import { catalogServiceRef } from '@backstage/plugin-catalog-node';
+import { signalsServiceRef } from '@backstage/plugin-signals-node';
+import {
+  driftPermissions,
+  driftSignalChannel,
+} from 'backstage-plugin-drift-common';
+import { type HealthCheck, messageOf } from 'backstage-plugin-drift-engine';
+import { driftHealthExtensionPoint } from 'backstage-plugin-drift-node';
+import { Access } from './access/Access';
+import { Clusters } from './clusters/Clusters';
+import { Database } from './database/Database';
+import { loadHashKey } from './database/hashKey';
+import { ExceptionService } from './exceptions/ExceptionService';
+import { expireAllDue } from './exceptions/closing';
+import { Repositories } from './git/Repositories';
+import { JournalService } from './journal/JournalService';
+import { createRouter } from './router';
+import { Scanner } from './scanning/Scanner';
+import { readSettings } from './settings';
+import { StatusService } from './status/StatusService';
+
+export const driftPlugin = createBackendPlugin({
+  pluginId: 'drift',
+  register(env) {
+    const healthChecks: HealthCheck[] = [];
+    env.registerExtensionPoint(driftHealthExtensionPoint, {
+      addHealthCheck: check => void healthChecks.push(check),
+    });
+
+    env.registerInit({
+      deps: {
+        auth: coreServices.auth,
+        catalog: catalogServiceRef,
+        config: coreServices.rootConfig,
+        databaseService: coreServices.database,
+        httpAuth: coreServices.httpAuth,
+        httpRouter: coreServices.httpRouter,
+        lifecycle: coreServices.lifecycle,
+        logger: coreServices.logger,
+        permissions: coreServices.permissions,
+        permissionsRegistry: coreServices.permissionsRegistry,
+        scheduler: coreServices.scheduler,
+        signals: signalsServiceRef,
+        userInfo: coreServices.userInfo,
+      },
+      async init(services) {
+        const { auth, catalog, config, logger, scheduler } = services;
+        const settings = readSettings(config);
+        const database = await Database.create(
+          services.databaseService,
+          entityRef => {
+            services.signals
+              .publish({
+                recipients: { type: 'broadcast' },
+                channel: driftSignalChannel(entityRef),
+                message: {},
+              })
+              .catch(error =>
+                logger.warn(
+                  `Could not signal a change of ${entityRef}: ${messageOf(error)}`,
+                ),
+              );
+          },
+        );
+
+        const access = new Access({ ...services, admins: settings.admins });
+        services.permissionsRegistry.addPermissions(driftPermissions);
+        services.httpRouter.use(
+          createRouter({
+            httpAuth: services.httpAuth,
+            status: new StatusService(database, access, settings),
+            exceptions: new ExceptionService(database, access, settings),
+            journal: new JournalService(database, access),
+          }),
+        );
+
+        const integrations = ScmIntegrations.fromConfig(config);
+        const repositories = await Repositories.create(
+          integrations,
+          config.getOptionalString('backend.workingDirectory'),
+        );
+        const scanner = new Scanner({
+          auth,
+          catalog,
+          database,
+          integrations,
+          logger,
+          repositories,
+          clusters: Clusters.fromConfig(config, logger),
+          scopes: settings.scopes,
+          checkOptions: {
+            settings: settings.comparison,
+            hashKey: settings.hashKey ?? (await loadHashKey(database.knex)),
+            healthChecks,
+          },
+        });
+        services.lifecycle.addShutdownHook(() => scanner.stop());
+
+        // Local, because the watches live in this process.
+        await scheduler.scheduleTask({
+          id: 'scan',
+          scope: 'local',
+          frequency: { milliseconds: settings.scanIntervalMs },
+          timeout: { minutes: 10 },
+          fn: () => scanner.scan(),
+        });
+        await scheduler.scheduleTask({
+          id: 'expire-exceptions',
+          frequency: { seconds: 10 },
+          timeout: { minutes: 1 },
+          fn: () => expireAllDue(database),
+        });
+      },
+    });
+  },
+});

@@ -1,0 +1,71 @@
+import type { TargetProblem } from 'backstage-plugin-drift-common';
+import { type Report, resourceKey } from 'backstage-plugin-drift-engine';
+import { createHash } from 'node:crypto';
+import type { HashedFinding } from '../database/findings';
+import type { TargetResult } from '../database/targets';
+
+/** Beside a problem, the findings cover only the objects that could be read. */
+export type Outcome = { findings: HashedFinding[] } & (
+  { result: TargetResult } | { problem: TargetProblem }
+);
+
+const MOST_ERRORS_NAMED = 3;
+
+export function toOutcome(
+  report: Report,
+  context: { entityRef: string; target: string; cluster: string } & Pick<
+    TargetResult,
+    'revision' | 'revisionUrl' | 'skippedFiles'
+  >,
+): Outcome {
+  const { entityRef, target, cluster, ...source } = context;
+  const findings = report.findings.map(({ liveHash = '', ...difference }) => {
+    const identity = JSON.stringify([
+      entityRef,
+      target,
+      cluster,
+      resourceKey(difference.resource),
+      difference.path,
+    ]);
+    return {
+      id: createHash('sha256').update(identity).digest('hex').slice(0, 24),
+      target,
+      liveHash,
+      difference,
+    };
+  });
+
+  const { errors, health, objectCount, notCompared, ownedByOthers, ignored } =
+    report;
+  if (errors.length) {
+    const more =
+      errors.length > MOST_ERRORS_NAMED
+        ? [`and ${errors.length - MOST_ERRORS_NAMED} more`]
+        : [];
+    return {
+      findings,
+      problem: {
+        type: 'cluster',
+        message: [...errors.slice(0, MOST_ERRORS_NAMED), ...more].join('; '),
+      },
+    };
+  }
+  const culprit =
+    health && health.status !== 'Healthy'
+      ? { resource: health.resource, message: health.message }
+      : undefined;
+  const inSync = report.sync === 'Synced';
+  return {
+    findings,
+    result: {
+      ...source,
+      inSync,
+      health: health?.status,
+      culprit,
+      objectCount,
+      notCompared,
+      ownedByOthers,
+      ignored,
+    },
+  };
+}

@@ -1,0 +1,56 @@
+import { parseEntityRef, stringifyEntityRef } from '@backstage/catalog-model';
+import { type Config, readDurationFromConfig } from '@backstage/config';
+import { type HumanDuration, durationToMilliseconds } from '@backstage/types';
+import {
+  type ComparisonSettings,
+  parseComparisonSettings,
+} from 'backstage-plugin-drift-engine';
+import { type Scope, readScopes } from './targets/scopes';
+
+export interface Settings {
+  scopes: Scope[];
+  admins: string[];
+  scanIntervalMs: number;
+  /** A target that has gone unchecked this long is Unknown. */
+  staleAfterMs: number;
+  maxExceptionDurationMs: number;
+  comparison: ComparisonSettings;
+  hashKey?: string;
+}
+
+function readMilliseconds(
+  config: Config,
+  key: string,
+  fallback: HumanDuration,
+): number {
+  const milliseconds = durationToMilliseconds(
+    config.has(key) ? readDurationFromConfig(config, { key }) : fallback,
+  );
+  if (milliseconds <= 0)
+    throw new Error(`Invalid ${key}: it must be longer than zero`);
+  return milliseconds;
+}
+
+export function readSettings(config: Config): Settings {
+  const scanIntervalMs = readMilliseconds(config, 'drift.scanInterval', {
+    minutes: 1,
+  });
+  return {
+    scopes: readScopes(config),
+    admins: (config.getOptionalStringArray('drift.admins') ?? []).map(ref =>
+      stringifyEntityRef(parseEntityRef(ref, { defaultKind: 'group' })),
+    ),
+    scanIntervalMs,
+    staleAfterMs: Math.max(3 * scanIntervalMs, 60_000),
+    maxExceptionDurationMs: readMilliseconds(
+      config,
+      'drift.exceptions.maxDuration',
+      { days: 90 },
+    ),
+    comparison: parseComparisonSettings(
+      config.getOptional('drift.comparison'),
+      'drift.comparison',
+    ),
+    hashKey: config.getOptionalString('drift.hashKey'),
+  };
+}

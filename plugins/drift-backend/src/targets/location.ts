@@ -1,0 +1,75 @@
+import { ANNOTATION_LOCATION, type Entity } from '@backstage/catalog-model';
+import type { ScmIntegrationRegistry } from '@backstage/integration';
+import { existsSync } from 'node:fs';
+import { dirname, join, posix, relative, resolve, sep } from 'node:path';
+import { type FileInRepository, parseFileUrl } from '../git/hosts';
+import { TargetError } from './problems';
+
+/** Where the catalog read the entity. The catalog sets this annotation itself, over anything a team wrote. */
+export function locationOf({ metadata }: Entity): string {
+  const location = metadata.annotations?.[ANNOTATION_LOCATION] ?? '';
+  // Dot segments are resolved first, or they could climb out of a scope's prefix.
+  if (location.startsWith('file:'))
+    return `file:${resolve(location.slice('file:'.length))}`;
+  const url = location.slice('url:'.length);
+  return location.startsWith('url:') && URL.canParse(url)
+    ? `url:${withoutUser(new URL(url))}`
+    : location;
+}
+
+function withoutUser(url: URL): string {
+  return Object.assign(url, { username: '', password: '' }).href;
+}
+
+/** The repository that holds the entity's file, if it came from one. */
+export function findHome(
+  location: string,
+  integrations: ScmIntegrationRegistry,
+): FileInRepository | undefined {
+  if (location.startsWith('file:'))
+    return findWorkTree(location.slice('file:'.length));
+  const url = location.slice('url:'.length);
+  return location.startsWith('url:') && URL.canParse(url)
+    ? parseFileUrl(new URL(url), integrations)
+    : undefined;
+}
+
+function findWorkTree(file: string): FileInRepository | undefined {
+  for (
+    let folder = dirname(file);
+    folder !== dirname(folder);
+    folder = dirname(folder)
+  ) {
+    if (existsSync(join(folder, '.git')))
+      return {
+        repository: folder,
+        file: relative(folder, file).replaceAll(sep, '/'),
+      };
+  }
+  return undefined;
+}
+
+/** A path from the repository's root. One that starts with a dot segment is taken from `entityFile`'s folder. */
+export function resolvePath(path: string, entityFile = ''): string {
+  const base = /^\.\.?(\/|$)/.test(path) ? posix.dirname(entityFile) : '.';
+  const resolved = posix.join(base, path).replace(/\/$/, '');
+  if (/^\.\.(\/|$)/.test(resolved))
+    throw new TargetError(`Path ${path} leads out of the repository`);
+  return resolved;
+}
+
+/** The form that scopes are matched against. */
+export function normalizeRepositoryUrl(text: string): string {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  // An encoded slash or dot could reach another repository on a host that decodes it.
+  const isPlain =
+    url &&
+    /^https?:$/.test(url.protocol) &&
+    !/%(2f|2e|5c|25)/i.test(url.pathname);
+  if (!isPlain || url.username || url.password || url.search || url.hash) {
+    throw new TargetError(
+      'A repository must be a plain http(s) URL, without credentials or a query',
+    );
+  }
+  return url.href.replace(/(\.git)?\/*$/, '');
+}
