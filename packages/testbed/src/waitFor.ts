@@ -5,8 +5,9 @@ export async function waitFor<T>(
   attempt: () => T | Promise<T>,
   {
     timeoutMs = 30_000,
+    intervalMs = 100,
     abortIf,
-  }: { timeoutMs?: number; abortIf?: () => void } = {},
+  }: { timeoutMs?: number; intervalMs?: number; abortIf?: () => void } = {},
 ): Promise<T> {
   const deadline = Date.now() + timeoutMs;
   for (;;) {
@@ -16,6 +17,6 @@ export async function waitFor<T>(
     } catch (error) {
       if (Date.now() > deadline) throw error;
     }
-    await sleep(100);
+    await sleep(intervalMs);
   }
 }

@@ -1,0 +1,41 @@
+# The demo portal. scripts/demo adds the port, the cluster and the repository in .demo/app-config.yaml.
+app:
+  title: Drift demo
+  baseUrl: http://127.0.0.1:7007
+  extensions:
+    - page:catalog:
+        config:
+          path: /
+    - entity-card:drift/status
+
+organization:
+  name: Demo
+
+backend:
+  baseUrl: http://127.0.0.1:7007
+  listen:
+    host: 127.0.0.1
+    port: 7007
+  csp:
+    connect-src: ["'self'", 'ws:']
+    upgrade-insecure-requests: false
+  database:
+    client: better-sqlite3
+
+auth:
+  environment: demo
+  providers:
+    demo: {}
+
+permission:
+  enabled: true
+
+catalog:
+  readonly: true
+  processingInterval: { seconds: 5 }
+  rules:
+    - allow: [Component, Group, Location, User]
+
+drift:
+  scanInterval: { seconds: 3 }
+  admins: [group:default/platform]

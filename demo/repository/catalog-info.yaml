@@ -1,0 +1,8 @@
+apiVersion: backstage.io/v1alpha1
+kind: Location
+metadata:
+  name: demo
+spec:
+  targets:
+    - ./org.yaml
+    - ./services/*/catalog-info.yaml

@@ -1,0 +1,12 @@
+apiVersion: backstage.io/v1alpha1
+kind: Component
+metadata:
+  name: payments
+  description: Takes payments. A hotfix changed its image, memory and API key.
+  annotations:
+    drift/path: ./k8s
+    backstage.io/kubernetes-namespace: payments
+spec:
+  type: service
+  lifecycle: production
+  owner: billing

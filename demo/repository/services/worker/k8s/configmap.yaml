@@ -1,0 +1,7 @@
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: worker
+data:
+  QUEUE: orders
+  BATCH_SIZE: '10'

@@ -1,0 +1,31 @@
+import { run } from 'drift-testbed';
+import { join } from 'node:path';
+
+const quote = (word: string) =>
+  /^[\w./=@-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+
+/** What to try. kubectl is named in full, since it may be in the cache and not on the user's PATH. */
+export async function banner(
+  url: string,
+  kubeconfig: string,
+  repository: string,
+): Promise<string> {
+  const kubectl = (await run('sh', ['-c', 'command -v kubectl'])).trim();
+  const words = [
+    kubectl,
+    '--kubeconfig',
+    kubeconfig,
+    '--cache-dir',
+    join(kubeconfig, '../cache'),
+  ];
+  return `
+No containers run here: the demo sets pod status itself.
+Sign in as developer, open the service web, and change it behind Git's back:
+
+  ${words.map(quote).join(' ')} -n web set env deployment/web LOG_LEVEL=debug
+
+Request an exception on the Drift tab, then approve it as team-lead.
+The portal follows the commits in ${repository}. Ctrl+C stops everything.
+
+Ready: ${url}`;
+}

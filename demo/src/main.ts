@@ -1,0 +1,72 @@
+import { type ControlPlane, freePorts, startControlPlane } from 'drift-testbed';
+import { banner } from './banner';
+import { readOptions } from './options';
+import { setPodStatuses } from './podStatus';
+import { Portal } from './portal';
+import { causeDrift, deployServices } from './seed';
+import { State } from './state';
+
+const TOKEN_RENEWAL_MS = 20 * 60_000;
+
+const stopping = new AbortController();
+let cluster: ControlPlane | undefined;
+let portal: Portal | undefined;
+
+async function stop(error?: unknown): Promise<void> {
+  if (stopping.signal.aborted) return;
+  stopping.abort();
+  if (error) console.error(error instanceof Error ? error.message : error);
+  await portal?.daemon.stop(5000);
+  await cluster?.stop();
+  // Exiting also kills whatever was still starting.
+  process.exit(error ? 1 : 0);
+}
+
+async function main(): Promise<void> {
+  const options = readOptions();
+  const [port] = await freePorts(options.port).catch(error => {
+    throw new Error(
+      `Cannot use port ${options.port} (${error.code}). Choose another with --port.`,
+    );
+  });
+  const state = new State(options.stateFolder);
+  state.claim(options.fresh);
+  const run = { since: new Date().toISOString(), isFirstRun: !state.isSeeded };
+
+  console.log('Starting etcd, kube-apiserver and kube-controller-manager');
+  cluster = await startControlPlane({
+    folder: state.cluster,
+    controllers: true,
+  });
+  const { kubeconfig } = cluster;
+  void setPodStatuses(cluster, stopping.signal);
+  if (run.isFirstRun) {
+    console.log('Deploying the services');
+    await deployServices(cluster, state.repository);
+    await causeDrift(cluster);
+    state.markSeeded();
+  }
+
+  console.log('Starting the portal');
+  const started = (portal = await Portal.start(state, cluster, port));
+  const publish = (tokens: object) =>
+    state.writeJson(state.env, {
+      url: started.url,
+      kubeconfig,
+      repo: state.repository,
+      tokens,
+    });
+  const tokens = await started.signInAll();
+  await started.waitForChecks(tokens.developer, run);
+  publish(tokens);
+  setInterval(() => started.signInAll().then(publish, stop), TOKEN_RENEWAL_MS);
+  console.log(await banner(started.url, kubeconfig, state.repository));
+
+  const daemons = [...cluster.daemons.values(), started.daemon];
+  await Promise.race(daemons.map(daemon => daemon.ended));
+  daemons.forEach(daemon => daemon.assertRunning());
+}
+
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'])
+  process.on(signal, () => stop());
+main().catch(stop);

@@ -1,0 +1,153 @@
+import type { EntitySummary, Page } from 'backstage-plugin-drift-common';
+import { type ControlPlane, Daemon, waitFor } from 'drift-testbed';
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { CHECKOUT } from './options';
+import type { State } from './state';
+
+const USERS = ['developer', 'team-lead', 'outsider', 'platform-admin'];
+const START_TIMEOUT_MS = 180_000;
+
+/** The Backstage backend, which also serves the pages. */
+export class Portal {
+  static async start(
+    state: State,
+    cluster: ControlPlane,
+    port: number,
+  ): Promise<Portal> {
+    await cluster.kubectl(['apply', '-f', join(CHECKOUT, 'deploy/rbac.yaml')]);
+    const url = `http://127.0.0.1:${port}`;
+    const demoCluster = {
+      name: 'demo',
+      url: cluster.url,
+      caData: cluster.caData(),
+      authProvider: 'serviceAccount',
+      serviceAccountToken: await cluster.createToken('drift', 'drift'),
+    };
+    const scope = {
+      locations: [`file:${state.repository}/*`],
+      repositories: [state.repository],
+      clusters: ['demo'],
+      namespaces: ['*'],
+    };
+    const config = state.path('app-config.yaml');
+    state.writeJson(config, {
+      app: { baseUrl: url },
+      backend: {
+        baseUrl: url,
+        listen: { port },
+        database: { connection: { directory: state.database } },
+      },
+      catalog: {
+        locations: [
+          { type: 'file', target: join(state.repository, 'catalog-info.yaml') },
+        ],
+      },
+      kubernetes: {
+        clusterLocatorMethods: [{ type: 'config', clusters: [demoCluster] }],
+      },
+      drift: { scopes: [scope] },
+    });
+    const args = [
+      '--require',
+      '@backstage/cli/config/nodeTransform.cjs',
+      'src/index.ts',
+    ];
+    const configs = [join(CHECKOUT, 'app-config.yaml'), config].flatMap(
+      file => ['--config', file],
+    );
+    const options = {
+      cwd: join(CHECKOUT, 'packages/backend'),
+      env: { NODE_ENV: 'production' },
+    };
+    return new Portal(
+      url,
+      new Daemon(
+        process.execPath,
+        [...args, ...configs],
+        state.path('backend.log'),
+        options,
+      ),
+      state,
+    );
+  }
+
+  private constructor(
+    readonly url: string,
+    readonly daemon: Daemon,
+    private readonly state: State,
+  ) {}
+
+  /** A Backstage token for each user. It lasts an hour. */
+  async signInAll(): Promise<Record<string, string>> {
+    // Its own log line proves that the server on that port is this one.
+    await this.until(() => {
+      if (!this.daemon.log().includes('Listening on'))
+        throw new Error('The portal did not start to listen');
+    });
+    const signIn = async (user: string) => {
+      const session = await this.get<{ backstageIdentity: { token: string } }>(
+        'auth/demo/refresh',
+        { 'x-demo-user': user },
+      );
+      // Group memberships arrive a moment after the user.
+      const claims = JSON.parse(
+        Buffer.from(
+          session.backstageIdentity.token.split('.')[1],
+          'base64url',
+        ).toString(),
+      );
+      if (claims.ent?.length < 2)
+        throw new Error(`The catalog has no team for ${user}`);
+      return [user, session.backstageIdentity.token];
+    };
+    return Object.fromEntries(
+      await Promise.all(USERS.map(user => this.until(() => signIn(user)))),
+    );
+  }
+
+  /** Waits until this run has checked every service, and on the first run, until each rollout has ended. */
+  async waitForChecks(
+    token: string,
+    { since, isFirstRun }: { since: string; isFirstRun: boolean },
+  ): Promise<void> {
+    const services = readdirSync(join(CHECKOUT, 'demo/repository/services'));
+    await this.until(async () => {
+      const { items } = await this.get<Page<EntitySummary>>('drift/entities', {
+        Authorization: `Bearer ${token}`,
+      });
+      const isChecked = ({ checkedAt = '', health, owner }: EntitySummary) =>
+        checkedAt >= since &&
+        (!isFirstRun || (owner && health !== 'Progressing'));
+      if (
+        !items.length ||
+        (isFirstRun && items.length < services.length) ||
+        !items.every(isChecked)
+      ) {
+        throw new Error(
+          `Not every service has been checked; see ${this.state.path('backend.log')}`,
+        );
+      }
+    });
+  }
+
+  private until<T>(attempt: () => T | Promise<T>): Promise<T> {
+    return waitFor(attempt, {
+      timeoutMs: START_TIMEOUT_MS,
+      intervalMs: 400,
+      abortIf: () => this.daemon.assertRunning(),
+    });
+  }
+
+  private async get<T>(
+    path: string,
+    headers: Record<string, string>,
+  ): Promise<T> {
+    const response = await fetch(`${this.url}/api/${path}`, { headers });
+    if (!response.ok)
+      throw new Error(
+        `${path} answered ${response.status}: ${await response.text()}`,
+      );
+    return (await response.json()) as T;
+  }
+}

@@ -1,0 +1,17 @@
+import { createBackend } from '@backstage/backend-defaults';
+import { demoSignIn } from './demoSignIn';
+
+const backend = createBackend();
+
+backend.add(import('@backstage/plugin-app-backend'));
+backend.add(import('@backstage/plugin-auth-backend'));
+backend.add(demoSignIn);
+backend.add(import('@backstage/plugin-catalog-backend'));
+backend.add(import('@backstage/plugin-permission-backend'));
+backend.add(
+  import('@backstage/plugin-permission-backend-module-allow-all-policy'),
+);
+backend.add(import('@backstage/plugin-signals-backend'));
+backend.add(import('backstage-plugin-drift-backend'));
+
+backend.start();
