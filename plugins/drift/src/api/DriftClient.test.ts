@@ -1,0 +1,78 @@
+import { DriftClient } from './DriftClient';
+import { toFailure } from './failure';
+
+const BASE = 'http://portal.test/api/drift';
+
+function setUp(response = Response.json({ id: 'answer' })) {
+  const fetch = jest.fn().mockResolvedValue(response);
+  const discoveryApi = {
+    getBaseUrl: async id => `http://portal.test/api/${id}`,
+  };
+  return {
+    fetch,
+    client: new DriftClient({ discoveryApi, fetchApi: { fetch } }),
+  };
+}
+
+it('reads an entity’s status', async () => {
+  const { client, fetch } = setUp();
+  await expect(
+    client.getEntityStatus('component:default/a?b'),
+  ).resolves.toEqual({ id: 'answer' });
+  expect(fetch.mock.calls[0][0]).toBe(
+    `${BASE}/entities/component/default/a%3Fb`,
+  );
+});
+
+it('pages the journal', async () => {
+  const { client, fetch } = setUp();
+  await client.getJournal({
+    entityRef: 'component:default/web',
+    cursor: 'a+b',
+    limit: 5,
+  });
+  expect(fetch.mock.calls[0][0]).toBe(
+    `${BASE}/journal?entityRef=component%3Adefault%2Fweb&limit=5&cursor=a%2Bb`,
+  );
+});
+
+it('posts a request', async () => {
+  const { client, fetch } = setUp();
+  const request = {
+    entityRef: 'component:default/web',
+    findingIds: ['a'],
+    reason: 'Sale',
+    expiresAt: '2030-01-01T00:00:00Z',
+  };
+  await client.requestException(request);
+  expect(fetch).toHaveBeenCalledWith(`${BASE}/exceptions`, {
+    method: 'POST',
+    headers: { 'Content-Type': 'application/json' },
+    body: JSON.stringify(request),
+  });
+});
+
+it('posts a decision', async () => {
+  const { client, fetch } = setUp();
+  await client.actOnException('7', 'reject', 'No');
+  expect(fetch).toHaveBeenCalledWith(
+    `${BASE}/exceptions/7/reject`,
+    expect.objectContaining({ body: '{"comment":"No"}' }),
+  );
+});
+
+it.each([
+  [403, 'forbidden'],
+  [404, 'not-found'],
+  [409, 'other'],
+])('reports the backend’s message for %d', async (statusCode, type) => {
+  const body = {
+    error: { name: 'Error', message: 'The cause' },
+    response: { statusCode },
+  };
+  const { client } = setUp(Response.json(body, { status: statusCode }));
+  expect(await client.actOnException('7', 'approve').catch(toFailure)).toEqual({
+    type,
+    message: 'The cause',
+  });
+});

@@ -1,0 +1,75 @@
+import { makeStyles, useTheme } from '@material-ui/core/styles';
+import type { ReactNode } from 'react';
+
+// Material UI 4's Box has no gap that follows the theme's spacing.
+const useStyles = makeStyles(theme => ({
+  stack: {
+    display: 'flex',
+    flexDirection: 'column',
+    minWidth: 0,
+    '&:empty': { display: 'none' },
+  },
+  row: {
+    display: 'flex',
+    flexWrap: 'wrap',
+    alignItems: 'center',
+    gap: theme.spacing(0.5, 1),
+    minWidth: 0,
+  },
+  lead: { flex: '1 1 12rem' },
+  list: {
+    listStyle: 'none',
+    margin: 0,
+    padding: 0,
+    '& > li + li': {
+      borderTop: `1px solid ${theme.palette.divider}`,
+      marginTop: theme.spacing(1.5),
+      paddingTop: theme.spacing(1.5),
+    },
+  },
+}));
+
+export function Stack({
+  gap = 1,
+  children,
+}: {
+  gap?: number;
+  children: ReactNode;
+}) {
+  return (
+    <div className={useStyles().stack} style={{ gap: useTheme().spacing(gap) }}>
+      {children}
+    </div>
+  );
+}
+
+/** Items side by side that wrap, with `end` pushed to the far edge. */
+export function Row({
+  children,
+  end,
+}: {
+  children: ReactNode;
+  end?: ReactNode;
+}) {
+  const classes = useStyles();
+  return (
+    <div className={classes.row}>
+      <div className={`${classes.row} ${classes.lead}`}>{children}</div>
+      {end}
+    </div>
+  );
+}
+
+export function DividedList({
+  label,
+  children,
+}: {
+  label?: string;
+  children: ReactNode;
+}) {
+  return (
+    <ul className={useStyles().list} aria-label={label}>
+      {children}
+    </ul>
+  );
+}

@@ -1,0 +1,22 @@
+import RejectedIcon from '@material-ui/icons/Block';
+import ResolvedIcon from '@material-ui/icons/Done';
+import PendingIcon from '@material-ui/icons/HourglassEmpty';
+import ExpiredIcon from '@material-ui/icons/TimerOff';
+import RevokedIcon from '@material-ui/icons/Undo';
+import ApprovedIcon from '@material-ui/icons/VerifiedUser';
+import type { ExceptionState } from 'backstage-plugin-drift-common';
+import { Badge, type BadgeLook } from '../common/Badge';
+
+const LOOKS: Record<ExceptionState, BadgeLook & { label: string }> = {
+  pending: { label: 'Awaiting approval', tone: 'warning', icon: PendingIcon },
+  approved: { label: 'In force', tone: 'info', icon: ApprovedIcon },
+  rejected: { label: 'Rejected', tone: 'danger', icon: RejectedIcon },
+  revoked: { label: 'Revoked', tone: 'neutral', icon: RevokedIcon },
+  expired: { label: 'Expired', tone: 'neutral', icon: ExpiredIcon },
+  resolved: { label: 'Resolved', tone: 'success', icon: ResolvedIcon },
+};
+
+export function ExceptionBadge({ state }: { state: ExceptionState }) {
+  const { label, ...look } = LOOKS[state];
+  return <Badge {...look}>{label}</Badge>;
+}

@@ -1,0 +1,45 @@
+import type { Difference } from 'backstage-plugin-drift-common';
+import type { ReactNode } from 'react';
+import { fieldLabel, TYPE_LABELS } from '../../model/text';
+import { Badge } from '../common/Badge';
+import { DividedList, Stack } from '../common/layout';
+import { ShowMore } from '../common/ShowMore';
+import { Code, Muted } from '../common/text';
+import { DifferenceValues } from './DifferenceValues';
+
+interface DifferenceListProps<Item> {
+  differences: Item[];
+  note?: (difference: Item) => ReactNode;
+}
+
+/** Differences from any objects, each named in full, without actions. */
+export function DifferenceList<Item extends Difference & { target?: string }>({
+  differences,
+  note,
+}: DifferenceListProps<Item>) {
+  return (
+    <ShowMore items={differences} step={10}>
+      {shown => (
+        <DividedList>
+          {shown.map(difference => (
+            <li
+              key={`${difference.target} ${difference.resource.apiVersion} ${fieldLabel(difference)}`}
+            >
+              <Stack>
+                <div>
+                  <Badge tone="neutral">{TYPE_LABELS[difference.type]}</Badge>{' '}
+                  <Code>{fieldLabel(difference)}</Code>
+                </div>
+                {difference.target && difference.target !== 'default' && (
+                  <Muted>Environment: {difference.target}</Muted>
+                )}
+                <DifferenceValues difference={difference} />
+                {note?.(difference)}
+              </Stack>
+            </li>
+          ))}
+        </DividedList>
+      )}
+    </ShowMore>
+  );
+}

@@ -1,0 +1,105 @@
+import { makeStyles } from '@material-ui/core/styles';
+import Typography from '@material-ui/core/Typography';
+import type {
+  DriftException,
+  Finding,
+  Target,
+} from 'backstage-plugin-drift-common';
+import { groupByObject } from '../../model/findings';
+import { resourceLabel } from '../../model/text';
+import { DividedList, Row, Stack } from '../common/layout';
+import { ShowMore } from '../common/ShowMore';
+import { StatusBadges } from '../status/StatusBadges';
+import { FindingItem } from './FindingItem';
+import { LeftOut } from './LeftOut';
+import { TargetOrigin } from './TargetOrigin';
+
+const useStyles = makeStyles(theme => ({
+  objectTitle: {
+    marginTop: theme.spacing(1),
+    padding: theme.spacing(0.75, 1),
+    borderRadius: theme.shape.borderRadius,
+    backgroundColor: theme.palette.action.hover,
+  },
+}));
+
+interface TargetFindingsProps {
+  target: Target;
+  /** Whether it is one of several, and so needs a heading. */
+  titled: boolean;
+  findings: Finding[];
+  filtered: boolean;
+  exceptions: DriftException[];
+  onRequest?: (findings: Finding[]) => void;
+}
+
+export function TargetFindings({
+  target,
+  titled,
+  findings,
+  filtered,
+  exceptions,
+  onRequest,
+}: TargetFindingsProps) {
+  const classes = useStyles();
+  const ordered = groupByObject(findings).flatMap(group => group.findings);
+  const note = describeList(target, findings.length, filtered);
+  return (
+    <Stack gap={1.5}>
+      {titled && (
+        <Row>
+          <Typography variant="subtitle1" component="h4">
+            {target.name}
+          </Typography>
+          <StatusBadges subject={target} targets={[target]} />
+        </Row>
+      )}
+      <TargetOrigin target={target} />
+      {note && <Typography variant="body2">{note}</Typography>}
+      <ShowMore items={ordered} step={20}>
+        {shown =>
+          groupByObject(shown).map(group => (
+            <Stack key={group.key}>
+              <Typography
+                variant="subtitle2"
+                component={titled ? 'h5' : 'h4'}
+                className={classes.objectTitle}
+              >
+                {resourceLabel(group.findings[0].resource)}
+              </Typography>
+              <DividedList>
+                {group.findings.map(finding => (
+                  <FindingItem
+                    key={finding.id}
+                    finding={finding}
+                    exception={exceptions.find(
+                      ({ id }) => id === finding.exceptionId,
+                    )}
+                    onRequest={onRequest}
+                  />
+                ))}
+              </DividedList>
+            </Stack>
+          ))
+        }
+      </ShowMore>
+      <LeftOut target={target} />
+    </Stack>
+  );
+}
+
+function describeList(
+  { sync }: Target,
+  length: number,
+  filtered: boolean,
+): string | undefined {
+  if (length > 0) {
+    return sync === 'Unknown'
+      ? 'These findings are from the last good check and may no longer hold.'
+      : undefined;
+  }
+  if (filtered) return 'No finding matches the filter.';
+  return sync === 'Unknown'
+    ? 'Without a current check, there is no telling whether anything differs.'
+    : 'Everything that was compared matches Git.';
+}

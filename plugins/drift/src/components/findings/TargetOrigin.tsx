@@ -1,0 +1,45 @@
+import type { Target } from 'backstage-plugin-drift-common';
+import { count } from '../../model/text';
+import { Code, Muted } from '../common/text';
+import { Revision, shortRevision } from '../status/Revision';
+
+/** What is compared with what. */
+export function TargetOrigin({ target }: { target: Target }) {
+  const { source, cluster, namespace, revision, deployedRevision } = target;
+  return (
+    <div>
+      {source && (
+        <Muted>
+          Git: <Code>{source.path}</Code> in {source.repository}
+          {source.ref && (
+            <>
+              , <Code>{source.ref}</Code>
+            </>
+          )}
+          {revision && (
+            <>
+              {' '}
+              at <Revision target={target} /> (
+              {count(target.objectCount, 'object')})
+            </>
+          )}
+        </Muted>
+      )}
+      {cluster && (
+        <Muted>
+          Live: cluster <Code>{cluster}</Code>
+          {namespace && (
+            <>
+              , namespace <Code>{namespace}</Code>
+            </>
+          )}
+          {deployedRevision && deployedRevision !== revision && (
+            <>
+              , last matched <Code>{shortRevision(deployedRevision)}</Code>
+            </>
+          )}
+        </Muted>
+      )}
+    </div>
+  );
+}

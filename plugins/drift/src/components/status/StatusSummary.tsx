@@ -1,0 +1,94 @@
+import Divider from '@material-ui/core/Divider';
+import Typography from '@material-ui/core/Typography';
+import type { EntityStatus } from 'backstage-plugin-drift-common';
+import { exceptionsInForce } from '../../model/exceptions';
+import { count, resourceLabel } from '../../model/text';
+import { CatalogLink } from '../common/CatalogLink';
+import { Row, Stack } from '../common/layout';
+import { Muted } from '../common/text';
+import { Ago } from '../common/time';
+import { Approval } from '../exceptions/Approval';
+import { Environments } from './Environments';
+import { Fact, Facts } from './Facts';
+import { ProblemNotice } from './ProblemNotice';
+import { Revision } from './Revision';
+import { StatusBadges } from './StatusBadges';
+
+const MAX_APPROVALS = 3;
+
+export function StatusSummary({ status }: { status: EntityStatus }) {
+  const { targets, culprit, owner, checkedAt } = status;
+  const onlyTarget = targets.length === 1 ? targets[0] : undefined;
+  return (
+    <Stack gap={1.5}>
+      <div role="status" aria-label="Sync and health">
+        <Row>
+          <StatusBadges subject={status} targets={targets} size="large" />
+        </Row>
+      </div>
+      {culprit && (
+        <Typography variant="body2">
+          <strong>{resourceLabel(culprit.resource)}</strong>: {culprit.message}
+        </Typography>
+      )}
+      <ExceptionSummary status={status} />
+      {onlyTarget && <ProblemNotice target={onlyTarget} />}
+      <Facts>
+        <Fact label="Owner">
+          {owner ? <CatalogLink entityRef={owner} /> : 'none'}
+        </Fact>
+        {onlyTarget && (
+          <Fact label="Git revision">
+            <Revision target={onlyTarget} />
+          </Fact>
+        )}
+        <Fact label="Checked">
+          {checkedAt ? <Ago at={checkedAt} /> : 'not yet'}
+        </Fact>
+        <Fact label="Findings">{describeFindings(status)}</Fact>
+      </Facts>
+      {targets.length > 1 && (
+        <>
+          <Divider />
+          <Environments status={status} />
+        </>
+      )}
+    </Stack>
+  );
+}
+
+function describeFindings({
+  findingCount,
+  findings,
+  sync,
+}: EntityStatus): string {
+  if (findingCount === 0) return sync === 'Unknown' ? 'none known' : 'none';
+  const excepted = findings.filter(finding => finding.exceptionId).length;
+  return excepted > 0
+    ? `${findingCount} (${excepted} excepted)`
+    : String(findingCount);
+}
+
+function ExceptionSummary({ status }: { status: EntityStatus }) {
+  const inForce = status.sync === 'Excepted' ? exceptionsInForce(status) : [];
+  const pending = status.exceptions.filter(
+    ({ state }) => state === 'pending',
+  ).length;
+  return (
+    <Stack gap={0.5}>
+      {inForce.slice(0, MAX_APPROVALS).map(exception => (
+        <Approval key={exception.id} exception={exception} />
+      ))}
+      {inForce.length > MAX_APPROVALS && (
+        <Muted>
+          And {count(inForce.length - MAX_APPROVALS, 'exception')} ending later
+        </Muted>
+      )}
+      {pending > 0 && (
+        <Typography variant="body2">
+          {count(pending, 'request')} awaiting approval
+        </Typography>
+      )}
+    </Stack>
+  );
+}

@@ -1,0 +1,63 @@
+import { mockApis, renderTestApp } from '@backstage/frontend-test-utils';
+import catalogPlugin from '@backstage/plugin-catalog/alpha';
+import { catalogApiMock } from '@backstage/plugin-catalog-react/testUtils';
+import { screen, within } from '@testing-library/react';
+import userEvent from '@testing-library/user-event';
+import plugin, { isDriftAvailable } from '.';
+import { entity } from './__fixtures__/builders';
+import { statuses } from './__fixtures__/statuses';
+
+it('adds a card that leads to the tab, in the real catalog page', async () => {
+  const fetch = jest.fn(async url =>
+    Response.json(url.includes('/journal') ? { items: [] } : statuses.drifted),
+  );
+  renderTestApp({
+    features: [catalogPlugin, plugin],
+    apis: [
+      catalogApiMock({ entities: [entity] }),
+      mockApis.fetch({ baseImplementation: fetch }),
+    ],
+    initialRouteEntries: ['/catalog/default/component/web'],
+  });
+
+  const link = await screen.findByRole(
+    'link',
+    { name: 'View details' },
+    { timeout: 30_000 },
+  );
+  expect(screen.getByRole('region', { name: 'Drift' })).toHaveTextContent(
+    'OutOfSync',
+  );
+  expect(link).toHaveAttribute('href', '/catalog/default/component/web/drift');
+
+  await userEvent.click(link);
+  const findings = await screen.findByRole(
+    'region',
+    { name: 'Findings' },
+    { timeout: 30_000 },
+  );
+  expect(within(findings).getByText('spec.replicas')).toBeInTheDocument();
+}, 90_000);
+
+it('keeps the extension ids that app configs name', () => {
+  expect(plugin.getExtension('entity-card:drift/status')).toBeDefined();
+  expect(plugin.getExtension('entity-content:drift/findings')).toBeDefined();
+});
+
+it.each([
+  ['Component', undefined, true],
+  ['Resource', { 'drift/path': 'deploy' }, true],
+  ['System', { 'drift/targets': '[]' }, true],
+  ['Group', undefined, false],
+])(
+  'on a %s with annotations %j, is available: %s',
+  (kind, annotations, expected) => {
+    expect(
+      isDriftAvailable({
+        ...entity,
+        kind,
+        metadata: { name: 'web', annotations },
+      }),
+    ).toBe(expected);
+  },
+);
