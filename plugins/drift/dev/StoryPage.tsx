@@ -1,0 +1,47 @@
+import {
+  EntityInfoCard,
+  EntityProvider,
+} from '@backstage/plugin-catalog-react';
+import { TestApiProvider } from '@backstage/test-utils';
+import Box from '@material-ui/core/Box';
+import Grid from '@material-ui/core/Grid';
+import { useMemo } from 'react';
+import { Link, useParams } from 'react-router-dom';
+import { entity } from '../src/__fixtures__/builders';
+import { driftApiRef } from '../src/api/DriftApi';
+import { DriftCard } from '../src/components/DriftCard';
+import { DriftContent } from '../src/components/DriftContent';
+import { stories } from './stories';
+
+/** The card and the tab in one state, beside a Backstage UI card to compare with. */
+export function StoryPage() {
+  const { story = 'synced' } = useParams();
+  const api = useMemo(() => (stories[story] ?? stories.synced)(), [story]);
+  return (
+    <Box component="main" padding={3}>
+      <TestApiProvider key={story} apis={[[driftApiRef, api]]}>
+        <EntityProvider entity={entity}>
+          <Grid container spacing={3}>
+            <Grid item xs={12} md={6}>
+              <DriftCard />
+            </Grid>
+            <Grid item xs={12} md={6}>
+              <EntityInfoCard title={`Story: ${story}`}>
+                <Box display="flex" flexWrap="wrap" gridGap={12}>
+                  {Object.keys(stories).map(name => (
+                    <Link key={name} to={`/stories/${name}`}>
+                      {name}
+                    </Link>
+                  ))}
+                </Box>
+              </EntityInfoCard>
+            </Grid>
+            <Grid item xs={12}>
+              <DriftContent />
+            </Grid>
+          </Grid>
+        </EntityProvider>
+      </TestApiProvider>
+    </Box>
+  );
+}

@@ -1,0 +1,31 @@
+import { fixtureApi, refuse } from '../src/__fixtures__/api';
+import { journal, statuses } from '../src/__fixtures__/statuses';
+import type { DriftApi } from '../src/api/DriftApi';
+
+function answering(getEntityStatus: DriftApi['getEntityStatus']): DriftApi {
+  return { ...fixtureApi(statuses.synced), getEntityStatus };
+}
+
+function lostAfterASecond(): DriftApi {
+  const lostAt = Date.now() + 1000;
+  return answering(async () =>
+    Date.now() < lostAt
+      ? statuses.synced
+      : refuse(503, 'The database is not available.'),
+  );
+}
+
+/** For each state, the backend that brings it about. */
+export const stories: Record<string, () => DriftApi> = {
+  ...Object.fromEntries(
+    Object.entries(statuses).map(([name, status]) => [
+      name,
+      () => fixtureApi(status, name === 'excepted' ? journal : []),
+    ]),
+  ),
+  loading: () => answering(() => new Promise(() => {})),
+  forbidden: () =>
+    answering(() => refuse(403, 'The permission policy denies it.')),
+  failed: () => answering(() => refuse(503, 'The database is not available.')),
+  backendLostAtNextPoll: lostAfterASecond,
+};
