@@ -1,0 +1,34 @@
+import { createApp } from '@backstage/frontend-defaults';
+import { createFrontendModule } from '@backstage/frontend-plugin-api';
+import {
+  NavContentBlueprint,
+  SignInPageBlueprint,
+} from '@backstage/plugin-app-react';
+import catalogPlugin from '@backstage/plugin-catalog/alpha';
+import orgPlugin from '@backstage/plugin-org/alpha';
+import signalsPlugin from '@backstage/plugin-signals/alpha';
+import userSettingsPlugin from '@backstage/plugin-user-settings/alpha';
+import driftPlugin from 'backstage-plugin-drift';
+import { DemoSidebar } from './DemoSidebar';
+import { DemoSignInPage } from './signIn/DemoSignInPage';
+
+const demoModule = createFrontendModule({
+  pluginId: 'app',
+  extensions: [
+    SignInPageBlueprint.make({
+      params: { loader: async () => DemoSignInPage },
+    }),
+    NavContentBlueprint.make({ params: { component: DemoSidebar } }),
+  ],
+});
+
+export const app = createApp({
+  features: [
+    catalogPlugin,
+    orgPlugin,
+    signalsPlugin,
+    userSettingsPlugin,
+    driftPlugin,
+    demoModule,
+  ],
+});
