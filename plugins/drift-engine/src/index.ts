@@ -40,3 +40,5 @@ export {
   parseManifests,
   requireObjects,
 } from './sources/manifests';
+export { parseSettingsFile } from './sources/settingsFile';
+export { readManifestStream } from './sources/stream';

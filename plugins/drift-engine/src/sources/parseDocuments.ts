@@ -1,4 +1,4 @@
-import { YAMLException, loadAll } from 'js-yaml';
+import { type Schema, YAMLException, loadAll } from 'js-yaml';
 import { SourceError } from '../model/errors';
 import { type Json, parseJson } from '../model/json';
 import { KUBECTL_SCHEMA } from './kubectlYaml';
@@ -10,10 +10,14 @@ export interface Document {
 }
 
 /** The documents of a YAML or JSON file, without the empty ones. */
-export function parseDocuments(text: string, file: string): Document[] {
+export function parseDocuments(
+  text: string,
+  file: string,
+  schema: Schema = KUBECTL_SCHEMA,
+): Document[] {
   const documents =
     parseAsJson(text) ??
-    splitDocuments(text).flatMap(part => parseYaml(part, file));
+    splitDocuments(text).flatMap(part => parseYaml(part, file, schema));
   for (const { value, line } of documents)
     checkExpandedSize(value, `${file}:${line}`);
   return documents.filter(({ value }) => value !== null && value !== undefined);
@@ -52,12 +56,16 @@ function splitDocuments(text: string): Part[] {
   return parts;
 }
 
-function parseYaml({ lines, firstLine }: Part, file: string): Document[] {
+function parseYaml(
+  { lines, firstLine }: Part,
+  file: string,
+  schema: Schema,
+): Document[] {
   const line = firstLine + lines.findIndex(text => !/^\s*(#|$)/.test(text));
   try {
     // `json` lets the last of a repeated key win, as in kubectl.
     const options = {
-      schema: KUBECTL_SCHEMA,
+      schema,
       json: true,
       maxDepth: LIMITS.nesting,
       maxTotalMergeKeys: LIMITS.values,

@@ -1,0 +1,61 @@
+import { checkOnce, messageOf } from 'backstage-plugin-drift-engine';
+import { EXIT_BY_SYNC } from '../exitCodes';
+import { type ConnectionFlags, connect } from '../kubeconfig/connect';
+import { diffAsMarkdown } from '../output/diffAsMarkdown';
+import { diffAsText } from '../output/diffAsText';
+import type { DiffReport } from '../output/diffReport';
+import { type Format, asJson } from '../output/formats';
+import { Progress } from '../output/Progress';
+import { printError } from '../output/terminal';
+import { readSettings } from '../readSettings';
+import { readSource } from '../readSource';
+
+interface DiffFlags extends ConnectionFlags {
+  config?: string;
+  output: Format;
+  verbose?: boolean;
+}
+
+const RENDERERS = { text: diffAsText, json: asJson, markdown: diffAsMarkdown };
+
+async function check(path: string, flags: DiffFlags): Promise<DiffReport> {
+  const settings =
+    flags.config === undefined ? undefined : readSettings(flags.config);
+  const { objects, skippedFiles } = await readSource(path);
+  // Before any progress shows, since a credential plugin may prompt.
+  const { client, namespace } = connect(flags);
+  const progress = new Progress(`Asking ${client.name} for its schemas`);
+  try {
+    const report = await checkOnce(objects, client, {
+      namespace,
+      settings,
+      onProgress: (listed, total) =>
+        progress.update(`Reading ${client.name}: ${listed} of ${total} lists`),
+    });
+    return { ...report, skippedFiles };
+  } finally {
+    progress.stop();
+  }
+}
+
+function failedReport(error: unknown): DiffReport {
+  return {
+    sync: 'Unknown',
+    findings: [],
+    ignored: [],
+    ownedByOthers: [],
+    notCompared: [],
+    errors: [messageOf(error)],
+    objectCount: 0,
+    skippedFiles: [],
+  };
+}
+
+export async function runDiff(path: string, flags: DiffFlags): Promise<void> {
+  const report = await check(path, flags).catch(failedReport);
+  process.exitCode = EXIT_BY_SYNC[report.sync];
+  report.errors.forEach(printError);
+  // A script or a CI summary needs a report even when nothing could be read.
+  if (report.objectCount || flags.output !== 'text')
+    process.stdout.write(RENDERERS[flags.output](report, flags));
+}

@@ -1,0 +1,80 @@
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { version } from '../package.json';
+import { runDiff } from './commands/diff';
+import { runHealth } from './commands/health';
+import { FORMATS } from './output/formats';
+import { printable } from './output/printable';
+
+const PATH_HELP = 'a file, a folder (read recursively), or - for stdin';
+
+const DIFF_HELP = `
+Exit codes: 0 in sync, 1 drift, 2 an error or an incomplete check.
+
+Examples:
+  drift diff k8s/ -n web
+  drift diff k8s/ --context production -o json
+  kustomize build overlays/production | drift diff -
+  drift diff k8s/ -o markdown >> "$GITHUB_STEP_SUMMARY"`;
+
+const HEALTH_HELP = `
+Exit codes: 0 whatever the health, 2 an error.
+
+Examples:
+  kubectl get deployments,certificates -o yaml | drift health -
+  drift health export.json -o json`;
+
+const outputOption = () =>
+  new Option('-o, --output <format>', 'output format')
+    .choices(FORMATS)
+    .default('text');
+
+function parseNamespace(name: string): string {
+  if (/^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$/.test(name)) return name;
+  throw new InvalidArgumentError('Use lower-case letters, digits and "-".');
+}
+
+export function createProgram(): Command {
+  const program = new Command('drift')
+    .description('Compares Kubernetes manifests with a live cluster.')
+    .version(version)
+    .exitOverride()
+    .showHelpAfterError('Add --help for usage.')
+    .configureOutput({
+      outputError: (text, write) =>
+        write(text.split('\n').map(printable).join('\n')),
+    })
+    .addHelpText(
+      'after',
+      '\nExamples:\n  drift diff k8s/ -n web\n  kubectl get deployments -o yaml | drift health -',
+    );
+
+  program
+    .command('diff')
+    .description('show where the cluster differs from the manifests')
+    .argument('<path>', PATH_HELP)
+    .option(
+      '-n, --namespace <name>',
+      "for objects that name none (default: the context's)",
+      parseNamespace,
+    )
+    .option('--context <name>', 'kubeconfig context (default: the current one)')
+    .option(
+      '--kubeconfig <file>',
+      'kubeconfig (default: $KUBECONFIG, then ~/.kube/config)',
+    )
+    .option('--config <file>', 'app-config file with drift.comparison')
+    .addOption(outputOption())
+    .option('-v, --verbose', 'list all that was left out, and ignored values')
+    .addHelpText('after', DIFF_HELP)
+    .action(runDiff);
+
+  program
+    .command('health')
+    .description('judge the health of exported objects; needs no cluster')
+    .argument('<path>', PATH_HELP)
+    .addOption(outputOption())
+    .addHelpText('after', HEALTH_HELP)
+    .action(runHealth);
+
+  return program;
+}
