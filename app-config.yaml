@@ -6,7 +6,15 @@ app:
     - page:catalog:
         config:
           path: /
+    - catalog-filter:catalog/list:
+        config:
+          initialFilter: all
+    # Naming the card puts it first.
     - entity-card:drift/status
+    # The demo's services have no relations to show.
+    - entity-card:catalog/depends-on-components: false
+    - entity-card:catalog/depends-on-resources: false
+    - entity-card:catalog/has-subcomponents: false
 
 organization:
   name: Demo
