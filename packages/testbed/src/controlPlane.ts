@@ -67,7 +67,11 @@ export class ControlPlane {
         apiVersion,
         kind: 'ClusterRoleBinding',
         metadata: { name },
-        roleRef: { kind: 'ClusterRole', name },
+        roleRef: {
+          apiGroup: 'rbac.authorization.k8s.io',
+          kind: 'ClusterRole',
+          name,
+        },
         subjects: [{ kind: 'ServiceAccount', ...account }],
       },
     ];
