@@ -149,15 +149,20 @@ export class Checker {
     read: ReadCollection,
   ): Outcome {
     const states = autoscalers.map(read);
-    const inCharge = autoscalerInCharge(
+    const autoscaler = autoscalerInCharge(
       live,
       states.flatMap(state =>
         state instanceof ClusterError ? [] : [...state.values()],
       ),
     );
-    const autoscaler = inCharge && `${inCharge.kind}/${inCharge.metadata.name}`;
 
-    const inputs = [live, traits.schema, traits.minorVersion, autoscaler];
+    const inputs = [
+      live,
+      traits.schema,
+      traits.minorVersion,
+      autoscaler?.name,
+      autoscaler?.scalesToZero,
+    ];
     let memory = this.remembered.get(manifest);
     if (!memory?.inputs.every((input, index) => input === inputs[index])) {
       const comparison = compareObject(

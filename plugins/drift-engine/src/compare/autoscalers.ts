@@ -38,14 +38,26 @@ function canScaleToZero(autoscaler: Manifest): boolean {
   );
 }
 
-/** The autoscaler in charge of the live count. A count of zero turns a plain HPA off. */
+export interface Autoscaler {
+  /** `Kind/name`. */
+  name: string;
+  /** A count of zero turns a plain HPA off, so it is not the HPA's doing. */
+  scalesToZero: boolean;
+}
+
 export function autoscalerInCharge(
   workload: Manifest,
-  autoscalers: Iterable<Manifest>,
-): Manifest | undefined {
-  const isZero = !get(workload, 'spec', 'replicas');
-  return [...autoscalers].find(
-    autoscaler =>
-      targets(autoscaler, workload) && (!isZero || canScaleToZero(autoscaler)),
+  candidates: Manifest[],
+): Autoscaler | undefined {
+  const autoscalers = candidates.filter(candidate =>
+    targets(candidate, workload),
+  );
+  const toZero = autoscalers.find(canScaleToZero);
+  const chosen = toZero ?? autoscalers.at(0);
+  return (
+    chosen && {
+      name: `${chosen.kind}/${chosen.metadata.name}`,
+      scalesToZero: Boolean(toZero),
+    }
   );
 }

@@ -11,17 +11,17 @@ import {
   type ResourceRef,
   groupKindOf,
 } from '../model/manifest';
-import {
-  comparableForm,
-  withoutAdmittedTolerations,
-} from '../normalize/quirks';
+import { comparableForm } from '../normalize/quirks';
 import type { Schema } from '../normalize/schema';
-import { Classifier, type Verdict } from './classify';
+import { withoutAdmittedTolerations } from './admission';
+import type { Autoscaler } from './autoscalers';
+import { Classifier } from './classify';
 import { diffFields } from './diffValues';
 import { Mask } from './mask';
 import { maskedPaths, reasonToIgnore } from './rules';
 import type { ComparisonSettings } from './settings';
 import { type Mismatch, pathOf } from './site';
+import type { Verdict } from './verdict';
 
 /** @public */
 export interface CompareOptions {
@@ -44,7 +44,7 @@ export function compareObject(
     desired: Manifest;
     live: Manifest;
     kind: KindTraits;
-    autoscaler?: string;
+    autoscaler?: Autoscaler;
   },
   options: CompareOptions,
 ): Comparison {

@@ -19,7 +19,7 @@ export function diffLists(
   // Go programs drop an empty list, so only free-form content can tell it from none.
   if (!desired?.length && !live?.length && (!freeForm || (desired && live)))
     return [];
-  const declared = builtIn && !desired?.length ? undefined : desired;
+  const declared = builtIn ? asDecoded(site, desired) : desired;
   const diffPresent = (a: Json[], b: Json[]) =>
     listKeys
       ? diffKeyedLists(site, a, b, diff)
@@ -35,6 +35,14 @@ export function diffLists(
   return [
     { site, type: declared ? 'removed' : 'added', desired: declared, live },
   ];
+}
+
+/** Go drops an empty list, and reads a null item as the zero of its type. */
+function asDecoded(
+  { schema }: Site,
+  list: Json[] | undefined,
+): Json[] | undefined {
+  return list?.length ? list.map(item => item ?? schema.items.zero) : undefined;
 }
 
 /** Goes into the items only where they can be paired; otherwise the list is one finding. */

@@ -66,6 +66,12 @@ const CONTROLLERS = new Set([
     'admission-webhook',
     'webhook',
     'service-ca',
+    'admissionsenforcer',
+    'cluster-autoscaler',
+    'flagger',
+    'kube-vip',
+    'vpa-recommender',
+    'vpa-updater',
   ],
 ]);
 const CONTROLLER_NAME =
@@ -96,8 +102,12 @@ const TRACKING_KEY =
   /^(argocd\.argoproj\.io\/(tracking-id|installation-id|instance)|app\.kubernetes\.io\/(instance|managed-by)|(kustomize|helm)\.toolkit\.fluxcd\.io\/(name|namespace)|kustomize\.toolkit\.fluxcd\.io\/checksum|meta\.helm\.sh\/release-name(space)?|applyset\.kubernetes\.io\/part-of|(kapp\.k14s\.io|objectset\.rio\.cattle\.io|configsync\.gke\.io|configmanagement\.gke\.io)\/.*|config\.k8s\.io\/owning-inventory)$/;
 
 /** A label or annotation that deployers add to recognise their objects. */
-export function isTrackingKey(key: string): boolean {
-  return TRACKING_KEY.test(key);
+export function isTrackingKey(key: string, isOnTemplate: boolean): boolean {
+  // Manifests use the recommended labels too, and no deployer adds those to a template.
+  return (
+    TRACKING_KEY.test(key) &&
+    !(isOnTemplate && key.startsWith('app.kubernetes.io/'))
+  );
 }
 
 /** Argo CD and Helm set these labels whatever the manifest says. */
@@ -105,11 +115,4 @@ export function overwritesTrackingKey(manager: string, key: string): boolean {
   if (key === 'app.kubernetes.io/instance')
     return manager.startsWith('argocd-');
   return key === 'app.kubernetes.io/managed-by' && manager.startsWith('helm');
-}
-
-/** These managers record what they send in `last-applied-configuration`. */
-export function keepsLastApplied(manager: string): boolean {
-  return /^(kubectl-client-side-apply|kubectl-create|argocd-(application-)?controller)$/.test(
-    manager,
-  );
 }

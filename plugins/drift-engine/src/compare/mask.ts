@@ -43,7 +43,9 @@ export class Mask {
             item,
             [
               [...paths[0], index],
-              [...paths.at(-1)!, name ? { name } : index],
+              ...paths
+                .slice(1)
+                .map(known => [...known, name ? { name } : index]),
             ],
             [],
           );
@@ -65,7 +67,14 @@ export class Mask {
     const names = this.objects.map(object =>
       getString(valueAt(object, path.slice(0, -1)), 'name'),
     );
-    return { value: visit(value, [path], names), masked };
+    return {
+      value: visit(
+        value,
+        [path, ...this.objects.map(object => byName(object, path))],
+        names,
+      ),
+      masked,
+    };
   }
 
   private hides(
@@ -75,6 +84,7 @@ export class Mask {
   ): boolean {
     if (groupKindOf(this.resource) === 'Secret' && !isSecretDescription(path))
       return true;
+    if (this.isInEmbeddedSecret(path)) return true;
     if (
       path.at(-1) === 'value' &&
       siblingNames.some(name => name && SENSITIVE_NAME.test(name))
@@ -89,6 +99,29 @@ export class Mask {
       isAtOrBelow(pattern, formatPath(path)),
     );
   }
+
+  /** Policies and operators carry whole Secrets as templates. */
+  private isInEmbeddedSecret(path: FieldPath): boolean {
+    return path.some(
+      (step, depth) =>
+        (step === 'data' || step === 'stringData') &&
+        this.objects.some(
+          object =>
+            getString(valueAt(object, path.slice(0, depth)), 'kind') ===
+            'Secret',
+        ),
+    );
+  }
+}
+
+/** The path with each index replaced by the name of its item, where that has one. */
+function byName(object: Json, path: FieldPath): FieldPath {
+  return path.map((step, depth) => {
+    const name =
+      typeof step === 'number' &&
+      getString(valueAt(object, path.slice(0, depth + 1)), 'name');
+    return name ? { name } : step;
+  });
 }
 
 function isSecretDescription([first, second]: FieldPath): boolean {

@@ -8,6 +8,7 @@ import {
   parseJson,
 } from '../model/json';
 import { type Manifest, groupKindOf } from '../model/manifest';
+import { LAST_APPLIED } from '../normalize/quirks';
 import { type Role, roleOf } from './managers';
 import type { ComparisonSettings } from './settings';
 import { type Site, ancestry } from './site';
@@ -17,18 +18,22 @@ export interface Owner {
   role: Role;
   /** Server-side apply owns only what was sent; an update also owns the defaults filled in. */
   applied: boolean;
+  /** It wrote through the `scale` subresource. */
+  scaled: boolean;
+  /** It wrote `last-applied-configuration`, which then tells what it sent. */
+  keepsLastApplied: boolean;
   time?: string;
 }
 
-const HPA_ANNOTATION = ['f:metadata', 'f:annotations'];
+const ANNOTATIONS = ['f:metadata', 'f:annotations'];
 const HPA_METRICS = [
   ['f:spec', 'f:metrics'],
   ['f:spec', 'f:targetCPUUtilizationPercentage'],
-  [...HPA_ANNOTATION, 'f:autoscaling.alpha.kubernetes.io/metrics'],
+  [...ANNOTATIONS, 'f:autoscaling.alpha.kubernetes.io/metrics'],
 ];
 const HPA_BEHAVIOR = [
   ['f:spec', 'f:behavior'],
-  [...HPA_ANNOTATION, 'f:autoscaling.alpha.kubernetes.io/behavior'],
+  [...ANNOTATIONS, 'f:autoscaling.alpha.kubernetes.io/behavior'],
 ];
 
 /** Other places where a writer's entry may record the same value. */
@@ -103,6 +108,14 @@ export class Ownership {
       .sort((a, b) => (b.time ?? '').localeCompare(a.time ?? ''));
   }
 
+  /** Whether an entry names this very field, not an alias of it or the value around it. */
+  isClaimed(site: Site): boolean {
+    const keys = ancestry(site).map(({ ownershipKey }) => ownershipKey ?? '');
+    return this.entries.some(entry =>
+      keys.reduce(childOf, get(entry, 'fieldsV1')),
+    );
+  }
+
   private nodeOf(entry: Json, keys: string[], site: Site): Json | undefined {
     const find = (path: string[]) =>
       path.reduce(childOf, get(entry, 'fieldsV1'));
@@ -129,6 +142,10 @@ export class Ownership {
       manager,
       role,
       applied: operation === 'Apply',
+      scaled: get(entry, 'subresource') === 'scale',
+      keepsLastApplied: Boolean(
+        get(entry, 'fieldsV1', ...ANNOTATIONS, `f:${LAST_APPLIED}`),
+      ),
       time: getString(entry, 'time'),
     };
   }

@@ -1,6 +1,15 @@
-import { z } from 'zod';
+import * as z from 'zod';
+import { normalizePathPattern } from './pathPattern';
 
 const text = z.string().trim().min(1);
+const pathPattern = text.transform((pattern, context) => {
+  const normalized = normalizePathPattern(pattern);
+  if (!normalized)
+    context.addIssue(
+      'write a path as findings print it, such as spec.replicas or metadata.labels["example.com/tier"]',
+    );
+  return normalized ?? pattern;
+});
 const objectSelector = {
   kind: text.optional(),
   namespace: text.optional(),
@@ -15,7 +24,7 @@ const settingsSchema = z.strictObject({
       z
         .strictObject({
           ...objectSelector,
-          path: text.optional(),
+          path: pathPattern.optional(),
           manager: text.optional(),
           reason: text,
         })
@@ -25,7 +34,9 @@ const settingsSchema = z.strictObject({
         ),
     )
     .optional(),
-  mask: z.array(z.strictObject({ ...objectSelector, path: text })).optional(),
+  mask: z
+    .array(z.strictObject({ ...objectSelector, path: pathPattern }))
+    .optional(),
 });
 
 /**

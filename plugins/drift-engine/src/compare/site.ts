@@ -52,3 +52,14 @@ export function childSite(
     ownershipKey: ownedAsWhole ? undefined : ownershipKey,
   };
 }
+
+/** The key, if the site is a label or an annotation. */
+export function metadataKey({ parent, step }: Site): string | undefined {
+  return /^ObjectMeta\.(labels|annotations)$/.test(parent?.qualifiedField ?? '')
+    ? String(step)
+    : undefined;
+}
+
+export function isOwnMetadata(site: Site): boolean {
+  return pathOf(site)[0] === 'metadata';
+}

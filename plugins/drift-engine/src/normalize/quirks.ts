@@ -1,12 +1,4 @@
-import {
-  type Json,
-  type JsonMap,
-  get,
-  getList,
-  getString,
-  isEqual,
-  isMap,
-} from '../model/json';
+import { type Json, type JsonMap, getList, isMap } from '../model/json';
 import { type Manifest, groupKindOf } from '../model/manifest';
 
 export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
@@ -141,28 +133,4 @@ export function comparableForm(manifest: Manifest, builtIn: boolean): JsonMap {
       object = update(object, [...template, 'spec'], foldServiceAccountAlias);
   }
   return QUIRKS[groupKindOf(manifest)]?.(object) ?? object;
-}
-
-/** Admission appends to a Pod's tolerations, a list whose items have no owners of their own. */
-export function withoutAdmittedTolerations(
-  livePod: JsonMap,
-  desiredPod: JsonMap,
-): JsonMap {
-  const declared = getList(desiredPod, 'spec', 'tolerations');
-  const isAdmitted = (toleration: Json) =>
-    get(toleration, 'operator') === 'Exists' &&
-    /^node\.kubernetes\.io\/(not-ready|unreachable|memory-pressure)$/.test(
-      getString(toleration, 'key') ?? '',
-    ) &&
-    !declared.some(own =>
-      ['key', 'effect'].every(field =>
-        isEqual(get(own, field), get(toleration, field)),
-      ),
-    );
-  return update(livePod, ['spec'], spec => ({
-    ...spec,
-    tolerations: getList(spec, 'tolerations').filter(
-      toleration => !isAdmitted(toleration),
-    ),
-  }));
 }

@@ -74,6 +74,13 @@ export class Schema {
     return this.node.default;
   }
 
+  /** What Go holds for a null. */
+  get zero(): Json {
+    if (this.node.type === 'string') return '';
+    if (this.node.type === 'integer') return 0;
+    return this.node.type === 'object' && !this.freeForm ? {} : null;
+  }
+
   get isQuantity(): boolean {
     // Generators give custom quantities the pattern of Kubernetes' own.
     return (

@@ -1,6 +1,8 @@
+import { createReadStream } from 'node:fs';
 import { readFile, readdir, realpath, stat } from 'node:fs/promises';
 import { join, posix, resolve, sep } from 'node:path';
 import { SourceError } from '../model/errors';
+import { decodeText } from './decodeText';
 import { LIMITS, formatMebibytes } from './limits';
 import {
   type DesiredState,
@@ -8,8 +10,11 @@ import {
   parseManifests,
   requireObjects,
 } from './manifests';
+import { YamlSyntaxError } from './parseDocuments';
+import { readWithinLimit } from './stream';
 
 const MANIFEST_FILE = /\.(ya?ml|json)$/i;
+const TYPE_FIELD = /\bapiVersion\b|^["']?kind\b/m;
 const NEEDS_RENDERING: Array<[RegExp, string]> = [
   [/^Chart\.yaml$/, 'a Helm chart'],
   [/^(kustomization\.ya?ml|Kustomization)$/, 'a Kustomization'],
@@ -54,7 +59,7 @@ class FolderReader {
       this.seen.add(target);
       await (stats.isDirectory()
         ? this.readFolder(path, target)
-        : this.readFile(path, target, stats.size));
+        : this.readFile(path, target, stats.size, named));
     }
     if (this.seen.size + this.state.skippedFiles.length > LIMITS.files) {
       throw new SourceError(
@@ -68,7 +73,7 @@ class FolderReader {
     const target = await realpath(resolve(checkout ?? '', path)).catch(
       error => {
         // A shell's `<(...)` is a pipe, which has no real path.
-        if (!checkout && path.startsWith('/dev/fd/')) return path;
+        if (!checkout && /^\/dev\/(fd\/|stdin$)/.test(path)) return path;
         throw unreadable(path, error);
       },
     );
@@ -101,6 +106,7 @@ class FolderReader {
     path: string,
     target: string,
     size: number,
+    named: boolean,
   ): Promise<void> {
     checkFileSize(size, path);
     this.bytes += size;
@@ -109,12 +115,26 @@ class FolderReader {
         `The source exceeds the limit of ${formatMebibytes(LIMITS.sourceBytes)}`,
       );
     }
-    const bytes = await readFile(target).catch(error =>
-      Promise.reject(unreadable(path, error)),
+    // Pipes and devices have no size.
+    const bytes = await (
+      size ? readFile(target) : readWithinLimit(createReadStream(target), path)
+    ).catch(error =>
+      Promise.reject(
+        error instanceof SourceError ? error : unreadable(path, error),
+      ),
     );
-    const objects = parseManifests(bytes, path);
-    if (!objects.length) this.skip(path, 'holds no Kubernetes object');
-    for (const object of objects) this.state.objects.push(object);
+    try {
+      const objects = parseManifests(bytes, path);
+      if (!objects.length) this.skip(path, 'holds no Kubernetes object');
+      for (const object of objects) this.state.objects.push(object);
+    } catch (error) {
+      // Other tools' files have tags and templates of their own.
+      const isForeign =
+        error instanceof YamlSyntaxError &&
+        !TYPE_FIELD.test(decodeText(bytes, path));
+      if (named || !isForeign) throw error;
+      this.skip(path, 'not valid YAML, and has no apiVersion or kind');
+    }
   }
 
   private skip(file: string, reason: string): void {

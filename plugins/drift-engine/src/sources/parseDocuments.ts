@@ -4,6 +4,9 @@ import { type Json, parseJson } from '../model/json';
 import { KUBECTL_SCHEMA } from './kubectlYaml';
 import { LIMITS } from './limits';
 
+/** The text is not YAML, as opposed to being beyond a limit. */
+export class YamlSyntaxError extends SourceError {}
+
 export interface Document {
   value: Json;
   line: number;
@@ -77,7 +80,10 @@ function parseYaml(
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
     const offset = error.mark?.line ?? 0;
-    throw new SourceError(
+    const Fault = /maxDepth|maxTotalMergeKeys/.test(error.reason)
+      ? SourceError
+      : YamlSyntaxError;
+    throw new Fault(
       `${file}:${firstLine + offset}: ${describeFault(error.reason, lines[offset] ?? '')}`,
     );
   }

@@ -50,8 +50,10 @@ export const clusterDefaults: DefaultsTable = {
 
   Secret: { type: 'Opaque' },
   Namespace: {
-    metadata: ({ live }) => ({
-      labels: { 'kubernetes.io/metadata.name': get(live, 'metadata', 'name') },
+    metadata: ({ liveObject }) => ({
+      labels: {
+        'kubernetes.io/metadata.name': get(liveObject, 'metadata', 'name'),
+      },
     }),
   },
   LimitRangeItem: {

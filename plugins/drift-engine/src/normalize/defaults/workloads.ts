@@ -1,9 +1,10 @@
 import { get } from '../../model/json';
 import type { Default, DefaultsTable } from './types';
 
-const templateLabels: Default = ({ live }) => ({
-  labels: get(live, 'spec', 'template', 'metadata', 'labels'),
-});
+const templateLabels: Default = ({ declared, live }) =>
+  Object.keys(get(declared, 'metadata', 'labels') ?? {}).length
+    ? undefined
+    : { labels: get(live, 'spec', 'template', 'metadata', 'labels') };
 
 const scalingPolicy = (type: string, value: number) => ({
   type,

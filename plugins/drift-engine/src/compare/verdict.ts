@@ -1,0 +1,35 @@
+import type { Finding } from '../model/finding';
+import type { Manifest } from '../model/manifest';
+import type { LastApplied } from './lastApplied';
+import type { Owner, Ownership } from './ownership';
+import type { Site } from './site';
+
+export type Verdict =
+  | { is: 'noise' }
+  | { is: 'drift'; cause: Finding['cause']; owner?: Owner }
+  | { is: 'ownedByOthers'; manager: string }
+  | { is: 'notCompared'; reason: string };
+
+/** What is known about how the live object came to be. */
+export interface Evidence {
+  live: Manifest;
+  ownership: Ownership;
+  lastApplied: LastApplied;
+  /** The server's Kubernetes 1.x. */
+  minorVersion: number;
+  isReplicas(site: Site): boolean;
+}
+
+export const NOISE: Verdict = { is: 'noise' };
+
+const CAUSES = {
+  controller: 'controller',
+  deployer: 'unknown',
+  other: 'live-edit',
+} as const;
+
+export const driftBy = (owner: Owner): Verdict => ({
+  is: 'drift',
+  cause: CAUSES[owner.role],
+  owner,
+});
