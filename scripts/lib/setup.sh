@@ -72,3 +72,38 @@ need_app() {
     fail "Could not build the portal; see $root/.tools/build.log."
   echo "$wanted" >"$root/packages/app/dist/.built"
 }
+
+need_postgres() {
+  has postgres && has initdb && has createdb && return
+  from_conda postgresql postgresql
+  PATH=$prefix/bin:$PATH
+}
+
+# Unpacks Debian's Chromium, and the libraries that this machine lacks, without touching the system.
+unpack_debian_chromium() (
+  [ -f /etc/debian_version ] && has apt-get || return 1
+  rm -rf "$1" && mkdir -p "$1/lists/partial" "$1/cache/archives/partial" || return 1
+  apt=(apt-get -qq -o "Dir::State::Lists=$1/lists" -o "Dir::Cache=$1/cache" -o Debug::NoLocking=1)
+  "${apt[@]}" update && "${apt[@]}" install --download-only --reinstall --no-install-recommends --yes chromium || return 1
+  for package in "$1"/cache/archives/*.deb; do dpkg-deb --extract "$package" "$1/files" || return 1; done
+  rm -rf "$1/lists" "$1/cache"
+  libraries=$(printf '%s:' "$1"/files/{usr/,}lib/*-linux-gnu{,/pulseaudio})
+  printf '#!/bin/sh\nLD_LIBRARY_PATH="%s" exec "%s" "$@"\n' "${libraries%:}" "$1/files/usr/lib/chromium/chromium" >"$1/chromium"
+  chmod +x "$1/chromium"
+  "$1/chromium" --version || { rm "$1/chromium" && return 1; }
+)
+
+# Sets CHROMIUM, or leaves it empty for Playwright's own build.
+need_browser() {
+  local unpacked=$cache/chromium/chromium
+  export CHROMIUM=${CHROMIUM:-$(command -v chromium || command -v chromium-browser || command -v google-chrome || command -v "$unpacked")}
+  [ -z "$CHROMIUM" ] || return 0
+  echo "Installing Chromium" >&2
+  mkdir -p "$cache"
+  if unpack_debian_chromium "$cache/chromium" >"$cache/chromium.log" 2>&1; then
+    CHROMIUM=$unpacked
+  else
+    (cd "$root" && yarn workspace demo playwright install chromium >>"$cache/chromium.log" 2>&1) ||
+      fail "Missing: Chromium. Put it on PATH, or set CHROMIUM to a Chrome or Chromium program."
+  fi
+}

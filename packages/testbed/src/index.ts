@@ -5,3 +5,4 @@ export { freePorts } from './ports';
 export { Daemon, run } from './processes';
 export { temporaryFolder } from './temporaryFolder';
 export { waitFor } from './waitFor';
+export { startPostgres, type Postgres } from './postgres';

@@ -2,7 +2,7 @@ apiVersion: backstage.io/v1alpha1
 kind: Component
 metadata:
   name: inventory
-  description: Counts stock. An autoscaler and an injector change it, which is not drift.
+  description: Counts stock. Its autoscaler and sidecar cause no drift, but the demo has no metrics to scale by.
   annotations:
     drift/path: ./k8s
     backstage.io/kubernetes-namespace: inventory
