@@ -1,0 +1,87 @@
+import { deriveEntityState } from './entityState';
+
+const clock = { now: '2030-01-01T12:00:00.000Z', staleAfterMs: 180_000 };
+const JUST_NOW = '2030-01-01T11:59:00.000Z';
+
+const target = (name, changes = {}, health = 'Healthy') => ({
+  name,
+  description: {},
+  checkedAt: JUST_NOW,
+  resultAt: JUST_NOW,
+  result: { inSync: false, health },
+  ...changes,
+});
+const finding = name => ({
+  id: name,
+  target: name,
+  liveHash: 'hash',
+  difference: { type: 'changed', resource: {} },
+});
+const exception = (name, expiresAt = '2030-01-02T00:00:00.000Z') => ({
+  id: 'e',
+  state: 'approved',
+  expiresAt,
+  findings: [finding(name)],
+});
+const derive = (targets, findings = [], exceptions = []) =>
+  deriveEntityState({ targets, findings, exceptions }, clock);
+const failed = { problem: { type: 'cluster', message: 'Down' } };
+
+it('takes the first of OutOfSync, Unknown, Excepted and Synced', () => {
+  const targets = [
+    target('synced'),
+    target('excepted'),
+    target('failed', failed),
+    target('drifted'),
+  ];
+  const syncOfFirst = count =>
+    derive(
+      targets.slice(0, count),
+      [finding('excepted'), finding('drifted')],
+      [exception('excepted')],
+    ).sync;
+  expect([1, 2, 3, 4].map(syncOfFirst)).toEqual([
+    'Synced',
+    'Excepted',
+    'Unknown',
+    'OutOfSync',
+  ]);
+});
+
+it('ranks the health of a failed target below Degraded and above Progressing', () => {
+  expect(
+    derive([target('a', failed), target('b', {}, 'Degraded')]).health,
+  ).toBe('Degraded');
+  expect(
+    derive([target('a', failed), target('b', {}, 'Progressing')]).health,
+  ).toBe('Unknown');
+});
+
+it('never shows an old result as current', () => {
+  const checkedAt = '2030-01-01T11:56:59.000Z';
+  expect(
+    derive([target('old', { checkedAt, resultAt: checkedAt })]),
+  ).toMatchObject({
+    sync: 'Unknown',
+    health: 'Unknown',
+    targets: [
+      {
+        problem: { type: 'stale' },
+        lastGood: { sync: 'Synced', health: 'Healthy', checkedAt },
+      },
+    ],
+  });
+});
+
+it('is Unknown before the first check', () => {
+  expect(derive([{ name: 'new', description: {} }])).toMatchObject({
+    sync: 'Unknown',
+    targets: [{ problem: { type: 'pending' } }],
+  });
+});
+
+it('drops an exception at its end even if nothing has marked it', () => {
+  expect(
+    derive([target('a')], [finding('a')], [exception('a', clock.now)]).sync,
+  ).toBe('OutOfSync');
+});
