@@ -7,16 +7,10 @@ import { isRecord, readYamlFile } from './readYamlFile';
 /** `drift.comparison` of an app-config file, so that the command and the portal share one set of rules. */
 export function readSettings(file: string): ComparisonSettings {
   const { drift } = readYamlFile(file);
-  if (drift === undefined) {
+  // Rules in the wrong place would otherwise be left out in silence, masks among them.
+  if (!isRecord(drift) || drift.comparison === undefined)
     throw new Error(
-      `${file} has no "drift" key; put the rules under drift.comparison`,
+      `${file} has no rules; put the rules under drift.comparison`,
     );
-  }
-  if (drift !== null && !isRecord(drift))
-    throw new Error(`${file}: "drift" must be a map`);
-  try {
-    return parseComparisonSettings(drift?.comparison, 'drift.comparison');
-  } catch (error) {
-    throw new Error(`${file}: ${(error as Error).message}`);
-  }
+  return parseComparisonSettings(drift.comparison, 'drift.comparison');
 }

@@ -42,3 +42,12 @@ export {
 } from './sources/manifests';
 export { parseSettingsFile } from './sources/settingsFile';
 export { readManifestStream } from './sources/stream';
+export { REPORT_LIMITS, isNestedTooDeeply } from './terraform/parsePlan';
+export {
+  type TerraformReport,
+  readTerraformPlan,
+} from './terraform/readTerraformPlan';
+export {
+  type ScreeningOptions,
+  screenFindings,
+} from './terraform/screenFindings';

@@ -1,11 +1,19 @@
-import { type JsonMap, get, getList, getString, isEqual } from '../model/json';
+import {
+  type Json,
+  type JsonMap,
+  get,
+  getList,
+  getString,
+  isEqual,
+  isMap,
+} from '../model/json';
 import { type Mismatch, ancestry } from './site';
 
 const NODE_CONDITION =
   /^node\.kubernetes\.io\/(not-ready|unreachable|memory-pressure)$/;
 
-/** Admission appends to a Pod's tolerations, a list whose items have no owners of their own. */
-export function withoutAdmittedTolerations(
+/** A live Pod without what the server merges into atomic values, whose parts have no owners of their own. */
+export function withoutAdmittedValues(
   livePod: JsonMap,
   desiredPod: JsonMap,
 ): JsonMap {
@@ -20,7 +28,34 @@ export function withoutAdmittedTolerations(
         ),
       ),
   );
-  return { ...livePod, spec: { ...(livePod.spec as JsonMap), tolerations } };
+  const spec = withoutLabelKeyExpressions(livePod.spec) as JsonMap;
+  return { ...livePod, spec: { ...spec, tolerations } };
+}
+
+/** `matchLabelKeys` and `mismatchLabelKeys` become expressions of the selector beside them. */
+function withoutLabelKeyExpressions(value: Json | undefined): Json {
+  if (Array.isArray(value)) return value.map(withoutLabelKeyExpressions);
+  if (!isMap(value)) return value ?? null;
+  if (!isMap(value.labelSelector)) {
+    return Object.fromEntries(
+      Object.entries(value).map(([key, child]) => [
+        key,
+        withoutLabelKeyExpressions(child),
+      ]),
+    );
+  }
+  const keys = [
+    ...getList(value, 'matchLabelKeys'),
+    ...getList(value, 'mismatchLabelKeys'),
+  ];
+  const matchExpressions = getList(
+    value.labelSelector,
+    'matchExpressions',
+  ).filter(expression => !keys.includes(get(expression, 'key') ?? null));
+  return {
+    ...value,
+    labelSelector: { ...value.labelSelector, matchExpressions },
+  };
 }
 
 /** A runtime class merges its scheduling into two atomic fields, which stay with the Pod's creator. */

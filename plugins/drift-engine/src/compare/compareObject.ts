@@ -13,7 +13,7 @@ import {
 } from '../model/manifest';
 import { comparableForm } from '../normalize/quirks';
 import type { Schema } from '../normalize/schema';
-import { withoutAdmittedTolerations } from './admission';
+import { withoutAdmittedValues } from './admission';
 import type { Autoscaler } from './autoscalers';
 import { Classifier } from './classify';
 import { diffFields } from './diffValues';
@@ -54,7 +54,7 @@ export function compareObject(
   const desired = comparableForm(input.desired, schema.builtIn);
   let live = comparableForm(input.live, schema.builtIn);
   if (groupKindOf(resource) === 'Pod')
-    live = withoutAdmittedTolerations(live, desired);
+    live = withoutAdmittedValues(live, desired);
 
   const result = emptyComparison();
   const mask = new Mask(resource, maskedPaths(resource, settings), [

@@ -26,13 +26,17 @@ const ASSIGNED_BY_KIND: Record<string, string[]> = {
   Ingress: ['IngressSpec.ingressClassName'],
   PersistentVolumeClaim: ['PersistentVolumeClaimSpec.storageClassName'],
   Pod: [
-    'nodeName',
-    'overhead',
-    'preemptionPolicy',
-    'priority',
-    'priorityClassName',
-    'serviceAccountName',
-  ].map(field => `PodSpec.${field}`),
+    'SecurityContext.appArmorProfile',
+    ...[
+      'nodeName',
+      'overhead',
+      'preemptionPolicy',
+      'priority',
+      'priorityClassName',
+      'resources',
+      'serviceAccountName',
+    ].map(field => `PodSpec.${field}`),
+  ],
 };
 
 // Labels and annotations that Kubernetes' own controllers keep.

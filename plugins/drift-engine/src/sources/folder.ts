@@ -20,21 +20,6 @@ const NEEDS_RENDERING: Array<[RegExp, string]> = [
   [/^(kustomization\.ya?ml|Kustomization)$/, 'a Kustomization'],
 ];
 
-/**
- * Reads the manifests in a file or, recursively, a folder. With `checkout`, the path is relative to
- * that folder and no link may lead out of it.
- *
- * @public
- */
-export async function readManifests(
-  path: string,
-  { checkout }: { checkout?: string } = {},
-): Promise<DesiredState> {
-  const reader = new FolderReader(checkout && (await realpath(checkout)));
-  await reader.read(path, { named: true });
-  return requireObjects(reader.state, path);
-}
-
 class FolderReader {
   readonly state: DesiredState = { objects: [], skippedFiles: [] };
   private readonly seen = new Set<string>();
@@ -140,6 +125,21 @@ class FolderReader {
   private skip(file: string, reason: string): void {
     this.state.skippedFiles.push({ file, reason });
   }
+}
+
+/**
+ * Reads the manifests in a file or, recursively, a folder. With `checkout`, the path is relative to
+ * that folder and no link may lead out of it.
+ *
+ * @public
+ */
+export async function readManifests(
+  path: string,
+  { checkout }: { checkout?: string } = {},
+): Promise<DesiredState> {
+  const reader = new FolderReader(checkout && (await realpath(checkout)));
+  await reader.read(path, { named: true });
+  return requireObjects(reader.state, path);
 }
 
 function unreadable(

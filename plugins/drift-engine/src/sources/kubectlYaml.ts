@@ -1,10 +1,13 @@
 import {
   FAILSAFE_SCHEMA,
   NOT_RESOLVED,
+  type Schema,
+  defineMappingTag,
   defineScalarTag,
-  mergeTag,
+  mapTag,
 } from 'js-yaml';
-import { exactInteger } from '../model/json';
+import { exactInteger, isMap } from '../model/json';
+import { LIMITS } from './limits';
 
 const words = (list: string) => new Set(list.split(' '));
 const NULL = words('~ null Null NULL ');
@@ -26,7 +29,7 @@ function readInteger(source: string) {
 }
 
 function readFloat(source: string) {
-  const text = source.replaceAll('_', '');
+  const text = source.startsWith('.') ? source : source.replaceAll('_', '');
   if (!FLOAT.test(text) || !Number.isFinite(Number(text))) return NOT_RESOLVED;
   const value = Number(text);
   // kubectl sends a whole number as an integer, so `1e18` is stored as one.
@@ -48,8 +51,7 @@ function scalar(
   });
 }
 
-/** YAML 1.1 as kubectl reads it: `0644` is octal and `no` is false, but dates and `12:30` are text. */
-export const KUBECTL_SCHEMA = FAILSAFE_SCHEMA.withTags(
+const SCALARS = FAILSAFE_SCHEMA.withTags(
   scalar('null', ['', ...'~nN'], source =>
     NULL.has(source) ? null : NOT_RESOLVED,
   ),
@@ -64,5 +66,37 @@ export const KUBECTL_SCHEMA = FAILSAFE_SCHEMA.withTags(
     Buffer.from(source, 'base64').toString(),
   ),
   scalar('timestamp', undefined, source => source),
-  mergeTag,
 );
+
+export const TOO_MANY_MERGES = 'too many merged keys';
+
+/** Unlike the standard, kubectl lets `<<` overwrite the keys that stand before it. */
+function mapWithMergesInPlace() {
+  let merged = 0;
+  return defineMappingTag(mapTag.tagName, {
+    create: mapTag.create,
+    has: mapTag.has,
+    keys: mapTag.keys,
+    get: mapTag.get,
+    identify: () => false,
+    addPair(map, key, value) {
+      const sources = key === '<<' ? [value].flat() : undefined;
+      if (!sources?.every(isMap)) return mapTag.addPair(map, key, value);
+      for (const source of sources.reverse()) {
+        const entries = Object.entries(source);
+        merged += entries.length + 1;
+        if (merged > LIMITS.values) return TOO_MANY_MERGES;
+        for (const [name, item] of entries) mapTag.addPair(map, name, item);
+      }
+      return '';
+    },
+  });
+}
+
+/**
+ * YAML 1.1 as kubectl reads it: `0644` is octal and `no` is false, but dates and `12:30` are text.
+ * A schema counts its merges, so it serves one document.
+ */
+export function kubectlSchema(): Schema {
+  return SCALARS.withTags(mapWithMergesInPlace());
+}

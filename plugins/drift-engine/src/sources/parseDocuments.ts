@@ -1,8 +1,9 @@
-import { type Schema, YAMLException, loadAll } from 'js-yaml';
+import { type Schema, YAMLException } from 'js-yaml';
 import { SourceError } from '../model/errors';
 import { type Json, parseJson } from '../model/json';
-import { KUBECTL_SCHEMA } from './kubectlYaml';
-import { LIMITS } from './limits';
+import { TOO_MANY_MERGES, kubectlSchema } from './kubectlYaml';
+import { loadLeniently } from './lenientYaml';
+import { LIMITS, formatMebibytes } from './limits';
 
 /** The text is not YAML, as opposed to being beyond a limit. */
 export class YamlSyntaxError extends SourceError {}
@@ -16,11 +17,11 @@ export interface Document {
 export function parseDocuments(
   text: string,
   file: string,
-  schema: Schema = KUBECTL_SCHEMA,
+  createSchema: () => Schema = kubectlSchema,
 ): Document[] {
   const documents =
     parseAsJson(text) ??
-    splitDocuments(text).flatMap(part => parseYaml(part, file, schema));
+    splitDocuments(text).flatMap(part => parseYaml(part, file, createSchema));
   for (const { value, line } of documents)
     checkExpandedSize(value, `${file}:${line}`);
   return documents.filter(({ value }) => value !== null && value !== undefined);
@@ -62,43 +63,58 @@ function splitDocuments(text: string): Part[] {
 function parseYaml(
   { lines, firstLine }: Part,
   file: string,
-  schema: Schema,
+  createSchema: () => Schema,
 ): Document[] {
   const line = firstLine + lines.findIndex(text => !/^\s*(#|$)/.test(text));
   try {
     // `json` lets the last of a repeated key win, as in kubectl.
-    const options = {
-      schema,
+    const options = () => ({
+      schema: createSchema(),
       json: true,
       maxDepth: LIMITS.nesting,
-      maxTotalMergeKeys: LIMITS.values,
-    };
-    return loadAll(lines.join(''), options).map(value => ({
+    });
+    return loadLeniently(lines, options).map(value => ({
       value: value as Json,
       line,
     }));
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
-    const offset = error.mark?.line ?? 0;
-    const Fault = /maxDepth|maxTotalMergeKeys/.test(error.reason)
-      ? SourceError
-      : YamlSyntaxError;
-    throw new Fault(
-      `${file}:${firstLine + offset}: ${describeFault(error.reason, lines[offset] ?? '')}`,
+    // `{{ x }}` reads as a map with a map for a key, a fault that the parser cannot place.
+    const template = /complex keys/.test(error.reason)
+      ? lines.findIndex(text => /(^|:|-)\s*\{\{/.test(text))
+      : -1;
+    const offset = template < 0 ? (error.mark?.line ?? 0) : template;
+    const place = `${file}:${firstLine + offset}`;
+    if (/maxDepth/.test(error.reason)) throw tooDeep(place);
+    if (error.reason === TOO_MANY_MERGES) throw tooLarge(place);
+    throw new YamlSyntaxError(
+      `${place}: ${describeFault(error.reason, lines[offset] ?? '')}`,
     );
   }
+}
+
+function tooDeep(place: string): SourceError {
+  return new SourceError(
+    `${place}: nested deeper than the limit of ${LIMITS.nesting} levels`,
+  );
+}
+
+function tooLarge(place: string): SourceError {
+  return new SourceError(
+    `${place}: with its aliases expanded, the document exceeds the limit of ${LIMITS.values} values or ${formatMebibytes(LIMITS.sourceBytes)}`,
+  );
 }
 
 function describeFault(reason: string, line: string): string {
   if (/^ *\t/.test(line))
     return 'YAML cannot be indented with tabs; use spaces';
-  if (/maxDepth/.test(reason))
-    return `nested deeper than the limit of ${LIMITS.nesting} levels`;
   // An unquoted password that starts with `*` or `!` reads as an alias or a tag, which the parser quotes.
   if (/alias|anchor/.test(reason))
     return 'invalid YAML: a bad alias or anchor; quote a value that starts with * or &';
   if (/\btag\b|directive/.test(reason))
     return 'invalid YAML: a bad tag or directive; quote a value that starts with ! or %';
+  if (line.includes('{{'))
+    return 'invalid YAML; render a template first, or quote a value that starts with {';
   return `invalid YAML: ${reason}`;
 }
 
@@ -108,15 +124,9 @@ function checkExpandedSize(root: Json, place: string): void {
   let characters = 0;
   const visit = (value: Json | undefined, depth: number) => {
     if (typeof value === 'string') characters += value.length;
-    if (++values > LIMITS.values || characters > LIMITS.sourceBytes) {
-      throw new SourceError(
-        `${place}: with its aliases expanded, the document exceeds the limit of ${LIMITS.values} values`,
-      );
-    }
-    if (depth > LIMITS.nesting)
-      throw new SourceError(
-        `${place}: nested deeper than the limit of ${LIMITS.nesting} levels`,
-      );
+    if (++values > LIMITS.values || characters > LIMITS.sourceBytes)
+      throw tooLarge(place);
+    if (depth > LIMITS.nesting) throw tooDeep(place);
     if (typeof value === 'object' && value)
       for (const child of Object.values(value)) visit(child, depth + 1);
   };

@@ -19,7 +19,7 @@ export function parseSettingsFile(
   const [first, second] = parseDocuments(
     decodeText(bytes, file),
     file,
-    SETTINGS_SCHEMA,
+    () => SETTINGS_SCHEMA,
   );
   if (second)
     throw new SourceError(`${file}:${second.line}: expected only one document`);

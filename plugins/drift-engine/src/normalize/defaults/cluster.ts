@@ -126,4 +126,5 @@ export const clusterDefaults: DefaultsTable = {
   DeviceRequest: deviceRequest,
   DeviceSubRequest: deviceRequest,
   ExactDeviceRequest: deviceRequest,
+  DeviceToleration: { operator: 'Equal' },
 };

@@ -1,0 +1,124 @@
+import { BUNDLE, SCRIPT, object, setUpCommand } from './__testUtils__/command';
+
+const { drift, execute, write } = setUpCommand();
+
+const pod = (name, status) => object('Pod', name, { spec: {}, status });
+const list = items => JSON.stringify({ apiVersion: 'v1', kind: 'List', items });
+const input = list([
+  pod('b', { phase: 'Failed' }),
+  object('ConfigMap', 'a'),
+  pod('a', { phase: 'Succeeded' }),
+]);
+
+describe('usage', () => {
+  it.each([[['--help']], [['diff', '--help']], [['health', '-h']]])(
+    '%j shows examples',
+    async args => {
+      expect(await drift(args)).toEqual({
+        code: 0,
+        stdout: expect.stringContaining('Examples:'),
+        stderr: '',
+      });
+    },
+  );
+
+  it.each([
+    [[], 'Usage:'],
+    [['dif'], 'Did you mean diff?'],
+    [['diff'], 'missing required argument'],
+    [['diff', ''], 'The path is empty'],
+    [['diff', 'a', 'b'], 'too many arguments'],
+    [['diff', 'a', '-o', 'xml'], 'text, json, markdown'],
+    [['diff', 'a', '-n', ''], 'lower-case letters'],
+    [['diff', 'a', '--\x1b[2J'], String.raw`--\u001b[2J`],
+    [['diff', 'no\x1b[2J.yaml'], String.raw`no\u001b[2J.yaml does not exist`],
+    [['health', '-'], 'stdin holds no Kubernetes objects'],
+  ])('%j exits 2', async (args, message) => {
+    expect(await drift(args)).toEqual({
+      code: 2,
+      stdout: '',
+      stderr: expect.stringContaining(message),
+    });
+  });
+});
+
+describe('drift health', () => {
+  it('gives one result per object, in input order', async () => {
+    const { code, stdout } = await drift(['health', '-', '-o', 'json'], {
+      input,
+    });
+    expect(code).toBe(0);
+    expect(JSON.parse(stdout).resources).toMatchObject([
+      { resource: { kind: 'Pod', name: 'b' }, health: 'Degraded' },
+      { resource: { kind: 'ConfigMap' }, health: null },
+      { resource: { kind: 'Pod', name: 'a' }, health: 'Healthy' },
+    ]);
+  });
+
+  it('prints a table', async () => {
+    const { stdout } = await drift(['health', '-'], { input });
+    expect(stdout).toMatch(
+      /^Degraded {5}Pod b {8}\S.*\n- {12}ConfigMap a {2}\S.*\nHealthy /,
+    );
+  });
+
+  it.each([
+    ['text', '\\u001b[2J\\u009b`<b>'],
+    ['json', '\\u001b[2J\\u009b`<b>'],
+    ['markdown', '`<b>``\n'],
+  ])('defuses a message in %s', async (format, expected) => {
+    const hostile = list([
+      pod('a', { phase: 'Failed', message: '\x1b[2J\x9b`<b>' }),
+    ]);
+    const { stdout } = await drift(['health', '-', '-o', format], {
+      input: hostile,
+    });
+    expect(stdout).toContain(expected);
+    expect(stdout).not.toMatch(/[^\P{Cc}\n]/u);
+  });
+
+  it('writes all of a large result to a pipe, and lets the reader leave early', async () => {
+    const file = write(
+      'many.json',
+      list(
+        Array.from({ length: 20_000 }, (_, n) => object('ConfigMap', `c${n}`)),
+      ),
+    );
+    const { stdout } = await drift(['health', file, '-o', 'json']);
+    expect(JSON.parse(stdout).resources).toHaveLength(20_000);
+    const piped = await execute('bash', [
+      '-o',
+      'pipefail',
+      '-c',
+      '"$@" | head -c 1',
+      '-',
+      process.execPath,
+      BUNDLE,
+      'health',
+      file,
+    ]);
+    expect(piped).toEqual({ code: 0, stdout: '-', stderr: '' });
+  });
+
+  it('reads a process substitution', async () => {
+    const { stdout } = await execute(
+      'bash',
+      ['-c', '"$@" <(echo "$INPUT")', '-', process.execPath, BUNDLE, 'health'],
+      { env: { INPUT: input } },
+    );
+    expect(stdout).toContain('Degraded');
+  });
+});
+
+it("scripts/drift keeps the caller's folder and prints only the result, also when several run at once", async () => {
+  write('here.json', input);
+  const runs = [1, 2, 3].map(() =>
+    execute(SCRIPT, ['health', 'here.json', '-o', 'json'], {
+      env: process.env,
+    }),
+  );
+  for (const { code, stdout } of await Promise.all(runs)) {
+    expect(code).toBe(0);
+    expect(JSON.parse(stdout).resources).toHaveLength(3);
+  }
+});

@@ -1,0 +1,217 @@
+import { waitFor } from 'drift-testbed';
+import { clientFor, declare, setUpCluster } from '../__testUtils__/TestCluster';
+import { checkOnce } from './checkOnce';
+
+const cluster = setUpCluster({
+  apiServerFlags: [
+    '--feature-gates=MutatingAdmissionPolicy=true',
+    '--runtime-config=admissionregistration.k8s.io/v1beta1=true',
+  ],
+});
+
+const object = (apiVersion, kind, body = {}, name = 'web') => ({
+  apiVersion,
+  kind,
+  metadata: { name },
+  ...body,
+});
+const configMap = object('v1', 'ConfigMap', { data: { a: '1' } });
+const secret = object('v1', 'Secret', { stringData: { a: '1' } });
+const deployment = object('apps/v1', 'Deployment', {
+  spec: {
+    replicas: 2,
+    selector: { matchLabels: { app: 'web' } },
+    template: {
+      metadata: { labels: { app: 'web' } },
+      spec: { containers: [{ name: 'app', image: 'app:1' }] },
+    },
+  },
+});
+
+let namespace;
+beforeEach(async () => {
+  namespace = await cluster.createNamespace();
+});
+
+async function checkWithAccessTo(resources, manifests) {
+  const { kubeconfig } = await cluster.controlPlane.createReader(namespace, [
+    { apiGroups: ['*'], resources, verbs: ['list'] },
+  ]);
+  return () =>
+    checkOnce(declare(manifests), clientFor(kubeconfig), { namespace });
+}
+
+it('keeps a broken aggregated API to its own kinds', async () => {
+  const group = 'broken.example.com';
+  const spec = {
+    group,
+    version: 'v1',
+    service: { name: 'absent', namespace },
+    groupPriorityMinimum: 1,
+    versionPriority: 1,
+  };
+  await cluster.deploy(
+    namespace,
+    'create',
+    object('apiregistration.k8s.io/v1', 'APIService', { spec }, `v1.${group}`),
+  );
+  await cluster.kubectl(namespace, [
+    'wait',
+    '--for=condition=Available=False',
+    `apiservice/v1.${group}`,
+  ]);
+
+  const report = await waitFor(async () => {
+    const result = await cluster.check(namespace, [
+      object(`${group}/v1`, 'Metric'),
+      configMap,
+    ]);
+    expect(result.errors).toEqual([
+      expect.stringContaining(`Cannot read API ${group}/v1`),
+    ]);
+    return result;
+  });
+  expect(report).toMatchObject({
+    sync: 'Unknown',
+    findings: [{ type: 'missing', resource: { kind: 'ConfigMap' } }],
+  });
+  expect(await cluster.check(namespace, configMap)).toMatchObject({
+    sync: 'OutOfSync',
+    errors: [],
+  });
+  await cluster.kubectl(namespace, ['delete', `apiservice/v1.${group}`]);
+});
+
+it('lists withheld Secrets as not compared', async () => {
+  await cluster.deploy(namespace, 'client', [configMap, secret]);
+  const check = await checkWithAccessTo(['configmaps'], [configMap, secret]);
+  await waitFor(async () =>
+    expect(await check()).toMatchObject({
+      sync: 'Synced',
+      notCompared: [{ resource: { kind: 'Secret' } }],
+    }),
+  );
+});
+
+it('names the RBAC rule that any other kind lacks', async () => {
+  const check = await checkWithAccessTo(['configmaps'], deployment);
+  expect(await check()).toMatchObject({
+    sync: 'Unknown',
+    findings: [],
+    errors: [
+      `Missing RBAC verb "list" on deployments.apps in namespace ${namespace} of cluster test`,
+    ],
+  });
+});
+
+it('needs to read autoscalers only when the count differs', async () => {
+  await cluster.deploy(namespace, 'client', deployment);
+  const check = await checkWithAccessTo(['deployments'], deployment);
+  await waitFor(async () => expect((await check()).sync).toBe('Synced'));
+  await cluster.kubectl(namespace, ['scale', 'deployment/web', '--replicas=5']);
+  expect(await check()).toMatchObject({
+    sync: 'Unknown',
+    findings: [],
+    errors: [expect.stringContaining('horizontalpodautoscalers')],
+  });
+});
+
+it('names both places of an object that is defined twice', async () => {
+  const placed = { ...configMap, metadata: { name: 'web', namespace } };
+  await expect(cluster.check(namespace, [configMap, placed])).rejects.toThrow(
+    `ConfigMap ${namespace}/web is defined twice: test.yaml:2 and test.yaml:4`,
+  );
+});
+
+it('lists hooks, generated names and SOPS values as not compared', async () => {
+  await cluster.deploy(namespace, 'create', secret);
+  const report = await cluster.check(namespace, [
+    {
+      ...configMap,
+      metadata: { name: 'hook', annotations: { 'helm.sh/hook': 'test' } },
+    },
+    { ...configMap, metadata: { generateName: 'run-' } },
+    { ...secret, stringData: { a: 'ENC[...]' }, sops: { mac: 'ENC[...]' } },
+  ]);
+  expect(report.sync).toBe('Synced');
+  expect(report.notCompared.map(({ resource }) => resource.name)).toEqual([
+    'hook',
+    'run-',
+    'web',
+  ]);
+});
+
+it('reads a kind that takes more than one page', async () => {
+  const many = Array.from({ length: 501 }, (_, n) =>
+    object('v1', 'ConfigMap', {}, `c${n}`),
+  );
+  await cluster.deploy(namespace, 'create', many);
+  expect(await cluster.check(namespace, many)).toMatchObject({
+    sync: 'Synced',
+    objectCount: 501,
+  });
+});
+
+it.each(['client', 'server', 'create'])(
+  'accepts what mutating admission adds after %s, but not what it changes',
+  async method => {
+    const apiVersion = 'admissionregistration.k8s.io/v1beta1';
+    const patches = [
+      `JSONPatch{op: "add", path: "/metadata/labels", value: {"admitted": "yes"}}`,
+      `JSONPatch{op: "add", path: "/spec/template/spec/containers/-", value: Object.spec.template.spec.containers{name: "proxy", image: "proxy:1"}}`,
+      `JSONPatch{op: "replace", path: "/spec/template/spec/containers/0/image", value: "mirror/app:1"}`,
+    ];
+    const policy = {
+      reinvocationPolicy: 'Never',
+      matchConstraints: {
+        namespaceSelector: {
+          matchLabels: { 'kubernetes.io/metadata.name': namespace },
+        },
+        resourceRules: [
+          {
+            apiGroups: ['apps'],
+            apiVersions: ['v1'],
+            operations: ['CREATE'],
+            resources: ['deployments'],
+          },
+        ],
+      },
+      mutations: [
+        { patchType: 'JSONPatch', jsonPatch: { expression: `[${patches}]` } },
+      ],
+    };
+    await cluster.deploy(namespace, 'create', [
+      object(
+        apiVersion,
+        'MutatingAdmissionPolicy',
+        { spec: policy },
+        namespace,
+      ),
+      object(
+        apiVersion,
+        'MutatingAdmissionPolicyBinding',
+        { spec: { policyName: namespace } },
+        namespace,
+      ),
+    ]);
+    await waitFor(async () =>
+      expect(
+        await cluster.deploy(namespace, 'create', deployment, [
+          '--dry-run=server',
+          '-o=json',
+        ]),
+      ).toContain('proxy:1'),
+    );
+    await cluster.deploy(namespace, method, deployment);
+
+    expect((await cluster.check(namespace, deployment)).findings).toMatchObject(
+      [
+        {
+          field: 'spec.template.spec.containers[name=app].image',
+          live: 'mirror/app:1',
+          cause: 'unknown',
+        },
+      ],
+    );
+  },
+);

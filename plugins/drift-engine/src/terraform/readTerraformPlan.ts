@@ -1,0 +1,88 @@
+import type { Report } from '../check/checker';
+import { type ResourceEntries, compareResource } from './compareResource';
+import { type ManagedObject, managedObjects } from './managedObjects';
+import {
+  COMMANDS,
+  REPORT_LIMITS,
+  type TerraformPlan,
+  parsePlan,
+} from './parsePlan';
+import { type ScreeningOptions, screenFindings } from './screenFindings';
+import { Secrets } from './Secrets';
+import { stateOf } from './state';
+
+/** @public */
+export interface TerraformReport extends Report {
+  managedObjects: ManagedObject[];
+}
+
+function entriesByAddress(plan: TerraformPlan): Map<string, ResourceEntries> {
+  const entries = new Map<string, ResourceEntries>();
+  for (const [part, changes] of [
+    ['drift', plan.resource_drift],
+    ['planned', plan.resource_changes],
+  ] as const) {
+    for (const change of changes ?? []) {
+      const { mode, type, address, deposed } = change;
+      if (mode === 'data') continue;
+      const name = deposed ? `${address} (deposed ${deposed})` : address;
+      entries.set(name, {
+        resource: { apiVersion: 'terraform', kind: type, name },
+        ...entries.get(name),
+        [part]: change,
+      });
+    }
+  }
+  return entries;
+}
+
+function whyIncomplete(
+  plan: TerraformPlan,
+  findingCount: number,
+): string | undefined {
+  if (plan.errored)
+    return `Planning failed, so the plan is incomplete. Fix the error and repeat ${COMMANDS}`;
+  if (plan.complete === false)
+    return `The plan leaves resources out, through -target or deferred changes. Make a whole one with ${COMMANDS}`;
+  return findingCount > REPORT_LIMITS.findings
+    ? `The plan has ${findingCount} differences, and only the first ${REPORT_LIMITS.findings} are kept`
+    : undefined;
+}
+
+/**
+ * Turns the output of `show -json` for a saved plan into findings that hold no sensitive value.
+ * Throws a `SourceError` for anything else.
+ *
+ * @public
+ */
+export function readTerraformPlan(
+  bytes: Uint8Array,
+  file: string,
+  options: ScreeningOptions = {},
+): TerraformReport {
+  const plan = parsePlan(bytes, file);
+  const secrets = new Secrets(plan);
+  const entries = entriesByAddress(plan);
+  const state = stateOf(plan).filter(({ isManaged }) => isManaged);
+  const { findings, ignored } = screenFindings(
+    [...entries.values()].flatMap(entry =>
+      compareResource(entry, { secrets, hashKey: options.hashKey }),
+    ),
+    options,
+  );
+  const error = whyIncomplete(plan, findings.length);
+  const verdict = findings.length ? 'OutOfSync' : 'Synced';
+  return {
+    sync: error ? 'Unknown' : verdict,
+    findings: findings.slice(0, REPORT_LIMITS.findings),
+    ignored: ignored.slice(0, REPORT_LIMITS.findings),
+    ownedByOthers: [],
+    notCompared: [],
+    errors: error ? [error] : [],
+    objectCount: new Set([
+      ...entries.keys(),
+      ...state.map(({ address }) => address),
+    ]).size,
+    managedObjects: managedObjects(state, secrets),
+  };
+}
