@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 
-export const CHECKOUT = resolve(__dirname, '../..');
+export const CHECKOUT = resolve(require.resolve('../package.json'), '../..');
 
 export interface Options {
   /** 0 takes any free port. */

@@ -1,0 +1,168 @@
+import { expect, test } from '@playwright/test';
+import { GitRepository, freePorts, run, temporaryFolder } from 'drift-testbed';
+import { once } from 'node:events';
+import { rmSync } from 'node:fs';
+import { get } from 'node:http';
+import { launch, startDemo } from './demo';
+
+test.describe.configure({ mode: 'serial' });
+
+const state = temporaryFolder();
+let demo;
+
+test.beforeAll(async () => {
+  demo = await startDemo(state);
+});
+
+test.afterAll(async () => {
+  await demo?.stop();
+  rmSync(state, { recursive: true, force: true });
+});
+
+async function openAs(context, user, path = '/') {
+  const page = await context.newPage();
+  await page.goto(demo.url + path);
+  await page.getByRole('button', { name: user, exact: true }).click();
+  return page;
+}
+
+const WEB = 'entities/component/default/web';
+const WEB_TAB = '/catalog/default/component/web/drift';
+
+test('opens with services that have drifted in different ways', async () => {
+  const { items } = (await demo.api('developer', 'entities')).body;
+  expect(
+    Object.fromEntries(
+      items.map(({ entityRef, sync, findingCount }) => [
+        entityRef.split('/')[1],
+        `${sync} ${findingCount}`,
+      ]),
+    ),
+  ).toEqual({
+    gateway: 'OutOfSync 2',
+    inventory: 'Synced 0',
+    invoices: 'Synced 0',
+    payments: 'OutOfSync 3',
+    reports: 'OutOfSync 2',
+    search: 'OutOfSync 1',
+    web: 'Synced 0',
+    worker: 'Synced 0',
+  });
+});
+
+test('a live edit shows on the card, and a second owner excepts it', async ({
+  context,
+}) => {
+  // With the pages' polling timers off, it is the pushed signals that change them.
+  await context.addInitScript(() => {
+    const start = window.setTimeout;
+    window.setTimeout = (callback, delay, ...rest) =>
+      delay >= 5000 ? 0 : start(callback, delay, ...rest);
+  });
+  const developer = await openAs(context, 'developer');
+  await developer.getByRole('link', { name: 'web', exact: true }).click();
+  const card = developer.getByRole('region', { name: 'Drift' });
+  const verdict = card.getByRole('status', { name: 'Sync and health' });
+  await expect(verdict).toContainText('Synced');
+  await expect(verdict).toContainText('Healthy');
+  await expect(card.getByRole('link', { name: 'storefront' })).toBeVisible();
+  await expect(card).toContainText(
+    await new GitRepository(demo.repo).git('rev-parse', '--short=7', 'HEAD'),
+  );
+  await expect(card).toContainText('Checked');
+
+  await run('sh', ['-c', /^.* set env .*$/m.exec(demo.output)[0]]);
+  await expect(verdict).toContainText('OutOfSync');
+
+  await card.getByRole('link', { name: 'View details' }).click();
+  const findings = developer.getByRole('region', { name: 'Findings' });
+  const diff = findings.getByRole('table', {
+    name: /env\[name=LOG_LEVEL\]\.value/,
+  });
+  await expect(diff.getByRole('columnheader')).toHaveText(['Git', 'Live']);
+  await expect(diff.getByRole('cell')).toContainText(['info', 'debug']);
+  await expect(findings).toContainText('Last written by kubectl-set');
+
+  await findings.getByRole('button', { name: 'Request exception' }).click();
+  const day = new Date(Date.now() + 2 * 86_400_000).toISOString().slice(0, 10);
+  await developer.getByLabel('Reason').fill('Tracing a <b>checkout</b> fault');
+  await developer.getByLabel('Ends').fill(`${day}T17:00`);
+  await developer.getByRole('button', { name: 'Send request' }).click();
+
+  const outsider = await openAs(context, 'outsider', WEB_TAB);
+  const [{ id }] = (await demo.api('developer', WEB)).body.exceptions;
+  for (const [user, page] of Object.entries({ developer, outsider })) {
+    await expect(
+      page.getByRole('region', { name: 'Exceptions' }),
+    ).toContainText('Tracing a <b>checkout</b> fault');
+    await expect(page.getByRole('button', { name: 'Approve' })).toHaveCount(0);
+    expect((await demo.api(user, `exceptions/${id}/approve`, {})).status).toBe(
+      403,
+    );
+  }
+
+  await developer.goBack();
+  await expect(card).toContainText('1 request awaiting approval');
+  const lead = await openAs(context, 'team-lead', WEB_TAB);
+  await lead.getByRole('button', { name: 'Approve' }).click();
+  await lead
+    .getByRole('dialog')
+    .getByRole('button', { name: 'Approve' })
+    .click();
+  await expect(verdict).toContainText('Excepted');
+  await expect(card).toContainText(/Approved by team-lead until .*5:00/);
+});
+
+test('follows commits, and shows a broken one on that card alone', async ({
+  context,
+}) => {
+  const page = await openAs(
+    context,
+    'developer',
+    '/catalog/default/component/worker',
+  );
+  const card = page.getByRole('region', { name: 'Drift' });
+  const repository = new GitRepository(demo.repo);
+  await repository.commit({
+    'services/worker/k8s/extra.yaml':
+      'kind: ConfigMap\nmetadata:\n\tname: extra\n',
+  });
+  await expect(card).toContainText('Unknown');
+  await expect(card).toContainText('services/worker/k8s/extra.yaml:3');
+  expect((await demo.api('developer', WEB)).body.sync).toBe('Excepted');
+  await repository.commit({ 'services/worker/k8s/extra.yaml': null });
+  await expect(
+    card.getByRole('status', { name: 'Sync and health' }),
+  ).toContainText('Synced');
+});
+
+test('refuses to sign in a page that another host served', async () => {
+  const request = get(`${demo.url}/api/auth/demo/refresh`, {
+    headers: { Host: 'example.com', 'x-demo-user': 'developer' },
+  });
+  const [response] = await once(request, 'response');
+  expect(response.resume().statusCode).toBe(403);
+});
+
+test('refuses a second start beside the running one', async () => {
+  const { child, output } = launch(state, '--fresh');
+  expect((await once(child, 'close'))[0]).toBe(1);
+  expect(output()).toContain('already running');
+});
+
+test('stops all of itself, keeps its state, and discards it with --fresh', async () => {
+  expect(await demo.stop('SIGINT')).toBe(0);
+  expect(await run('ps', ['-Aww', '-o', 'args'])).not.toContain(state);
+
+  const [port] = await freePorts(0);
+  demo = await startDemo(state, '--port', String(port));
+  expect(demo.url).toBe(`http://127.0.0.1:${port}`);
+  expect((await demo.api('developer', WEB)).body.sync).toBe('Excepted');
+
+  await demo.stop();
+  demo = await startDemo(state, '--fresh');
+  expect((await demo.api('developer', WEB)).body).toMatchObject({
+    sync: 'Synced',
+    exceptions: [],
+  });
+});
