@@ -79,6 +79,15 @@ need_postgres() {
   PATH=$prefix/bin:$PATH
 }
 
+# Sets TOFU_PROVIDERS to a filesystem mirror, so that no test asks a registry.
+need_opentofu() {
+  export CHECKPOINT_DISABLE=1
+  has tofu && [ -d "${TOFU_PROVIDERS:-}" ] && return
+  from_conda opentofu opentofu terraform-provider-local terraform-provider-random
+  export TOFU_PROVIDERS=$prefix/plugins
+  PATH=$PATH:$prefix/bin
+}
+
 # Unpacks Debian's Chromium, and the libraries that this machine lacks, without touching the system.
 unpack_debian_chromium() (
   [ -f /etc/debian_version ] && has apt-get || return 1

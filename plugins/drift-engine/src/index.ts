@@ -24,6 +24,7 @@ export {
   worstHealth,
 } from './health';
 export { ClusterError, SourceError, messageOf } from './model/errors';
+export { formatPath } from './model/fieldPath';
 export type { Finding } from './model/finding';
 export {
   type Manifest,
@@ -33,6 +34,7 @@ export {
   resourceKey,
 } from './model/manifest';
 export { matchesWildcard } from './model/wildcard';
+export { decodeText } from './sources/decodeText';
 export { readManifests } from './sources/folder';
 export { GitRemote } from './sources/git';
 export {
