@@ -33,6 +33,14 @@ export interface Config {
       maxDuration?: HumanDuration | string;
     };
 
+    reports?: {
+      /**
+       * A report from Terraform or another system that is older than this turns
+       * Unknown, unless it names its own interval. Default: 25 hours.
+       */
+      expectedInterval?: HumanDuration | string;
+    };
+
     /**
      * Clusters beside those of `kubernetes.clusterLocatorMethods`; one with the
      * same name takes its place. Give each `url`, `kubeconfig` or `inCluster`.

@@ -24,6 +24,11 @@ exports.up = async function up(knex) {
       .boolean('active')
       .notNullable()
       .comment('False once the catalog no longer names it');
+    table
+      .boolean('reported')
+      .notNullable()
+      .defaultTo(false)
+      .comment('True if another system posts it; the catalog then has no say');
     table.integer('position').notNullable();
     table
       .text('description')

@@ -19,6 +19,7 @@ import { ExceptionService } from './exceptions/ExceptionService';
 import { expireAllDue } from './exceptions/closing';
 import { Repositories } from './git/Repositories';
 import { JournalService } from './journal/JournalService';
+import { ReportService } from './reports/ReportService';
 import { createRouter } from './router';
 import { Scanner } from './scanning/Scanner';
 import { readSettings } from './settings';
@@ -68,6 +69,7 @@ export const driftPlugin = createBackendPlugin({
           },
         );
 
+        const hashKey = settings.hashKey ?? (await loadHashKey(database.knex));
         const access = new Access({ ...services, admins: settings.admins });
         services.permissionsRegistry.addPermissions(driftPermissions);
         services.httpRouter.use(
@@ -76,6 +78,10 @@ export const driftPlugin = createBackendPlugin({
             status: new StatusService(database, access, settings),
             exceptions: new ExceptionService(database, access, settings),
             journal: new JournalService(database, access),
+            reports: new ReportService(database, access, {
+              ...settings,
+              hashKey,
+            }),
           }),
         );
 
@@ -95,7 +101,7 @@ export const driftPlugin = createBackendPlugin({
           scopes: settings.scopes,
           checkOptions: {
             settings: settings.comparison,
-            hashKey: settings.hashKey ?? (await loadHashKey(database.knex)),
+            hashKey,
             healthChecks,
           },
         });

@@ -4,6 +4,8 @@ import express, { type Request } from 'express';
 import Router from 'express-promise-router';
 import type { ExceptionService } from './exceptions/ExceptionService';
 import type { JournalService } from './journal/JournalService';
+import type { ReportService } from './reports/ReportService';
+import { createReportRouter } from './reports/reportRouter';
 import {
   decisionBody,
   entitiesQuery,
@@ -18,8 +20,9 @@ export function createRouter(services: {
   status: StatusService;
   exceptions: ExceptionService;
   journal: JournalService;
+  reports: ReportService;
 }): express.Router {
-  const { httpAuth, status, exceptions, journal } = services;
+  const { httpAuth, status, exceptions, journal, reports } = services;
   const anyone = (request: Request) =>
     httpAuth.credentials(request, { allow: ['user', 'service'] });
   // A service token passes any permission policy, so only a person may act.
@@ -27,6 +30,8 @@ export function createRouter(services: {
     httpAuth.credentials(request, { allow: ['user'] });
 
   const router = Router();
+  // First, because it reads its own, larger bodies.
+  router.use(createReportRouter(httpAuth, reports));
   router.use(express.json({ limit: '100kb' }));
 
   router.get('/entities', async (request, response) => {

@@ -14,6 +14,8 @@ export interface Settings {
   /** A target that has gone unchecked this long is Unknown. */
   staleAfterMs: number;
   maxExceptionDurationMs: number;
+  /** The same for a report that names no interval of its own. */
+  reportIntervalMs: number;
   comparison: ComparisonSettings;
   hashKey?: string;
 }
@@ -46,6 +48,11 @@ export function readSettings(config: Config): Settings {
       config,
       'drift.exceptions.maxDuration',
       { days: 90 },
+    ),
+    reportIntervalMs: readMilliseconds(
+      config,
+      'drift.reports.expectedInterval',
+      { hours: 25 },
     ),
     comparison: parseComparisonSettings(
       config.getOptional('drift.comparison'),

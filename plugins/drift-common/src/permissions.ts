@@ -60,6 +60,17 @@ export const driftExceptionRevokePermission = createPermission({
 });
 
 /**
+ * Post a report from Terraform or another system, or remove its target.
+ *
+ * @public
+ */
+export const driftReportCreatePermission = createPermission({
+  name: 'drift.report.create',
+  attributes: { action: 'create' },
+  resourceType,
+});
+
+/**
  * Every permission of the plugin.
  *
  * @public
@@ -70,4 +81,5 @@ export const driftPermissions = [
   driftExceptionRequestPermission,
   driftExceptionDecidePermission,
   driftExceptionRevokePermission,
+  driftReportCreatePermission,
 ];

@@ -1,6 +1,7 @@
 import type {
   AuthService,
   BackstageCredentials,
+  BackstageServicePrincipal,
   PermissionsService,
   UserInfoService,
 } from '@backstage/backend-plugin-api';
@@ -53,15 +54,44 @@ export class Access {
     entityRef: string,
     permission: ResourcePermission,
   ): Promise<Entity> {
+    const entity = await this.find(credentials, entityRef);
+    await this.require(credentials, entityRef, permission);
+    return entity;
+  }
+
+  /** Like `entity`, for a service whose token may not reach the catalog. */
+  async admitService(
+    credentials: BackstageCredentials<BackstageServicePrincipal>,
+    entityRef: string,
+    permission: ResourcePermission,
+  ): Promise<void> {
+    await this.require(credentials, entityRef, permission);
+    await this.find(
+      await this.options.auth.getOwnServiceCredentials(),
+      entityRef,
+    );
+  }
+
+  private async find(
+    credentials: BackstageCredentials,
+    entityRef: string,
+  ): Promise<Entity> {
     const entity = await this.options.catalog.getEntityByRef(entityRef, {
       credentials,
     });
     if (!entity) throw new NotFoundError(`${entityRef} is not in the catalog`);
+    return entity;
+  }
+
+  private async require(
+    credentials: BackstageCredentials,
+    entityRef: string,
+    permission: ResourcePermission,
+  ): Promise<void> {
     const [allowed] = await this.allows(credentials, [
       { permission, resourceRef: entityRef },
     ]);
     if (!allowed) throw new NotAllowedError(policyRefusal(permission));
-    return entity;
   }
 
   /** Like `entity` for many, with undefined in place of a refusal. */

@@ -4,7 +4,7 @@ import type { EntityChange } from './Database';
 
 export type TargetDescription = Pick<
   Target,
-  'source' | 'cluster' | 'namespace'
+  'source' | 'cluster' | 'namespace' | 'sourceType' | 'advisory' | 'report'
 >;
 
 /** What a check that worked found, apart from its findings. */
@@ -32,6 +32,7 @@ interface Row {
   entity_ref: string;
   name: string;
   active: boolean;
+  reported: boolean;
   position: number;
   description: string;
   problem: string | null;
@@ -42,15 +43,31 @@ interface Row {
 
 const targets = (knex: Knex) => knex<Row>('targets');
 
-/** The active targets of the entities, each entity's in the order of its annotation. */
-export async function readTargets(
+/** The active targets that the catalog names, each entity's in the order of its annotation. */
+export function readTargets(
   knex: Knex,
   entityRefs: string[],
 ): Promise<StoredTarget[]> {
+  return selectTargets(knex, entityRefs, { reported: false });
+}
+
+/** The catalog's active targets, then the reported ones by name. */
+export function readAllTargets(
+  knex: Knex,
+  entityRefs: string[],
+): Promise<StoredTarget[]> {
+  return selectTargets(knex, entityRefs, {});
+}
+
+async function selectTargets(
+  knex: Knex,
+  entityRefs: string[],
+  filter: Partial<Row>,
+): Promise<StoredTarget[]> {
   const rows = await targets(knex)
     .whereIn('entity_ref', entityRefs)
-    .where({ active: true })
-    .orderBy('position');
+    .where({ active: true, ...filter })
+    .orderBy(['reported', 'position', 'name']);
   return rows.map(row => ({
     entityRef: row.entity_ref,
     name: row.name,
@@ -62,22 +79,29 @@ export async function readTargets(
   }));
 }
 
-/** The entities that have an active target, in order. */
-export async function readEntityRefs(
-  knex: Knex,
-  page?: { after: string; limit: number },
-): Promise<string[]> {
-  const query = targets(knex)
+/** The entities for which the catalog names a target. */
+export async function readEntityRefs(knex: Knex): Promise<string[]> {
+  const rows = await targets(knex)
     .distinct('entity_ref')
-    .where({ active: true })
-    .orderBy('entity_ref');
-  const rows = await (page
-    ? query.where('entity_ref', '>', page.after).limit(page.limit)
-    : query);
+    .where({ active: true, reported: false });
   return rows.map(row => row.entity_ref);
 }
 
-/** Makes these the entity's active targets. The others keep their findings, in case they return. */
+/** The entities that have an active target of either sort, in order. */
+export async function readEntityRefPage(
+  knex: Knex,
+  page: { after: string; limit: number },
+): Promise<string[]> {
+  const rows = await targets(knex)
+    .distinct('entity_ref')
+    .where({ active: true })
+    .where('entity_ref', '>', page.after)
+    .orderBy('entity_ref')
+    .limit(page.limit);
+  return rows.map(row => row.entity_ref);
+}
+
+/** Makes these the catalog's active targets. The others keep their findings, in case they return. */
 export async function setActiveTargets(
   { tx, entityRef, announce }: EntityChange,
   active: Array<{ name: string; description: TargetDescription }>,
@@ -85,7 +109,9 @@ export async function setActiveTargets(
   const known = await targets(tx)
     .where({ entity_ref: entityRef })
     .select('name', 'description');
-  await targets(tx).where({ entity_ref: entityRef }).update({ active: false });
+  await targets(tx)
+    .where({ entity_ref: entityRef, reported: false })
+    .update({ active: false });
   for (const [position, { name, ...target }] of active.entries()) {
     const description = JSON.stringify(target.description);
     // A check of another source or cluster says nothing about this one.
@@ -104,6 +130,36 @@ export async function setActiveTargets(
       .merge();
   }
   announce();
+}
+
+export async function writeReportedTarget(
+  { tx, entityRef }: EntityChange,
+  name: string,
+  description: TargetDescription,
+): Promise<void> {
+  await targets(tx)
+    .insert({
+      entity_ref: entityRef,
+      name,
+      active: true,
+      reported: true,
+      position: 0,
+      description: JSON.stringify(description),
+    })
+    .onConflict(['entity_ref', 'name'])
+    .merge(['description']);
+}
+
+/** Tells whether there was one. */
+export async function deleteReportedTarget(
+  { tx, entityRef, announce }: EntityChange,
+  name: string,
+): Promise<boolean> {
+  const deleted = await targets(tx)
+    .where({ entity_ref: entityRef, name, reported: true })
+    .delete();
+  announce();
+  return deleted > 0;
 }
 
 export async function writeCheck(

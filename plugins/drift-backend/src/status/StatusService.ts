@@ -12,7 +12,7 @@ import {
   readOpenExceptions,
 } from '../database/exceptions';
 import { readFindings } from '../database/findings';
-import { readEntityRefs, readTargets } from '../database/targets';
+import { readAllTargets, readEntityRefPage } from '../database/targets';
 import { ExceptionRules } from '../exceptions/rules';
 import { asOf } from '../exceptions/state';
 import type { EntitiesQuery } from '../requests';
@@ -75,7 +75,7 @@ export class StatusService {
     const items: EntitySummary[] = [];
     let after = query.cursor ?? '';
     while (items.length <= query.limit) {
-      const entityRefs = await readEntityRefs(this.database.knex, {
+      const entityRefs = await readEntityRefPage(this.database.knex, {
         after,
         limit: ENTITIES_PER_READ,
       });
@@ -130,7 +130,7 @@ export class StatusService {
           { targets: [], findings: [], exceptions: [] },
         ]),
       );
-      for (const target of await readTargets(tx, entityRefs))
+      for (const target of await readAllTargets(tx, entityRefs))
         states.get(target.entityRef)?.targets.push(target);
       for (const finding of await readFindings(tx, entityRefs))
         states.get(finding.entityRef)?.findings.push(finding);

@@ -10,6 +10,7 @@ import type { StoredException } from '../database/exceptions';
 import { type StoredFinding, withoutHash } from '../database/findings';
 import type { StoredTarget } from '../database/targets';
 import { asOf, byPin, pinOf } from '../exceptions/state';
+import { formatInterval } from '../reports/interval';
 
 export interface StoredState {
   targets: StoredTarget[];
@@ -68,18 +69,21 @@ export function deriveEntityState(
       clock,
     ),
   );
+  const deciding = targets.filter(({ advisory }) => !advisory);
   const worst = worstHealth(
-    targets.flatMap(({ health, culprit }) =>
+    deciding.flatMap(({ health, culprit }) =>
       health ? { status: health, culprit } : [],
     ),
   );
   return {
     sync:
-      SYNC_ORDER.find(sync => targets.some(target => target.sync === sync)) ??
+      SYNC_ORDER.find(sync => deciding.some(target => target.sync === sync)) ??
       'Unknown',
     health: worst?.status,
     culprit: worst?.culprit,
-    checkedAt: targets.flatMap(({ checkedAt }) => checkedAt ?? []).sort()[0],
+    checkedAt: (deciding.length ? deciding : targets)
+      .flatMap(({ checkedAt }) => checkedAt ?? [])
+      .sort()[0],
     findingCount: findings.length,
     targets,
     findings,
@@ -95,16 +99,18 @@ function syncOf(findings: Finding[]): SyncStatus {
 }
 
 function problemOf(
-  { problem, checkedAt }: StoredTarget,
+  { problem, checkedAt, description: { report } }: StoredTarget,
   { now, staleAfterMs }: Clock,
 ): TargetProblem | undefined {
   if (!checkedAt)
     return { type: 'pending', message: 'The first check has not finished yet' };
-  if (problem || Date.parse(now) - Date.parse(checkedAt) <= staleAfterMs)
-    return problem;
+  const age = Date.parse(now) - Date.parse(checkedAt);
+  if (problem || age <= (report?.intervalMs ?? staleAfterMs)) return problem;
   return {
     type: 'stale',
-    message: `No check has finished in the last ${Math.round(staleAfterMs / 1000)} seconds`,
+    message: report
+      ? `No report has arrived within its expected interval of ${formatInterval(report.intervalMs)}`
+      : `No check has finished in the last ${Math.round(staleAfterMs / 1000)} seconds`,
   };
 }
 
@@ -135,7 +141,8 @@ function deriveTarget(
   return {
     ...target,
     sync: 'Unknown',
-    health: 'Unknown',
+    // A report says nothing about health, so its absence does not either.
+    health: description.report ? undefined : 'Unknown',
     culprit: undefined,
     problem,
     lastGood,

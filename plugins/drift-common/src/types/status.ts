@@ -24,21 +24,36 @@ export interface HealthCulprit {
  * @public
  */
 export interface TargetProblem {
-  /** `stale`: no check has finished lately. `pending`: none has finished yet. */
-  type: 'config' | 'scope' | 'source' | 'cluster' | 'stale' | 'pending';
+  /** `report`: the reporting system failed. `stale`: no check has finished lately. `pending`: none has finished yet. */
+  type:
+    'config' | 'scope' | 'source' | 'cluster' | 'report' | 'stale' | 'pending';
   message: string;
   /** App config, as YAML, that would lift a refusal. */
   suggestedConfig?: string;
 }
 
 /**
- * One source deployed to one cluster.
+ * One source deployed to one cluster, or one workspace that another system reports on.
  *
  * @public
  */
 export interface Target {
-  /** The environment; `default` for an entity with one path. */
+  /** The environment; `default` for an entity with one path; `SYSTEM:WORKSPACE` if reported. */
   name: string;
+  /** What the desired state comes from, such as `terraform`. */
+  sourceType?: string;
+  /** Shown, but left out of the entity's sync and health. */
+  advisory?: boolean;
+  /** Set when the target is reported to the portal, which does not check it itself. */
+  report?: {
+    workspace: string;
+    /** The user, or the subject of the service token, that posted the last report. */
+    reportedBy: string;
+    /** A report older than this makes the target Unknown. */
+    intervalMs: number;
+  };
+  /** The Kubernetes objects and Helm releases (kind `helm_release`) in a Terraform state. */
+  managedObjects?: Array<Omit<ResourceRef, 'apiVersion'>>;
   /** Absent, like `cluster` and `namespace`, when the annotations do not yield one. */
   source?: { repository: string; path: string; ref?: string };
   cluster?: string;

@@ -10,6 +10,7 @@ const TITLES: Record<TargetProblem['type'], string> = {
   scope: 'Not allowed by the portal’s scopes',
   source: 'Could not read the manifests',
   cluster: 'Could not read the cluster',
+  report: 'The last report is incomplete',
   stale: 'Not checked lately',
   pending: 'Waiting for the first check',
 };

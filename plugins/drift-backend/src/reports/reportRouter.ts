@@ -1,0 +1,53 @@
+import type { HttpAuthService } from '@backstage/backend-plugin-api';
+import { stringifyEntityRef } from '@backstage/catalog-model';
+import { InputError } from '@backstage/errors';
+import { REPORT_LIMITS } from 'backstage-plugin-drift-engine';
+import type express from 'express';
+import Router from 'express-promise-router';
+import { parse } from '../requests';
+import { readBody } from './readBody';
+import { parseReportBody, targetKey, terraformQuery } from './reportRequests';
+import type { ReportService } from './ReportService';
+
+const REPORTS = '/entities/:kind/:namespace/:name/reports';
+const LARGEST_REPORT = 16 * 2 ** 20;
+
+/** Each route authorizes its caller before it reads a body. */
+export function createReportRouter(
+  httpAuth: HttpAuthService,
+  reports: ReportService,
+): express.Router {
+  async function authorize(request: express.Request) {
+    const { kind, namespace, name } = request.params;
+    return reports.authorize(
+      await httpAuth.credentials(request, { allow: ['user', 'service'] }),
+      stringifyEntityRef({ kind, namespace, name }),
+    );
+  }
+
+  const router = Router();
+
+  router.post(`${REPORTS}/terraform`, async (request, response) => {
+    const reporter = await authorize(request);
+    const query = parse(terraformQuery, request.query);
+    const plan = await readBody(request, response, REPORT_LIMITS.planBytes);
+    response.json(await reports.recordPlan(reporter, query, plan));
+  });
+
+  router.post(REPORTS, async (request, response) => {
+    const reporter = await authorize(request);
+    if (Object.keys(request.query).length)
+      throw new InputError('Put the workspace and other options in the body');
+    const body = await readBody(request, response, LARGEST_REPORT);
+    response.json(await reports.recordReport(reporter, parseReportBody(body)));
+  });
+
+  router.delete(`${REPORTS}/:system`, async (request, response) => {
+    const reporter = await authorize(request);
+    const { system } = request.params;
+    const key = parse(targetKey, { ...request.query, system });
+    response.json(await reports.remove(reporter, key));
+  });
+
+  return router;
+}
