@@ -2,6 +2,7 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { version } from '../package.json';
 import { runDiff } from './commands/diff';
 import { runHealth } from './commands/health';
+import { TERRAFORM_HELP, runTerraform } from './commands/terraform';
 import { FORMATS } from './output/formats';
 import { printable } from './output/printable';
 
@@ -75,6 +76,20 @@ export function createProgram(): Command {
     .addOption(outputOption())
     .addHelpText('after', HEALTH_HELP)
     .action(runHealth);
+
+  program
+    .command('terraform')
+    .description('show the drift in a Terraform or OpenTofu plan')
+    .argument('<plan>', 'the output of `show -json`, or - for stdin')
+    .option('--config <file>', 'app-config file with drift.comparison')
+    .addOption(outputOption())
+    .option('--upload <url>', "post the findings to this portal's backend")
+    .option('--entity <ref>', 'such as component:default/web; for --upload')
+    .option('--workspace <name>', 'for --upload (default: "default")')
+    .option('--interval <time>', 'when the next upload is late, such as 25h')
+    .option('--advisory', "leave the entity's sync alone")
+    .addHelpText('after', TERRAFORM_HELP)
+    .action(runTerraform);
 
   return program;
 }

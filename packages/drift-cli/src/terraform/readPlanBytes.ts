@@ -1,0 +1,25 @@
+import { REPORT_LIMITS } from 'backstage-plugin-drift-engine';
+import { createReadStream } from 'node:fs';
+
+/** Stops just past the size limit, where the engine refuses the plan. */
+export async function readPlanBytes(path: string): Promise<Buffer> {
+  const stream: AsyncIterable<Buffer> =
+    path === '-' ? process.stdin : createReadStream(path);
+  const chunks: Buffer[] = [];
+  let size = 0;
+  try {
+    for await (const chunk of stream) {
+      chunks.push(chunk);
+      size += chunk.length;
+      if (size > REPORT_LIMITS.planBytes) break;
+    }
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    throw new Error(
+      code === 'ENOENT'
+        ? `${path} does not exist`
+        : `Cannot read ${path} (${code})`,
+    );
+  }
+  return Buffer.concat(chunks);
+}
