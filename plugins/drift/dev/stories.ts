@@ -1,4 +1,5 @@
 import { fixtureApi, refuse } from '../src/__fixtures__/api';
+import { terraformOnly, withAdvisory } from '../src/__fixtures__/reported';
 import { journal, statuses } from '../src/__fixtures__/statuses';
 import type { DriftApi } from '../src/api/DriftApi';
 
@@ -23,6 +24,8 @@ export const stories: Record<string, () => DriftApi> = {
       () => fixtureApi(status, name === 'excepted' ? journal : []),
     ]),
   ),
+  terraformOnly: () => fixtureApi(terraformOnly),
+  withAdvisory: () => fixtureApi(withAdvisory),
   loading: () => answering(() => new Promise(() => {})),
   forbidden: () =>
     answering(() => refuse(403, 'The permission policy denies it.')),

@@ -4,7 +4,14 @@ export function count(amount: number, noun: string): string {
   return `${amount} ${noun}${amount === 1 ? '' : 's'}`;
 }
 
-export function resourceLabel({ kind, namespace, name }: ResourceRef): string {
+export function resourceLabel({
+  apiVersion,
+  kind,
+  namespace,
+  name,
+}: ResourceRef): string {
+  // A Terraform address already holds its type.
+  if (apiVersion === 'terraform' && name.includes(`${kind}.`)) return name;
   return `${kind} ${namespace ? `${namespace}/` : ''}${name}`;
 }
 
@@ -43,3 +50,16 @@ export const OBJECT_EXPLANATIONS: Partial<Record<Difference['type'], string>> =
     extraneous: 'Dropped from Git, but still in the cluster',
     unmanaged: 'In the cluster, but in no source',
   };
+
+/** The same two for a reported target, which has no cluster. */
+export const REPORTED_CAUSE_LABELS: typeof CAUSE_LABELS = {
+  ...CAUSE_LABELS,
+  'live-edit': 'changed outside the configuration',
+  'git-change': 'configuration not yet applied',
+};
+
+export const REPORTED_OBJECT_EXPLANATIONS: typeof OBJECT_EXPLANATIONS = {
+  missing: 'In the configuration, but does not exist',
+  extraneous: 'Dropped from the configuration, but still exists',
+  unmanaged: 'Exists, but is in no configuration',
+};

@@ -78,7 +78,7 @@ export function RequestDialog({
       </Typography>
       <LongTextField
         label="Reason"
-        hint="Why must the cluster differ from Git? It is kept in the journal."
+        hint="Why must this differ from Git? It is kept in the journal."
         required
         problem={attempted && !reason.trim() ? 'Give a reason.' : undefined}
         value={reason}

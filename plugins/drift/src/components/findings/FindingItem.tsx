@@ -1,11 +1,17 @@
 import Button from '@material-ui/core/Button';
 import Typography from '@material-ui/core/Typography';
-import type { DriftException, Finding } from 'backstage-plugin-drift-common';
+import type {
+  DriftException,
+  Finding,
+  Target,
+} from 'backstage-plugin-drift-common';
 import { useId } from 'react';
 import { needsException } from '../../model/exceptions';
 import {
   CAUSE_LABELS,
   OBJECT_EXPLANATIONS,
+  REPORTED_CAUSE_LABELS,
+  REPORTED_OBJECT_EXPLANATIONS,
   TYPE_LABELS,
 } from '../../model/text';
 import { Badge } from '../common/Badge';
@@ -18,6 +24,7 @@ import { DifferenceValues } from './DifferenceValues';
 
 interface FindingItemProps {
   finding: Finding;
+  target: Target;
   /** The exception in force for it. */
   exception?: DriftException;
   /** Absent if the user may not request exceptions. */
@@ -26,10 +33,15 @@ interface FindingItemProps {
 
 export function FindingItem({
   finding,
+  target: { report, advisory },
   exception,
   onRequest,
 }: FindingItemProps) {
   const titleId = useId();
+  const causes = report ? REPORTED_CAUSE_LABELS : CAUSE_LABELS;
+  const explanations = report
+    ? REPORTED_OBJECT_EXPLANATIONS
+    : OBJECT_EXPLANATIONS;
   // A manager is the name that a client gave itself, so it is set as code.
   const { manager, writtenAt } = finding;
   const requestButton = onRequest && needsException(finding) && (
@@ -49,7 +61,7 @@ export function FindingItem({
         <div id={titleId}>
           <Badge
             tone={
-              finding.exceptionId || finding.type === 'unmanaged'
+              advisory || finding.exceptionId || finding.type === 'unmanaged'
                 ? 'neutral'
                 : 'warning'
             }
@@ -59,7 +71,7 @@ export function FindingItem({
           {finding.field ? (
             <Code>{finding.field}</Code>
           ) : (
-            OBJECT_EXPLANATIONS[finding.type]
+            (explanations[finding.type] ?? 'The whole resource')
           )}
         </div>
         <DifferenceValues difference={finding} />
@@ -80,11 +92,11 @@ export function FindingItem({
                   {writtenAt && <Ago at={writtenAt} />}
                 </>
               ) : (
-                'No writer recorded'
+                !report && 'No writer recorded'
               )}
             </Typography>
             <Muted>
-              Cause: {CAUSE_LABELS[finding.cause]} · first seen{' '}
+              Cause: {causes[finding.cause]} · first seen{' '}
               <Ago at={finding.firstSeenAt} />
             </Muted>
           </div>

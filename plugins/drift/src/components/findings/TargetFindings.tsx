@@ -72,6 +72,7 @@ export function TargetFindings({
                   <FindingItem
                     key={finding.id}
                     finding={finding}
+                    target={target}
                     exception={exceptions.find(
                       ({ id }) => id === finding.exceptionId,
                     )}
@@ -89,7 +90,7 @@ export function TargetFindings({
 }
 
 function describeList(
-  { sync }: Target,
+  { sync, report }: Target,
   length: number,
   filtered: boolean,
 ): string | undefined {
@@ -99,7 +100,9 @@ function describeList(
       : undefined;
   }
   if (filtered) return 'No finding matches the filter.';
-  return sync === 'Unknown'
-    ? 'Without a current check, there is no telling whether anything differs.'
+  if (sync === 'Unknown')
+    return 'Without a current check, there is no telling whether anything differs.';
+  return report
+    ? 'The last report holds no difference.'
     : 'Everything that was compared matches Git.';
 }

@@ -1,6 +1,7 @@
 import type { Target } from 'backstage-plugin-drift-common';
 import { count } from '../../model/text';
 import { Code, Muted } from '../common/text';
+import { Ago } from '../common/time';
 import { Revision, shortRevision } from '../status/Revision';
 
 /** What is compared with what. */
@@ -8,6 +9,19 @@ export function TargetOrigin({ target }: { target: Target }) {
   const { source, cluster, namespace, revision, deployedRevision } = target;
   return (
     <div>
+      {target.report && (
+        <Muted>
+          Workspace <Code>{target.report.workspace}</Code> of{' '}
+          {target.sourceType}
+          {target.objectCount > 0 &&
+            ` (${count(target.objectCount, 'resource')})`}
+          , reported by <Code>{target.report.reportedBy}</Code>{' '}
+          {target.checkedAt && <Ago at={target.checkedAt} />}
+        </Muted>
+      )}
+      {target.advisory && (
+        <Muted>Advisory: these findings do not change the entity’s sync.</Muted>
+      )}
       {source && (
         <Muted>
           Git: <Code>{source.path}</Code> in {source.repository}

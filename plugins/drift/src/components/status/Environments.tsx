@@ -3,6 +3,7 @@ import type { EntityStatus } from 'backstage-plugin-drift-common';
 import { count } from '../../model/text';
 import { DividedList, Row, Stack } from '../common/layout';
 import { Muted } from '../common/text';
+import { Ago } from '../common/time';
 import { ProblemNotice } from './ProblemNotice';
 import { Revision } from './Revision';
 import { StatusBadges } from './StatusBadges';
@@ -22,6 +23,13 @@ export function Environments({ status }: { status: EntityStatus }) {
                   {target.name}
                 </Typography>
                 <StatusBadges subject={target} targets={[target]} />
+                {target.report && target.checkedAt && (
+                  <Muted>
+                    {findings.length > 0 &&
+                      `${count(findings.length, 'finding')}, `}
+                    reported <Ago at={target.checkedAt} />
+                  </Muted>
+                )}
                 {target.revision && (
                   <Muted>
                     {findings.length > 0 &&

@@ -31,14 +31,14 @@ const HEALTH_LOOKS: Record<HealthStatus, BadgeLook> = {
 };
 
 interface StatusBadgesProps {
-  subject: { sync: SyncStatus; health?: HealthStatus };
+  subject: { sync: SyncStatus; health?: HealthStatus; advisory?: boolean };
   /** The targets that the subject sums up. */
   targets: Target[];
   size?: BadgeSize;
 }
 
 export function StatusBadges({
-  subject: { sync, health },
+  subject: { sync, health, advisory },
   targets,
   size,
 }: StatusBadgesProps) {
@@ -50,6 +50,11 @@ export function StatusBadges({
           ? `${sync}, ${notCompared} not compared`
           : sync}
       </Badge>{' '}
+      {advisory && (
+        <Badge tone="neutral" size={size}>
+          Advisory
+        </Badge>
+      )}
       {health && (
         <Badge {...HEALTH_LOOKS[health]} size={size}>
           {health === 'Unknown' ? 'Health unknown' : health}

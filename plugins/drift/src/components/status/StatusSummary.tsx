@@ -18,7 +18,9 @@ const MAX_APPROVALS = 3;
 
 export function StatusSummary({ status }: { status: EntityStatus }) {
   const { targets, culprit, owner, checkedAt } = status;
-  const onlyTarget = targets.length === 1 ? targets[0] : undefined;
+  // An advisory target does not speak for the entity, so it is listed even when alone.
+  const onlyTarget =
+    targets.length === 1 && !targets[0].advisory ? targets[0] : undefined;
   return (
     <Stack gap={1.5}>
       <div role="status" aria-label="Sync and health">
@@ -37,7 +39,8 @@ export function StatusSummary({ status }: { status: EntityStatus }) {
         <Fact label="Owner">
           {owner ? <CatalogLink entityRef={owner} /> : 'none'}
         </Fact>
-        {onlyTarget && (
+        {onlyTarget?.report && <Fact label="Report">{onlyTarget.name}</Fact>}
+        {onlyTarget && !onlyTarget.report && (
           <Fact label="Git revision">
             <Revision target={onlyTarget} />
           </Fact>
@@ -47,7 +50,7 @@ export function StatusSummary({ status }: { status: EntityStatus }) {
         </Fact>
         <Fact label="Findings">{describeFindings(status)}</Fact>
       </Facts>
-      {targets.length > 1 && (
+      {!onlyTarget && targets.length > 0 && (
         <>
           <Divider />
           <Environments status={status} />
@@ -61,11 +64,19 @@ function describeFindings({
   findingCount,
   findings,
   sync,
+  targets,
 }: EntityStatus): string {
   if (findingCount === 0) return sync === 'Unknown' ? 'none known' : 'none';
   const excepted = findings.filter(finding => finding.exceptionId).length;
-  return excepted > 0
-    ? `${findingCount} (${excepted} excepted)`
+  const advisory = findings.filter(finding =>
+    targets.some(target => target.advisory && target.name === finding.target),
+  ).length;
+  const notes = [
+    excepted && `${excepted} excepted`,
+    advisory && `${advisory} advisory`,
+  ].filter(Boolean);
+  return notes.length > 0
+    ? `${findingCount} (${notes.join(', ')})`
     : String(findingCount);
 }
 
