@@ -83,7 +83,7 @@ need_postgres() {
 need_opentofu() {
   export CHECKPOINT_DISABLE=1
   has tofu && [ -d "${TOFU_PROVIDERS:-}" ] && return
-  from_conda opentofu opentofu terraform-provider-local terraform-provider-random
+  from_conda opentofu opentofu terraform-provider-local terraform-provider-random terraform-provider-kubernetes
   export TOFU_PROVIDERS=$prefix/plugins
   PATH=$PATH:$prefix/bin
 }
