@@ -106,20 +106,16 @@ function diffGroup(
   const paired = Math.min(desired.length, live.length);
   return [
     ...desired.slice(0, paired).flatMap((item, n) => diffPair(item, live[n])),
-    ...desired
-      .slice(paired)
-      .map((item): Mismatch => ({
-        site: siteOf(item, group.desired),
-        type: 'removed',
-        desired: item.value,
-      })),
-    ...live
-      .slice(paired)
-      .map((item): Mismatch => ({
-        site: siteOf(item, group.live),
-        type: 'added',
-        live: item.value,
-      })),
+    ...desired.slice(paired).map((item): Mismatch => ({
+      site: siteOf(item, group.desired),
+      type: 'removed',
+      desired: item.value,
+    })),
+    ...live.slice(paired).map((item): Mismatch => ({
+      site: siteOf(item, group.live),
+      type: 'added',
+      live: item.value,
+    })),
   ];
 }
 

@@ -13,7 +13,7 @@ it.each([
   [{ path: 'spec.size*' }, ['spec.size', 'spec.sizeLimit']],
   [{ path: 'spec["example.com/*"]' }, [TIER]],
   [{ path: 'spec', kind: 'Widget', namespace: 'sh*', name: 'web' }, ALL],
-  [{ path: '*' }, ALL],
+  [{ path: '*', kind: 'widget' }, ALL],
   [{ manager: 'kubectl-*' }, ALL],
   [{ path: 'spec', kind: 'Deployment' }, []],
   [{ path: 'spec', name: 'we' }, []],

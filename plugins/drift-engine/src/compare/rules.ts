@@ -4,8 +4,12 @@ import { isAtOrBelow, matchesWildcard } from '../model/wildcard';
 import type { ComparisonSettings, ObjectSelector } from './settings';
 
 function selects(selector: ObjectSelector, resource: ResourceRef): boolean {
-  return (['kind', 'namespace', 'name'] as const).every(part =>
-    matchesWildcard(selector[part] ?? '*', resource[part] ?? ''),
+  const { kind = '*', namespace = '*', name = '*' } = selector;
+  return (
+    // kubectl takes a kind in any case.
+    matchesWildcard(kind.toLowerCase(), resource.kind.toLowerCase()) &&
+    matchesWildcard(namespace, resource.namespace ?? '') &&
+    matchesWildcard(name, resource.name)
   );
 }
 

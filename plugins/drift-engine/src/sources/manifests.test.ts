@@ -70,6 +70,9 @@ describe('faults', () => {
       `${CLEAN}---\n${HEAD}data:\n\tkey: x\n`,
       'a.yaml:16: YAML cannot be indented with tabs',
     ],
+    [`\`\`\`yaml\n${CLEAN}`, 'remove the Markdown code fence'],
+    [CLEAN.replace('kind: ', 'kind:\u00a0'), 'replace the no-break space'],
+    [`// note\n${JSON.stringify(OBJECT, null, 2)}`, 'neither has // comments'],
     [Buffer.from(CLEAN, 'latin1'), 'a.yaml:6: not valid UTF-8'],
     [CLEAN.replace('kind', 'Kind'), 'a.yaml:1: the object has no kind'],
     [

@@ -88,7 +88,7 @@ function parseYaml(
     if (/maxDepth/.test(error.reason)) throw tooDeep(place);
     if (error.reason === TOO_MANY_MERGES) throw tooLarge(place);
     throw new YamlSyntaxError(
-      `${place}: ${describeFault(error.reason, lines[offset] ?? '')}`,
+      `${place}: ${describeFault(error.reason, lines, offset)}`,
     );
   }
 }
@@ -105,9 +105,22 @@ function tooLarge(place: string): SourceError {
   );
 }
 
-function describeFault(reason: string, line: string): string {
+function describeFault(
+  reason: string,
+  lines: string[],
+  offset: number,
+): string {
+  const line = lines[offset] ?? '';
+  // The parser may stumble only on the line after the cause.
+  const nearby = (lines[offset - 1] ?? '') + line;
   if (/^ *\t/.test(line))
     return 'YAML cannot be indented with tabs; use spaces';
+  if (/^```/m.test(nearby))
+    return 'invalid YAML; remove the Markdown code fence';
+  if (/^ *\u00a0|[:-]\u00a0/m.test(nearby))
+    return 'invalid YAML; replace the no-break space here or on the line before';
+  if (/^\s*\/[/*]/.test(lines[0]) || /^\s*\/[/*]/m.test(nearby))
+    return 'invalid YAML or JSON; neither has // comments';
   // An unquoted password that starts with `*` or `!` reads as an alias or a tag, which the parser quotes.
   if (/alias|anchor/.test(reason))
     return 'invalid YAML: a bad alias or anchor; quote a value that starts with * or &';

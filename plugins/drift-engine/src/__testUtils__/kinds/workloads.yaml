@@ -88,6 +88,8 @@ items:
           },
         ]
       containers:
+        - { name: placeholder, image: '${IMAGE}' }
+        - { name: capitals, image: 'example.com/App:latest' }
         - name: digest
           image: a@sha256:e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855
         - name: a

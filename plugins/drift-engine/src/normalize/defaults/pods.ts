@@ -1,12 +1,14 @@
 import { type Json, get, getString } from '../../model/json';
 import type { Default, DefaultsTable } from './types';
 
+// The server stores a placeholder such as `${IMAGE}`, but finds no tag in it.
+const REFERENCE = /^([\w.:[\]-]+\/)?[a-z0-9][a-z0-9._/-]*(:\w[\w.-]*)?(@.+)?$/;
+
 function pullPolicyFor(image = ''): string {
+  if (!REFERENCE.test(image)) return 'IfNotPresent';
   const [name, digest] = image.split('@');
   const tag = /:([^:/]+)$/.exec(name)?.[1];
-  return tag === 'latest' || (image && !tag && !digest)
-    ? 'Always'
-    : 'IfNotPresent';
+  return tag === 'latest' || (!tag && !digest) ? 'Always' : 'IfNotPresent';
 }
 
 // The policy follows the image that the server saw first, which may be either side's.
