@@ -116,3 +116,9 @@ need_browser() {
       fail "Missing: Chromium. Put it on PATH, or set CHROMIUM to a Chrome or Chromium program."
   fi
 }
+
+need_renderers() {
+  has helm && has kustomize && return
+  from_conda renderers kubernetes-helm kustomize
+  PATH=$prefix/bin:$PATH
+}

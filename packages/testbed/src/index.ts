@@ -6,3 +6,4 @@ export { Daemon, run } from './processes';
 export { temporaryFolder } from './temporaryFolder';
 export { waitFor } from './waitFor';
 export { startPostgres, type Postgres } from './postgres';
+export { startChartServer, type ChartServer } from './chartServer';

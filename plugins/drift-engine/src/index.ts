@@ -6,7 +6,7 @@
  */
 
 export { checkOnce } from './check/checkOnce';
-export type { CheckOptions, Report } from './check/checker';
+export type { CheckOptions, ClusterReport, Report } from './check/checker';
 export { LiveCheck } from './check/liveCheck';
 export { type Plan, planCheck } from './check/plan';
 export { ClusterClient } from './cluster/client';
@@ -37,11 +37,8 @@ export { matchesWildcard } from './model/wildcard';
 export { decodeText } from './sources/decodeText';
 export { readManifests } from './sources/folder';
 export { GitRemote } from './sources/git';
-export {
-  type DesiredState,
-  parseManifests,
-  requireObjects,
-} from './sources/manifests';
+export type { DesiredState } from './sources/desiredState';
+export { parseManifests, requireObjects } from './sources/manifests';
 export { parseSettingsFile } from './sources/settingsFile';
 export { readManifestStream } from './sources/stream';
 export { REPORT_LIMITS, isNestedTooDeeply } from './terraform/parsePlan';
@@ -53,3 +50,47 @@ export {
   type ScreeningOptions,
   screenFindings,
 } from './terraform/screenFindings';
+export {
+  kindsToSearch,
+  type UnmanagedObject,
+  findUnmanaged,
+} from './claims/unmanaged';
+export { type ObjectQuery, ObjectReader } from './cluster/ObjectReader';
+export { readCapabilities } from './render/capabilities';
+export {
+  detectSourceType,
+  listTreeFolder,
+  parseYamlMap,
+  readTreeFile,
+} from './render/files';
+export type { RemoteChart } from './render/helm/pullChart';
+export {
+  releaseSecretPrefix,
+  withReleaseHistory,
+} from './render/helm/releases';
+export { type HelmRequest, renderHelm } from './render/helm/renderHelm';
+export type {
+  Capabilities,
+  ChartAccess,
+  RenderHost,
+  Tree,
+} from './render/host';
+export { toHttpUrl } from './render/kustomize/remote';
+export {
+  buildKustomization,
+  renderKustomize,
+} from './render/kustomize/renderKustomize';
+export type { DeclaredObject, DeployerRule } from './sources/desiredState';
+export { readWithinLimit } from './sources/stream';
+export {
+  type Json,
+  type JsonMap,
+  canonicalText,
+  get,
+  getList,
+  getString,
+  isMap,
+} from './model/json';
+export type { FieldPath } from './model/fieldPath';
+export { readReleaseRecords } from './render/helm/releases';
+export { withScratch } from './render/runTool';

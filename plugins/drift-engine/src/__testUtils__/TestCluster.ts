@@ -84,7 +84,7 @@ export class TestCluster {
   }
 
   check(namespace, manifests, options = {}) {
-    return checkOnce(declare(manifests), this.client, {
+    return checkOnce({ objects: declare(manifests) }, this.client, {
       namespace,
       ...options,
     });

@@ -38,7 +38,9 @@ async function checkWithAccessTo(resources, manifests) {
     { apiGroups: ['*'], resources, verbs: ['list'] },
   ]);
   return () =>
-    checkOnce(declare(manifests), clientFor(kubeconfig), { namespace });
+    checkOnce({ objects: declare(manifests) }, clientFor(kubeconfig), {
+      namespace,
+    });
 }
 
 it('keeps a broken aggregated API to its own kinds', async () => {

@@ -1,3 +1,5 @@
+import { findUnmanaged, kindsToSearch } from '../claims/unmanaged';
+import { ClusterError } from '../model/errors';
 import type { ClusterClient } from '../cluster/client';
 import {
   type Collection,
@@ -5,8 +7,8 @@ import {
   listCollection,
 } from '../cluster/collection';
 import { Discovery } from '../cluster/discovery';
-import type { DeclaredObject } from '../sources/manifests';
-import { type CheckOptions, Checker, type Report } from './checker';
+import type { DesiredState } from '../sources/desiredState';
+import { type CheckOptions, Checker, type ClusterReport } from './checker';
 import { planCheck } from './plan';
 
 const PARALLEL_LISTS = 8;
@@ -17,20 +19,31 @@ const PARALLEL_LISTS = 8;
  * @public
  */
 export async function checkOnce(
-  declared: DeclaredObject[],
+  source: DesiredState,
   client: ClusterClient,
   options: CheckOptions & {
     namespace: string;
+    /** Also lists what no source declares in `namespace`. */
+    unmanaged?: boolean;
     onProgress?: (listed: number, total: number) => void;
   },
-): Promise<Report> {
-  const plan = await planCheck(
-    declared,
-    new Discovery(client),
-    options.namespace,
+): Promise<ClusterReport> {
+  const { namespace } = options;
+  const discovery = new Discovery(client);
+  const plan = await planCheck(source, discovery, namespace);
+  const searchedTypes = options.unmanaged
+    ? await Promise.all(
+        kindsToSearch([plan]).map(({ apiVersion, kind }) =>
+          discovery.findType(apiVersion, kind),
+        ),
+      )
+    : [];
+  const searched = searchedTypes.flatMap(type =>
+    type ? { type, namespace } : [],
   );
+  const collections = [...plan.collections, ...searched];
   const states = new Map<Collection, CollectionState>();
-  const pending = plan.collections.values();
+  const pending = collections.values();
   const work = async () => {
     for (const collection of pending) {
       const state = await listCollection(client, collection).then(
@@ -39,13 +52,25 @@ export async function checkOnce(
         error => client.unreachable(error),
       );
       states.set(collection, state);
-      options.onProgress?.(states.size, plan.collections.length);
+      options.onProgress?.(states.size, collections.length);
     }
   };
   await Promise.all(Array.from({ length: PARALLEL_LISTS }, work));
-  return new Checker(options).check(
-    plan,
-    collection => states.get(collection)!,
-    new Date(),
+  const read = (collection: Collection) => states.get(collection)!;
+  const report = new Checker(options).check(plan, read, new Date());
+  if (!searched.length || report.errors.length) return report;
+
+  const lists = searched.map(read);
+  const errors = lists.flatMap(list =>
+    list instanceof ClusterError ? list.message : [],
   );
+  if (errors.length) return { ...report, sync: 'Unknown', errors };
+  const objects = lists.flatMap(list =>
+    list instanceof ClusterError ? [] : [...list.values()],
+  );
+  const unmanaged = findUnmanaged(objects, [plan], options);
+  return {
+    ...report,
+    findings: [...report.findings, ...unmanaged.map(({ finding }) => finding)],
+  };
 }

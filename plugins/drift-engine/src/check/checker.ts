@@ -1,3 +1,4 @@
+import { findConflict } from '../claims/claims';
 import type { Collection, CollectionState } from '../cluster/collection';
 import { autoscalerInCharge } from '../compare/autoscalers';
 import {
@@ -5,7 +6,7 @@ import {
   addFinding,
   compareObject,
 } from '../compare/compareObject';
-import { reasonForAbsence, reasonToSkipValues } from '../compare/expectations';
+import { reasonForAbsence } from '../compare/expectations';
 import {
   type Health,
   type HealthCheck,
@@ -13,13 +14,19 @@ import {
   worstHealth,
 } from '../health';
 import { ClusterError } from '../model/errors';
-import { type Comparison, emptyComparison } from '../model/finding';
+import {
+  type Comparison,
+  type Finding,
+  emptyComparison,
+} from '../model/finding';
+import { getList, getString } from '../model/json';
 import {
   type Manifest,
   type ResourceRef,
   groupKindOf,
 } from '../model/manifest';
 import type { Placement, Plan, PlannedObject } from './plan';
+import { compareUnderSourceRules, hideSensitive } from './sourceRules';
 
 /** @public */
 export interface CheckOptions extends CompareOptions {
@@ -38,9 +45,18 @@ export interface Report extends Comparison {
 }
 
 /** @public */
+export interface ClusterReport extends Report {
+  /** Objects, or fields of them, that two tools claim. */
+  conflicts: Array<{ resource: ResourceRef; field?: string; owners: string[] }>;
+  /** The live objects that come from the source, extraneous ones included. */
+  inventory: ResourceRef[];
+}
+
+/** @public */
 export type ReadCollection = (collection: Collection) => CollectionState;
 
 interface Outcome {
+  live?: Manifest;
   comparison?: Comparison;
   health?: Health;
   error?: ClusterError;
@@ -50,6 +66,28 @@ const notCompared = (resource: ResourceRef, reason: string): Comparison => ({
   ...emptyComparison(),
   notCompared: [{ resource, reason }],
 });
+
+function unreadable(resource: ResourceRef, error: ClusterError): Outcome {
+  // Admins may well withhold Secrets.
+  const isWithheld = error.status === 403 && groupKindOf(resource) === 'Secret';
+  return isWithheld
+    ? { comparison: notCompared(resource, error.message) }
+    : { error };
+}
+
+/** Not if it is on its way out, has passed to another object, or is meant to stay. */
+function isLeftBehind({ metadata }: Manifest): boolean {
+  const options = getString(
+    metadata,
+    'annotations',
+    'argocd.argoproj.io/compare-options',
+  );
+  return (
+    !metadata.deletionTimestamp &&
+    !getList(metadata, 'ownerReferences').length &&
+    !options?.includes('IgnoreExtraneous')
+  );
+}
 
 /**
  * Judges a plan against live objects. Between calls it compares only objects that have changed.
@@ -64,13 +102,29 @@ export class Checker {
 
   constructor(private readonly options: CheckOptions = {}) {}
 
-  check(plan: Plan, read: ReadCollection, now: Date): Report {
-    const outcomes = plan.objects.map(object => ({
-      resource: object.resource,
-      ...this.checkObject(object, read, now),
-    }));
+  check(plan: Plan, read: ReadCollection, now: Date): ClusterReport {
+    const { deployer, explain, sensitive = [] } = plan.source;
+    const outcomes: Array<
+      Outcome & { resource: ResourceRef; declared?: Manifest }
+    > = [
+      ...plan.objects.map(object => ({
+        resource: object.resource,
+        declared: object.manifest,
+        ...this.checkObject(object, read, now),
+      })),
+      ...plan.dropped.map(({ resource, collection }) => ({
+        resource,
+        ...this.checkDropped(resource, read(collection)),
+      })),
+    ];
     const comparisons = outcomes.flatMap(({ comparison }) => comparison ?? []);
-    const findings = comparisons.flatMap(comparison => comparison.findings);
+    const hide = <Item extends Finding>(finding: Item) =>
+      hideSensitive(finding, sensitive);
+    const findings = outcomes.flatMap(({ comparison, declared }) =>
+      (comparison?.findings ?? []).map(finding =>
+        hide(explain?.(finding, declared) ?? finding),
+      ),
+    );
     const errors = [
       ...new Set(outcomes.flatMap(({ error }) => error?.message ?? [])),
     ];
@@ -83,14 +137,53 @@ export class Checker {
         ),
       ),
       findings,
-      ignored: comparisons.flatMap(comparison => comparison.ignored),
+      ignored: comparisons.flatMap(comparison => comparison.ignored.map(hide)),
       ownedByOthers: comparisons.flatMap(
         comparison => comparison.ownedByOthers,
       ),
       notCompared: comparisons.flatMap(comparison => comparison.notCompared),
       errors,
       objectCount: plan.objects.length,
+      conflicts: outcomes.flatMap(({ resource, live, declared }) => {
+        const conflict =
+          live && declared && findConflict(live, declared, deployer);
+        return conflict ? { resource, ...conflict } : [];
+      }),
+      inventory: outcomes
+        .filter(({ live }) => live)
+        .map(({ resource }) => resource),
     };
+  }
+
+  private checkDropped(
+    resource: ResourceRef,
+    objects: CollectionState,
+  ): Outcome {
+    if (objects instanceof ClusterError) return unreadable(resource, objects);
+    const live = objects.get(resource.name);
+    if (!live || !isLeftBehind(live)) return {};
+    const detail =
+      'It was deployed from this source, which no longer declares it';
+    return {
+      live,
+      comparison: this.wholeObject({
+        type: 'extraneous',
+        cause: 'git-change',
+        resource,
+        detail,
+      }),
+    };
+  }
+
+  private wholeObject(finding: Omit<Finding, 'path' | 'field'>): Comparison {
+    const comparison = emptyComparison();
+    addFinding(
+      comparison,
+      { ...finding, path: [], field: '' },
+      finding.type,
+      this.options,
+    );
+    return comparison;
   }
 
   private checkObject(
@@ -109,17 +202,12 @@ export class Checker {
       );
     }
     const objects = read(placement.collection);
-    if (objects instanceof ClusterError) {
-      // Admins may well withhold Secrets.
-      const isWithheld =
-        objects.status === 403 && groupKindOf(resource) === 'Secret';
-      return isWithheld
-        ? { comparison: notCompared(resource, objects.message) }
-        : { error: objects };
-    }
+    if (objects instanceof ClusterError) return unreadable(resource, objects);
     const live = objects.get(resource.name);
     if (!live) {
-      const excuse = reasonForAbsence(manifest);
+      const excuse = object.uncertain?.includesName
+        ? object.uncertain.reason
+        : reasonForAbsence(manifest);
       return excuse
         ? { comparison: notCompared(resource, excuse) }
         : this.missing(resource);
@@ -133,21 +221,16 @@ export class Checker {
       checks: this.options.healthChecks,
       hasStatus,
     });
-    const opaque = reasonToSkipValues(manifest);
-    return {
-      health,
-      ...(opaque
-        ? { comparison: notCompared(resource, opaque) }
-        : this.compare(object, placement, live, read)),
-    };
+    return { live, health, ...this.compare(object, placement, live, read) };
   }
 
   private compare(
-    { manifest, resource }: PlannedObject,
+    object: PlannedObject,
     { traits, autoscalers }: Placement & { is: 'served' },
     live: Manifest,
     read: ReadCollection,
   ): Outcome {
+    const { manifest, resource } = object;
     const states = autoscalers.map(read);
     const autoscaler = autoscalerInCharge(
       live,
@@ -162,12 +245,19 @@ export class Checker {
       traits.minorVersion,
       autoscaler?.name,
       autoscaler?.scalesToZero,
+      // A rule's reason quotes the rule.
+      JSON.stringify(object.ignore),
     ];
     let memory = this.remembered.get(manifest);
     if (!memory?.inputs.every((input, index) => input === inputs[index])) {
-      const comparison = compareObject(
-        { resource, desired: manifest, live, kind: traits, autoscaler },
-        this.options,
+      const comparison = compareUnderSourceRules(
+        object,
+        live,
+        (desired, current) =>
+          compareObject(
+            { resource, desired, live: current, kind: traits, autoscaler },
+            this.options,
+          ),
       );
       memory = { inputs, comparison };
       this.remembered.set(manifest, memory);
@@ -184,18 +274,13 @@ export class Checker {
   }
 
   private missing(resource: ResourceRef, detail?: string): Outcome {
-    const comparison = emptyComparison();
-    const finding = {
-      type: 'missing',
-      cause: 'unknown',
-      resource,
-      path: [],
-      field: '',
-      detail,
-    } as const;
-    addFinding(comparison, finding, undefined, this.options);
     return {
-      comparison,
+      comparison: this.wholeObject({
+        type: 'missing',
+        cause: 'unknown',
+        resource,
+        detail,
+      }),
       health: {
         status: 'Missing',
         message: detail ?? 'It is declared in Git but not in the cluster',

@@ -1,6 +1,6 @@
 import { type Collection, collectionPath } from '../cluster/collection';
 import type { Subscription, Watches } from '../cluster/watches';
-import { type CheckOptions, Checker, type Report } from './checker';
+import { type CheckOptions, Checker, type ClusterReport } from './checker';
 import type { Plan } from './plan';
 
 /**
@@ -36,7 +36,7 @@ export class LiveCheck {
   }
 
   /** Undefined before the first plan. */
-  report(now: Date): Report | undefined {
+  report(now: Date): ClusterReport | undefined {
     if (!this.plan || this.closed) return undefined;
     return this.checker.check(
       this.plan,
@@ -72,12 +72,12 @@ export class LiveCheck {
   }
 }
 
-function namesThatMatter({ objects }: Plan): Map<string, Set<string>> {
+function namesThatMatter({ objects, dropped }: Plan): Map<string, Set<string>> {
   const names = new Map<string, Set<string>>();
   const served = objects.flatMap(({ resource, placement }) =>
     placement.is === 'served' ? { resource, ...placement } : [],
   );
-  for (const { resource, collection } of served) {
+  for (const { resource, collection } of [...served, ...dropped]) {
     const path = collectionPath(collection);
     names.set(path, (names.get(path) ?? new Set<string>()).add(resource.name));
   }

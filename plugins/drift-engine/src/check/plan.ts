@@ -11,7 +11,7 @@ import {
   refOf,
   resourceKey,
 } from '../model/manifest';
-import type { DeclaredObject } from '../sources/manifests';
+import type { DeclaredObject, DesiredState } from '../sources/desiredState';
 
 /** @public */
 export type Placement =
@@ -26,8 +26,7 @@ export type Placement =
   | { is: 'unreadable'; error: ClusterError };
 
 /** @public */
-export interface PlannedObject {
-  manifest: Manifest;
+export interface PlannedObject extends DeclaredObject {
   /** With the namespace that it would be deployed to. */
   resource: ResourceRef;
   placement: Placement;
@@ -39,7 +38,10 @@ export interface PlannedObject {
  * @public
  */
 export interface Plan {
+  source: DesiredState;
   objects: PlannedObject[];
+  /** Deployed from the source and no longer declared by it. */
+  dropped: Array<{ resource: ResourceRef; collection: Collection }>;
   /** What must be read. Each appears once, and the placements refer to these very values. */
   collections: Collection[];
 }
@@ -74,15 +76,18 @@ async function resolveKind(
 }
 
 /**
- * Objects that name no namespace go to `defaultNamespace`.
+ * Objects that name no namespace go to `defaultNamespace`. A dropped object is looked for only
+ * if `mayRead` allows it.
  *
  * @public
  */
 export async function planCheck(
-  declared: DeclaredObject[],
+  source: DesiredState,
   discovery: Discovery,
   defaultNamespace: string,
+  mayRead: (resource: ResourceRef) => boolean = () => true,
 ): Promise<Plan> {
+  const declared = source.objects;
   const typeKey = ({ apiVersion, kind }: Manifest | ResourceType) =>
     `${apiVersion} ${kind}`;
   const samples = new Map(
@@ -104,11 +109,11 @@ export async function planCheck(
     return collections.get(key)!;
   };
   const place = (
-    manifest: Manifest,
+    { manifest, excluded }: DeclaredObject,
     kind: Kind,
     namespace?: string,
   ): Placement => {
-    const reason = reasonNotToCompare(manifest);
+    const reason = excluded ?? reasonNotToCompare(manifest);
     if (reason) return { is: 'excluded', reason };
     if (!kind) return { is: 'unserved' };
     if (kind instanceof ClusterError) return { is: 'unreadable', error: kind };
@@ -124,7 +129,8 @@ export async function planCheck(
   };
 
   const origins = new Map<string, string>();
-  const objects = declared.map(({ manifest, origin }): PlannedObject => {
+  const objects = declared.map((object): PlannedObject => {
+    const { manifest, origin } = object;
     const kind = kinds.get(typeKey(manifest));
     const isClusterScoped =
       kind && !(kind instanceof ClusterError) && !kind.type.namespaced;
@@ -135,7 +141,7 @@ export async function planCheck(
       ...manifest,
       metadata: { ...manifest.metadata, namespace },
     });
-    const placement = place(manifest, kind, namespace);
+    const placement = place(object, kind, namespace);
     if (placement.is !== 'excluded') {
       const first = origins.get(resourceKey(resource));
       if (first)
@@ -144,7 +150,47 @@ export async function planCheck(
         );
       origins.set(resourceKey(resource), origin);
     }
-    return { manifest, resource, placement };
+    return { ...object, resource, placement };
   });
-  return { objects, collections: [...collections.values()] };
+
+  const dropped = (
+    await findDropped(source, objects, discovery, defaultNamespace)
+  )
+    .filter(({ resource }) => mayRead(resource))
+    .map(({ resource, type }) => ({
+      resource,
+      collection: collectionOf(type, resource.namespace),
+    }));
+  return { source, objects, dropped, collections: [...collections.values()] };
+}
+
+async function findDropped(
+  { deployed = [] }: DesiredState,
+  objects: PlannedObject[],
+  discovery: Discovery,
+  defaultNamespace: string,
+): Promise<Array<{ resource: ResourceRef; type: ResourceType }>> {
+  const seen = new Set(objects.map(({ resource }) => resourceKey(resource)));
+  // An object whose name the source cannot know was deployed under another.
+  const unnamed = objects.filter(({ uncertain }) => uncertain?.includesName);
+  const dropped = [];
+  for (const { apiVersion, kind, name, namespace } of deployed) {
+    if (seen.has(resourceKey({ apiVersion, kind, name, namespace }))) continue;
+    const type = await discovery.findType(apiVersion, kind);
+    const resource = {
+      apiVersion,
+      kind,
+      ...(type?.namespaced && { namespace: namespace || defaultNamespace }),
+      name,
+    };
+    if (
+      !type ||
+      seen.has(resourceKey(resource)) ||
+      unnamed.some(object => object.resource.kind === kind)
+    )
+      continue;
+    seen.add(resourceKey(resource));
+    dropped.push({ resource, type });
+  }
+  return dropped;
 }

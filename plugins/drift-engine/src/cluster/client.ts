@@ -17,6 +17,7 @@ export interface RequestOptions {
   signal?: AbortSignal;
   /** How long the body may stay silent. */
   idleTimeoutMs?: number;
+  accept?: string;
 }
 
 /**
@@ -70,7 +71,7 @@ export class ClusterClient {
 
   private async send(
     path: string,
-    { signal, idleTimeoutMs }: RequestOptions,
+    { signal, idleTimeoutMs, accept = 'application/json' }: RequestOptions,
   ): Promise<http.IncomingMessage> {
     const kubeConfig = await this.kubeConfig();
     const server = kubeConfig.getCurrentCluster()?.server;
@@ -79,7 +80,7 @@ export class ClusterClient {
     const options: https.RequestOptions = {
       signal,
       headers: {
-        Accept: 'application/json',
+        Accept: accept,
         'Accept-Encoding': 'gzip',
         'User-Agent': 'backstage-plugin-drift',
       },

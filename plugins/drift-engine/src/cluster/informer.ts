@@ -46,8 +46,18 @@ export class Informer {
     this.settled = new Promise(settle => void this.run(settle));
   }
 
-  state(namespace = ''): CollectionState {
-    return this.error ?? this.byNamespace.get(namespace) ?? NOTHING;
+  /** Without a namespace, all objects; those that have one then go by `namespace/name`. */
+  state(namespace?: string): CollectionState {
+    if (this.error) return this.error;
+    if (namespace || !this.collection.type.namespaced)
+      return this.byNamespace.get(namespace ?? '') ?? NOTHING;
+    return new Map(
+      [...this.byNamespace].flatMap(([prefix, objects]) =>
+        [...objects].map(
+          ([name, object]) => [`${prefix}/${name}`, object] as const,
+        ),
+      ),
+    );
   }
 
   stop(): void {

@@ -30,35 +30,38 @@ export class Watches {
     onChange: (name?: string) => void,
   ): Subscription {
     const { type, namespace } = collection;
+    const wide = this.informerOf({ type });
     let narrow: Informer | undefined;
     let closed = false;
 
-    const listener: ChangeListener = changed => {
-      if (changed) {
-        if (changed.namespace === namespace) onChange(changed.name);
-        return;
-      }
-      // While a narrow watch starts, the wide one's refusal is no news.
-      if (chooseInformer()) void narrow?.settled.then(() => onChange());
-      else onChange();
-    };
-    const wide = this.acquire({ type }, listener);
-
     /** True if it has just started a narrow watch. */
-    const chooseInformer = (): boolean => {
+    const chooseInformer = (listener: ChangeListener): boolean => {
       if (narrow && !wide.error) {
         this.release(collection, listener);
         narrow = undefined;
       }
       if (closed || narrow || !namespace || wide.error?.status !== 403)
         return false;
-      narrow = this.acquire(collection, listener);
+      narrow = this.informerOf(collection);
+      narrow.listeners.add(listener);
       return true;
     };
 
+    const listener: ChangeListener = changed => {
+      if (changed) {
+        if (!namespace || changed.namespace === namespace)
+          onChange(changed.name);
+        return;
+      }
+      // While a narrow watch starts, the wide one's refusal is no news.
+      if (chooseInformer(listener)) void narrow?.settled.then(() => onChange());
+      else onChange();
+    };
+    wide.listeners.add(listener);
+
     return {
       settled: wide.settled.then(() => {
-        chooseInformer();
+        chooseInformer(listener);
         return narrow?.settled;
       }),
       state: () => (narrow ?? wide).state(namespace),
@@ -71,12 +74,11 @@ export class Watches {
     };
   }
 
-  private acquire(collection: Collection, listener: ChangeListener): Informer {
+  private informerOf(collection: Collection): Informer {
     const path = collectionPath(collection);
     const informer =
       this.informers.get(path) ?? new Informer(this.client, collection);
     this.informers.set(path, informer);
-    informer.listeners.add(listener);
     return informer;
   }
 

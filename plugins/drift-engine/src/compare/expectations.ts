@@ -16,13 +16,6 @@ export function reasonNotToCompare(desired: Manifest): string | undefined {
   return undefined;
 }
 
-/** Why only the object's existence can be checked, if so. */
-export function reasonToSkipValues(desired: Manifest): string | undefined {
-  return get(desired, 'sops', 'mac')
-    ? 'Its values are encrypted with SOPS'
-    : undefined;
-}
-
 /** Why the object may be absent, if so. */
 export function reasonForAbsence(desired: Manifest): string | undefined {
   const expires =

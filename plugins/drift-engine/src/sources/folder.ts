@@ -4,17 +4,14 @@ import { join, posix, resolve, sep } from 'node:path';
 import { SourceError } from '../model/errors';
 import { decodeText } from './decodeText';
 import { LIMITS, formatMebibytes } from './limits';
-import {
-  type DesiredState,
-  checkFileSize,
-  parseManifests,
-  requireObjects,
-} from './manifests';
+import type { DesiredState } from './desiredState';
+import { checkFileSize, parseManifests, requireObjects } from './manifests';
 import { YamlSyntaxError } from './parseDocuments';
 import { readWithinLimit } from './stream';
 
 const MANIFEST_FILE = /\.(ya?ml|json)$/i;
 const TYPE_FIELD = /\bapiVersion\b|^["']?kind\b/m;
+const OTHER_DIALECT = /\{\{|\{%|(^|\s)!\S|^\s*\/[/*]/m;
 const NEEDS_RENDERING: Array<[RegExp, string]> = [
   [/^Chart\.yaml$/, 'a Helm chart'],
   [/^(kustomization\.ya?ml|Kustomization)$/, 'a Kustomization'],
@@ -75,7 +72,7 @@ class FolderReader {
     for (const [marker, what] of NEEDS_RENDERING) {
       if (names.some(name => marker.test(name))) {
         throw new SourceError(
-          `${path} is ${what}, whose files are not the objects that it deploys. Only plain manifests are read.`,
+          `${path} is ${what}, whose files are not the objects that it deploys. Name it as the path, or move it out of the folder.`,
         );
       }
     }
@@ -113,10 +110,10 @@ class FolderReader {
       if (!objects.length) this.skip(path, 'holds no Kubernetes object');
       for (const object of objects) this.state.objects.push(object);
     } catch (error) {
-      // Other tools' files have tags and templates of their own.
-      const isForeign =
-        error instanceof YamlSyntaxError &&
-        !TYPE_FIELD.test(decodeText(bytes, path));
+      // Other tools' files have tags, templates and comments of their own. Any other fault may hide a manifest.
+      const text =
+        error instanceof YamlSyntaxError ? decodeText(bytes, path) : '';
+      const isForeign = OTHER_DIALECT.test(text) && !TYPE_FIELD.test(text);
       if (named || !isForeign) throw error;
       this.skip(path, 'not valid YAML, and has no apiVersion or kind');
     }

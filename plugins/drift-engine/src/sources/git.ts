@@ -29,6 +29,8 @@ export class GitRemote {
       folder: string;
       /** The value of the Authorization header. */
       authorization?: () => Promise<string | undefined>;
+      /** Only without credentials, which a redirect would carry to another host. */
+      followRedirects?: boolean;
       /** Limits how many requests run at once. */
       throttle?: (request: () => Promise<string>) => Promise<string>;
       signal?: AbortSignal;
@@ -165,8 +167,7 @@ export class GitRemote {
       ? await this.options.authorization?.()
       : undefined;
     const env = gitEnvironment({
-      // A redirect would carry the credentials to a host outside the admin's scope.
-      'http.followRedirects': 'false',
+      'http.followRedirects': String(Boolean(this.options.followRedirects)),
       'http.lowSpeedLimit': '1',
       'http.lowSpeedTime': '30',
       'gc.autoDetach': 'false',

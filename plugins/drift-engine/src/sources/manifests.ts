@@ -2,25 +2,9 @@ import { SourceError } from '../model/errors';
 import { type Json, get, getString, isMap } from '../model/json';
 import type { Manifest } from '../model/manifest';
 import { decodeText } from './decodeText';
+import type { DeclaredObject, DesiredState } from './desiredState';
 import { LIMITS, formatMebibytes } from './limits';
 import { parseDocuments } from './parseDocuments';
-
-/** @public */
-export interface DeclaredObject {
-  manifest: Manifest;
-  /** `file:line`. */
-  origin: string;
-}
-
-/**
- * What a source declares.
- *
- * @public
- */
-export interface DesiredState {
-  objects: DeclaredObject[];
-  skippedFiles: Array<{ file: string; reason: string }>;
-}
 
 // Files of other tools that borrow the shape of a manifest.
 const FOREIGN_API =

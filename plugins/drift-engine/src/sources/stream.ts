@@ -1,9 +1,5 @@
-import {
-  type DesiredState,
-  checkFileSize,
-  parseManifests,
-  requireObjects,
-} from './manifests';
+import type { DesiredState } from './desiredState';
+import { checkFileSize, parseManifests, requireObjects } from './manifests';
 
 /** Stops at the size limit, since a pipe does not tell its length. */
 export async function readWithinLimit(

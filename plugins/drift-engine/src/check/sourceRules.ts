@@ -1,0 +1,190 @@
+import { HIDDEN } from '../compare/mask';
+import {
+  type FieldPath,
+  type Step,
+  formatPath,
+  valueAt,
+} from '../model/fieldPath';
+import type { Comparison, Finding } from '../model/finding';
+import { type Json, type JsonMap, get, isMap } from '../model/json';
+import {
+  type Manifest,
+  type ResourceRef,
+  groupKindOf,
+} from '../model/manifest';
+import { comparableForm } from '../normalize/quirks';
+import type { DeclaredObject } from '../sources/desiredState';
+
+type Compare = (desired: Manifest, live: Manifest) => Comparison;
+
+/** Compares an object, leaving out what its source cannot know and what its deployer ignores. */
+export function compareUnderSourceRules(
+  object: DeclaredObject & { resource: ResourceRef },
+  live: Manifest,
+  compare: Compare,
+): Comparison {
+  const { resource, uncertain, ignore = [] } = object;
+  const { sops, ...unencrypted } = object.manifest;
+  const isEncrypted = get(sops, 'mac') !== undefined;
+  const desired = withStringDataFolded(
+    (isEncrypted ? unencrypted : object.manifest) as Manifest,
+  );
+  const unknownFields = [
+    ...(object.unknownFields ?? []),
+    ...(isEncrypted ? encryptedFields(unencrypted) : []),
+  ].map(({ path, reason }) => ({
+    reason,
+    path: path[0] === 'stringData' ? ['data', ...path.slice(1)] : path,
+  }));
+
+  const result = compare(desired, live);
+  result.notCompared.push(
+    ...unknownFields.map(({ path, reason }) => ({
+      resource,
+      field: formatPath(path),
+      reason,
+    })),
+  );
+  let findings = result.findings.filter(
+    finding =>
+      !unknownFields.some(({ path }) => concerns(finding, path, desired)),
+  );
+
+  const setAside = (covers: (finding: Finding) => boolean) => {
+    const covered = findings.filter(covers);
+    findings = findings.filter(finding => !covered.includes(finding));
+    return covered;
+  };
+  for (const { reason, select, managers = [] } of ignore) {
+    if (!findings.length) break;
+    const rest =
+      select &&
+      compare(without(desired, select(desired)), without(live, select(live)))
+        .findings;
+    const covered = setAside(
+      ({ field, manager = '' }) =>
+        managers.includes(manager) ||
+        (rest !== undefined && !rest.some(other => other.field === field)),
+    );
+    result.ignored.push(
+      ...covered.map(({ liveHash, ...finding }) => ({ ...finding, reason })),
+    );
+  }
+  if (uncertain) {
+    const asDeployed = setAside(
+      ({ cause, manager }) => cause === 'unknown' && manager !== undefined,
+    );
+    result.notCompared.push(
+      ...asDeployed.map(({ field }) => ({
+        resource,
+        field,
+        reason: uncertain.reason,
+      })),
+    );
+  }
+  return { ...result, findings };
+}
+
+/** Rules name a Secret's keys under `data`, where the server keeps them. */
+function withStringDataFolded(manifest: Manifest): Manifest {
+  if (groupKindOf(manifest) !== 'Secret' || !manifest.stringData)
+    return manifest;
+  return {
+    ...manifest,
+    stringData: undefined,
+    data: comparableForm(manifest, true).data,
+  };
+}
+
+function encryptedFields(
+  value: Json | undefined,
+  path: FieldPath = [],
+): Array<{ path: FieldPath; reason: string }> {
+  if (typeof value === 'string')
+    return value.startsWith('ENC[')
+      ? [{ path, reason: 'The value is encrypted with SOPS' }]
+      : [];
+  if (Array.isArray(value))
+    return value.flatMap((item, index) =>
+      encryptedFields(item, [...path, index]),
+    );
+  return isMap(value)
+    ? Object.entries(value).flatMap(([key, child]) =>
+        encryptedFields(child, [...path, key]),
+      )
+    : [];
+}
+
+/** Whether an unknown value explains the finding. That the field is gone altogether, it does not. */
+function concerns(
+  { type, path }: Finding,
+  unknown: FieldPath,
+  desired: Manifest,
+): boolean {
+  const isSameStep = (step: Step, index: number) =>
+    typeof step === 'object'
+      ? valueAt(desired, path.slice(0, index + 1)) ===
+        valueAt(desired, unknown.slice(0, index + 1))
+      : step === unknown[index];
+  const overlaps = path.slice(0, unknown.length).every(isSameStep);
+  return overlaps && (type === 'changed' || path.length > unknown.length);
+}
+
+function without(object: Manifest, paths: FieldPath[]): Manifest {
+  const strip = (
+    value: Json | undefined,
+    remaining: FieldPath[],
+  ): Json | undefined => {
+    if (!remaining.length) return value;
+    const below = (step: string | number) =>
+      remaining
+        .filter(([first]) => String(first) === String(step))
+        .map(path => path.slice(1));
+    if (remaining.some(path => !path.length)) return undefined;
+    if (Array.isArray(value))
+      return value.flatMap((item, index) =>
+        [strip(item, below(index))].filter(kept => kept !== undefined),
+      );
+    return isMap(value)
+      ? Object.fromEntries(
+          Object.entries(value).map(([key, child]) => [
+            key,
+            strip(child, below(key)),
+          ]),
+        )
+      : value;
+  };
+  const stripped = (strip(object, paths) ?? {}) as JsonMap;
+  const { name, managedFields } = object.metadata;
+  const metadata = { ...(stripped.metadata as JsonMap), name, managedFields };
+  return {
+    ...stripped,
+    apiVersion: object.apiVersion,
+    kind: object.kind,
+    metadata,
+  };
+}
+
+/** Hides both sides, since the live one may be an earlier or a later value of the same Secret. */
+export function hideSensitive<Item extends Finding>(
+  finding: Item,
+  sensitive: string[],
+): Item {
+  const forms = sensitive
+    .filter(Boolean)
+    .flatMap(text => [text, Buffer.from(text).toString('base64')]);
+  const holds = (value: unknown): boolean =>
+    typeof value === 'object' && value !== null
+      ? Object.values(value).some(holds)
+      : value !== undefined && forms.some(form => String(value).includes(form));
+  if (![finding.desired, finding.live, finding.default].some(holds))
+    return finding;
+  const hide = (value: unknown) => (value === undefined ? undefined : HIDDEN);
+  return {
+    ...finding,
+    desired: hide(finding.desired),
+    live: hide(finding.live),
+    default: undefined,
+    masked: true,
+  };
+}

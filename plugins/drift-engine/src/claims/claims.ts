@@ -1,0 +1,153 @@
+import { formatPath } from '../model/fieldPath';
+import { type Json, get, getList, getString, isMap } from '../model/json';
+import { type Manifest, groupOf } from '../model/manifest';
+
+/** A tool's hold on a live object. */
+export interface Claim {
+  tool: 'Argo CD' | 'Flux' | 'Helm' | 'Terraform';
+  /** Such as `Application web`. */
+  holder?: string;
+  /** Set when it holds only some fields: the first of them that Git declares too. */
+  field?: string;
+}
+
+const annotation = (live: Manifest, key: string) =>
+  getString(live, 'metadata', 'annotations', key);
+const label = (live: Manifest, key: string) =>
+  getString(live, 'metadata', 'labels', key);
+
+export function managersOf(live: Manifest): string[] {
+  return getList(live, 'metadata', 'managedFields').flatMap(
+    entry => getString(entry, 'manager') ?? [],
+  );
+}
+
+/** The release that installed the object, as `namespace/name`. A chart's own `managed-by` label tells nothing. */
+export function helmReleaseOf(live: Manifest): string | undefined {
+  const name = annotation(live, 'meta.helm.sh/release-name');
+  return (
+    name && `${annotation(live, 'meta.helm.sh/release-namespace')}/${name}`
+  );
+}
+
+function argoClaim(live: Manifest): Claim | undefined {
+  const [, application, group, kind, name] =
+    /^([^:]+):([^/]*)\/([^:]+):[^/]*\/(.+)$/.exec(
+      annotation(live, 'argocd.argoproj.io/tracking-id') ?? '',
+    ) ?? [];
+  // An id that names another object came with a copy of that object.
+  if (
+    name === live.metadata.name &&
+    kind === live.kind &&
+    group === groupOf(live.apiVersion)
+  ) {
+    return { tool: 'Argo CD', holder: `Application ${application}` };
+  }
+  const instance = label(live, 'app.kubernetes.io/instance');
+  // Charts set that label too, so it counts only beside Argo CD's manager.
+  const isDeployed = managersOf(live).some(manager =>
+    /^argocd-(application-)?controller$/.test(manager),
+  );
+  return isDeployed
+    ? { tool: 'Argo CD', holder: instance && `Application ${instance}` }
+    : undefined;
+}
+
+function fluxClaim(
+  live: Manifest,
+  group: string,
+  kind: string,
+): Claim | undefined {
+  const name = label(live, `${group}.toolkit.fluxcd.io/name`);
+  return name
+    ? {
+        tool: 'Flux',
+        holder: `${kind} ${label(live, `${group}.toolkit.fluxcd.io/namespace`)}/${name}`,
+      }
+    : undefined;
+}
+
+/** Helm that Flux or Terraform runs is that tool's claim, not a second one. */
+function helmClaim(live: Manifest): Claim | undefined {
+  const byFlux = fluxClaim(live, 'helm', 'HelmRelease');
+  const release = helmReleaseOf(live);
+  if (byFlux || !release) return byFlux;
+  const managers = managersOf(live);
+  const holder = `release ${release}`;
+  if (managers.includes('helm-controller')) return { tool: 'Flux', holder };
+  return {
+    tool: managers.some(manager =>
+      manager.startsWith('terraform-provider-helm'),
+    )
+      ? 'Terraform'
+      : 'Helm',
+    holder,
+  };
+}
+
+function firstDeclaredField(
+  owned: Json | undefined,
+  declared: Json | undefined,
+): string[] | undefined {
+  if (!isMap(owned) || declared === undefined) return undefined;
+  const keys = Object.keys(owned).filter(key => key !== '.');
+  if (!keys.length || !isMap(declared)) return [];
+  for (const key of keys) {
+    const below = firstDeclaredField(
+      owned[key],
+      get(declared, key.slice('f:'.length)),
+    );
+    if (below) return [key.slice('f:'.length), ...below];
+  }
+  return undefined;
+}
+
+function terraformClaim(
+  live: Manifest,
+  declared: Manifest | undefined,
+): Claim | undefined {
+  if (managersOf(live).includes('HashiCorp')) return { tool: 'Terraform' };
+  // Under this name it may own a single label, which clashes only if Git declares that label.
+  const entry = getList(live, 'metadata', 'managedFields').find(
+    item => get(item, 'manager') === 'Terraform',
+  );
+  if (!entry || !declared) return entry ? { tool: 'Terraform' } : undefined;
+  const path = firstDeclaredField(get(entry, 'fieldsV1'), declared);
+  return path && { tool: 'Terraform', field: formatPath(path) };
+}
+
+export function claimsOn(live: Manifest, declared?: Manifest): Claim[] {
+  const claims = [
+    argoClaim(live),
+    fluxClaim(live, 'kustomize', 'Kustomization'),
+    helmClaim(live),
+    terraformClaim(live, declared),
+  ];
+  return claims.filter(claim => claim !== undefined);
+}
+
+/** The owners that compete for a declared object, if there are two or more. */
+export function findConflict(
+  live: Manifest,
+  declared: Manifest,
+  deployer?: Claim['tool'],
+): { owners: string[]; field?: string } | undefined {
+  const claims = claimsOn(live, declared);
+  // A source of type Helm only says that it is a chart; any of the tools can be the one that deploys it.
+  if (
+    deployer &&
+    deployer !== 'Helm' &&
+    !claims.some(({ tool }) => tool === deployer)
+  )
+    claims.unshift({ tool: deployer });
+  if (claims.length < 2) return undefined;
+  return {
+    owners: claims.map(({ tool, holder }) =>
+      holder ? `${tool} (${holder})` : tool,
+    ),
+    field:
+      claims.length === 2
+        ? claims.find(({ field }) => field)?.field
+        : undefined,
+  };
+}

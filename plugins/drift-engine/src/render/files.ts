@@ -1,0 +1,73 @@
+import { readFile, readdir, stat } from 'node:fs/promises';
+import { SourceError } from '../model/errors';
+import { type JsonMap, isMap } from '../model/json';
+import { decodeText } from '../sources/decodeText';
+import { checkFileSize } from '../sources/manifests';
+import { parseDocuments } from '../sources/parseDocuments';
+import { locate, mustLocate, withinTree } from './Stage';
+import type { Tree } from './host';
+
+export const KUSTOMIZATION_FILES = [
+  'kustomization.yaml',
+  'kustomization.yml',
+  'Kustomization',
+];
+
+/**
+ * A file's text, or undefined if it does not exist.
+ *
+ * @public
+ */
+export function readTreeFile(
+  tree: Tree,
+  path: string,
+): Promise<string | undefined> {
+  return tree.withFiles(async checkout => {
+    const file = await locate(checkout, withinTree('.', path));
+    if (!file) return undefined;
+    const stats = await stat(file);
+    if (!stats.isFile()) throw new SourceError(`${path} is not a file`);
+    checkFileSize(stats.size, path);
+    return decodeText(await readFile(file), path);
+  });
+}
+
+/**
+ * The names in a folder, sorted; undefined for a file.
+ *
+ * @public
+ */
+export function listTreeFolder(
+  tree: Tree,
+  path: string,
+): Promise<string[] | undefined> {
+  return tree.withFiles(async checkout => {
+    const target = await mustLocate(checkout, withinTree('.', path));
+    return (await stat(target)).isDirectory()
+      ? (await readdir(target)).sort()
+      : undefined;
+  });
+}
+
+/** @public */
+export async function detectSourceType(
+  tree: Tree,
+  path: string,
+): Promise<'helm' | 'kustomize' | 'manifests'> {
+  const names = (await listTreeFolder(tree, path)) ?? [];
+  if (names.some(name => KUSTOMIZATION_FILES.includes(name)))
+    return 'kustomize';
+  return names.includes('Chart.yaml') ? 'helm' : 'manifests';
+}
+
+/**
+ * The one map in a YAML or JSON text; empty for an empty text.
+ *
+ * @public
+ */
+export function parseYamlMap(text: string, file: string): JsonMap {
+  const [{ value } = { value: {} }, second] = parseDocuments(text, file);
+  if (second || !isMap(value))
+    throw new SourceError(`${file} must hold one map`);
+  return value;
+}

@@ -1,0 +1,161 @@
+import { gunzipSync } from 'node:zlib';
+import type { ClusterClient } from '../../cluster/client';
+import { listCollection } from '../../cluster/collection';
+import { ClusterError } from '../../model/errors';
+import { valueAt } from '../../model/fieldPath';
+import type { Finding } from '../../model/finding';
+import {
+  type Json,
+  get,
+  getString,
+  isEqual,
+  parseJson,
+} from '../../model/json';
+import {
+  type Manifest,
+  type ResourceRef,
+  groupKindOf,
+  refOf,
+} from '../../model/manifest';
+import { comparableForm } from '../../normalize/quirks';
+import { LIMITS } from '../../sources/limits';
+import type { DesiredState } from '../../sources/desiredState';
+import { parseOutput } from './renderHelm';
+
+interface Revision {
+  number: number;
+  description: string;
+  objects: Manifest[];
+}
+
+const decoded = new WeakMap<Manifest, Revision | undefined>();
+
+function decode(secret: Manifest): Revision | undefined {
+  try {
+    const bytes = Buffer.from(
+      Buffer.from(
+        getString(secret, 'data', 'release') ?? '',
+        'base64',
+      ).toString(),
+      'base64',
+    );
+    const release = parseJson(
+      String(
+        bytes[0] === 0x1f
+          ? gunzipSync(bytes, { maxOutputLength: LIMITS.sourceBytes })
+          : bytes,
+      ),
+    );
+    return {
+      number: Number(get(release, 'version')),
+      description: getString(release, 'info', 'description') ?? '',
+      objects: parseOutput(getString(release, 'manifest') ?? '').map(
+        ({ manifest }) => manifest,
+      ),
+    };
+  } catch {
+    // The history only labels findings, so a damaged record costs a label and hides nothing.
+    return undefined;
+  }
+}
+
+/** @public */
+export function releaseSecretPrefix(releaseName: string): string {
+  return `sh.helm.release.v1.${releaseName}.v`;
+}
+
+/**
+ * Adds what Helm's own records tell: the objects that the release holds, and which findings an
+ * upgrade or a rollback made.
+ *
+ * @public
+ */
+export function withReleaseHistory(
+  desired: DesiredState,
+  releaseName: string,
+  secrets: Iterable<Manifest>,
+): DesiredState {
+  const revisions = [...secrets]
+    .filter(
+      secret =>
+        secret.type === 'helm.sh/release.v1' &&
+        get(secret, 'metadata', 'labels', 'name') === releaseName,
+    )
+    .flatMap(secret => {
+      if (!decoded.has(secret)) decoded.set(secret, decode(secret));
+      return decoded.get(secret) ?? [];
+    })
+    .sort((a, b) => b.number - a.number);
+  const [latest, ...earlier] = revisions;
+  if (!latest) return desired;
+
+  const explain = (
+    finding: Finding,
+    declared: Manifest | undefined,
+  ): Finding => {
+    const inGit = valueIn(declared, finding);
+    const agreesWithGit = ({ objects }: Revision) =>
+      isEqual(valueIn(objects.find(isSame(finding.resource)), finding), inGit);
+    const isHelms = !finding.manager || finding.manager.startsWith('helm');
+    if (!isHelms || agreesWithGit(latest)) return finding;
+    const release = `release ${releaseName}, revision ${latest.number}`;
+    const isRollback = latest.description.startsWith('Rollback to');
+    // Git moving ahead leaves no earlier revision that agrees with it.
+    if (
+      finding.manager === 'helm-controller' ||
+      (!isRollback && !earlier.some(agreesWithGit))
+    ) {
+      return { ...finding, detail: `As Helm deployed it in ${release}` };
+    }
+    return {
+      ...finding,
+      cause: 'live-edit',
+      detail: `helm ${isRollback ? 'rollback' : 'upgrade'} run by hand: ${release}`,
+    };
+  };
+  return {
+    ...desired,
+    deployed: [...(desired.deployed ?? []), ...latest.objects.map(refOf)],
+    explain,
+  };
+}
+
+const isSame = (resource: ResourceRef) => (object: Manifest) =>
+  groupKindOf(object) === groupKindOf(resource) &&
+  object.metadata.name === resource.name &&
+  (!resource.namespace ||
+    (object.metadata.namespace ?? resource.namespace) === resource.namespace);
+
+function valueIn(
+  object: Manifest | undefined,
+  { path }: Finding,
+): Json | undefined {
+  return (
+    object &&
+    (path.length ? valueAt(comparableForm(object, false), path) : true)
+  );
+}
+
+/**
+ * The Secrets in which Helm records releases; none if RBAC withholds them.
+ *
+ * @public
+ */
+export async function readReleaseRecords(
+  client: ClusterClient,
+  namespace: string,
+): Promise<Manifest[]> {
+  const type = {
+    apiVersion: 'v1',
+    kind: 'Secret',
+    plural: 'secrets',
+    namespaced: true,
+    scalable: false,
+  };
+  try {
+    return (await listCollection(client, { type, namespace })).objects;
+  } catch (error) {
+    if (error instanceof ClusterError && error.status === 403) return [];
+    throw error;
+  }
+}

@@ -1,0 +1,42 @@
+/**
+ * The files of a repository at one commit, or a folder on disk.
+ *
+ * @public
+ */
+export interface Tree {
+  /** Equal for equal content. */
+  id: string;
+  /** The files are in `folder` only while `read` runs. Calls must not nest. */
+  withFiles<T>(read: (folder: string) => Promise<T>): Promise<T>;
+}
+
+/** @public */
+export interface ChartAccess {
+  username?: string;
+  password?: string;
+  /** An OCI registry without TLS. */
+  plainHttp?: boolean;
+  caFile?: string;
+}
+
+/** @public */
+export interface Capabilities {
+  kubeVersion: string;
+  /** Such as `apps/v1` and `apps/v1/Deployment`. */
+  apiVersions: string[];
+}
+
+/**
+ * All that a render may reach beyond its own tree. Each method throws for what is not allowed.
+ *
+ * @public
+ */
+export interface RenderHost {
+  openRepository(url: string, ref?: string): Promise<Tree>;
+  download(url: string): Promise<Uint8Array>;
+  chartAccess(
+    repository: string,
+    version: string | undefined,
+  ): Promise<ChartAccess>;
+  capabilities(): Promise<Capabilities>;
+}

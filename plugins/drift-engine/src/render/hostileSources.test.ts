@@ -1,0 +1,245 @@
+import { temporaryFolder } from 'drift-testbed';
+import { mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { once } from 'node:events';
+import { createServer } from 'node:net';
+import { dirname, join } from 'node:path';
+import { renderHelm } from './helm/renderHelm';
+import { parseRemote } from './kustomize/remote';
+import { renderKustomize } from './kustomize/renderKustomize';
+import { TOOL_LIMITS } from './runTool';
+
+jest.setTimeout(60_000);
+
+const folder = temporaryFolder();
+const CANARY = 'outside-value-canary';
+const OUTSIDE = join(folder, 'outside.yaml');
+const configMap = value =>
+  `apiVersion: v1\nkind: ConfigMap\nmetadata: {name: x}\ndata:\n  a: ${value}\n`;
+writeFileSync(OUTSIDE, configMap(CANARY));
+afterAll(() => rmSync(folder, { recursive: true }));
+afterEach(() => jest.restoreAllMocks());
+
+// Sources name this server as HOST. No tool may ever connect to it.
+let connections = 0;
+const decoy = createServer(socket => {
+  connections++;
+  socket.destroy();
+});
+beforeAll(() => once(decoy.listen(0, '127.0.0.1'), 'listening'));
+afterEach(() => {
+  if (connections)
+    throw new Error('A tool connected to a host that the source named');
+});
+afterAll(() => void decoy.close());
+
+const refuse = async url => Promise.reject(new Error(`Refused ${url}`));
+const host = {
+  openRepository: refuse,
+  download: refuse,
+  chartAccess: refuse,
+  capabilities: async () => ({ kubeVersion: 'v1.34.0', apiVersions: [] }),
+};
+
+let trees = 0;
+function treeOf(files) {
+  const root = join(folder, `tree-${trees++}`);
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(root, name)), { recursive: true });
+    if (typeof content === 'object')
+      symlinkSync(content.link, join(root, name));
+    else
+      writeFileSync(
+        join(root, name),
+        content.replaceAll('HOST', `127.0.0.1:${decoy.address().port}`),
+      );
+  }
+  return { id: root, withFiles: read => read(root) };
+}
+
+const build = (kustomization, files = {}) =>
+  renderKustomize(
+    {
+      tree: treeOf({ 'kustomization.yaml': kustomization, ...files }),
+      path: '.',
+    },
+    host,
+  );
+
+function template(files, { chart = '', ...request } = {}) {
+  const tree = treeOf({
+    'Chart.yaml': `apiVersion: v2\nname: x\nversion: 1.0.0\n${chart}`,
+    ...files,
+  });
+  return renderHelm(
+    {
+      chart: { tree, path: '.' },
+      releaseName: 'x',
+      namespace: 'x',
+      ...request,
+    },
+    host,
+  );
+}
+
+const plugin = fields =>
+  `{apiVersion: builtin, kind: PatchTransformer, metadata: {name: x}, ${fields}}`;
+const URL = 'https://HOST/x.yaml';
+
+it.each([
+  ['resources: [../outside.yaml]', /leads out/],
+  [`resources: [${OUTSIDE}]`, /leads out/],
+  ['resources: [link.yaml]', /leads out/],
+  [`REſOURCES: [${OUTSIDE}]`, /leads out/],
+  [`configMapGenerator: [{name: x, files: [a=${OUTSIDE}]}]`, /leads out/],
+  ['secretGenerator: [{name: x, Envs: [link.yaml]}]', /leads out/],
+  [`patchesStrategicMerge: ["a\\n/../../../outside.yaml"]`, /leads out/],
+  [`transformers: ["${plugin(`path: ${OUTSIDE}`)}"]`, /leads out/],
+  [`transformers: ["${plugin(`path: '${URL}'`)}"]`, /Refused/],
+  [`patches: [{path: "${URL}"}]`, /Refused/],
+  [`openapi: {path: "${URL}"}`, /Refused/],
+  [
+    'resources: ["ssh://git@HOST/acme/base.git//web?ref=v1"]',
+    /Refused https:\/\/127.0.0.1\/acme\/base.git$/,
+  ],
+  ['resources: ["--upload-pack=x"]', /does not exist/],
+  [
+    'generators: ["{apiVersion: example.com/v1, kind: Exec}"]',
+    /plugin Exec is not supported/,
+  ],
+  ['helmCharts: [{name: x}]', /option helmCharts is not supported/],
+  ['resources: [.]', /cycle/],
+])('refuses the kustomization %s', async (kustomization, message) => {
+  await expect(
+    build(kustomization, { 'link.yaml': { link: OUTSIDE } }),
+  ).rejects.toThrow(message);
+});
+
+it("follows a link inside the repository, and a built-in plugin's file", async () => {
+  const files = {
+    'shared/x.yaml': configMap('one'),
+    'link.yaml': { link: 'shared/x.yaml' },
+    'patch.yaml': configMap('two'),
+    'plugin.yaml': plugin('path: patch.yaml'),
+  };
+  expect(
+    (await build('resources: [link.yaml]\ntransformers: [plugin.yaml]', files))
+      .objects,
+  ).toMatchObject([{ manifest: { data: { a: 'two' } } }]);
+});
+
+it.each([
+  ['a link out', { 'templates/a.yaml': { link: OUTSIDE } }, {}, /leads out/],
+  [
+    'a link to its own folder',
+    { 'templates/loop': { link: '..' } },
+    {},
+    /link to a folder that holds it/,
+  ],
+  [
+    'a dependency outside',
+    {},
+    { chart: 'dependencies: [{name: other, repository: "file://../.."}]' },
+    /leads out/,
+  ],
+  [
+    'itself as a dependency',
+    {},
+    { chart: 'dependencies: [{name: other, repository: "file://."}]' },
+    /nest deeper/,
+  ],
+  [
+    'a repository out of scope',
+    {},
+    { chart: 'dependencies: [{name: other, repository: "https://HOST"}]' },
+    /Refused/,
+  ],
+  [
+    'an option as repository',
+    {},
+    { chart: 'dependencies: [{name: other, repository: "--debug"}]' },
+    /must be an http/,
+  ],
+  [
+    'an option as release',
+    { 'templates/a.yaml': configMap('a') },
+    { releaseName: '--post-renderer=x' },
+    /release name/,
+  ],
+  ['values outside', {}, { values: ['../outside.yaml'] }, /leads out/],
+  [
+    'huge output',
+    { 'templates/a.yaml': configMap('{{ repeat 40000000 "x" }}') },
+    {},
+    /limit of 32 MiB of output/,
+  ],
+  [
+    'a call for the environment',
+    { 'templates/a.yaml': configMap('{{ env "PATH" }}') },
+    {},
+    /"env" not defined/,
+  ],
+])('refuses a chart with %s', async (_name, files, request, message) => {
+  await expect(template(files, request)).rejects.toThrow(message);
+});
+
+it.each([
+  [
+    'seconds',
+    1,
+    '{{ range until 99999 }}{{ range until 99999 }}{{ end }}{{ end }}',
+    /limit of 1 seconds/,
+  ],
+  [
+    'memoryBytes',
+    2 ** 28,
+    '{{ range until 99999 }}{{ repeat 99999 "x" }}{{ end }}',
+    /limit of 256 MiB of memory/,
+  ],
+])('ends a render at the limit on %s', async (limit, value, text, message) => {
+  jest.replaceProperty(TOOL_LIMITS, limit, value);
+  await expect(template({ 'templates/a.yaml': text })).rejects.toThrow(message);
+});
+
+it("quotes no Secret's value in a tool's error", async () => {
+  const secret = `apiVersion: v1\nkind: Secret\nstringData: {password: ${CANARY}}\n`;
+  for (const failing of [
+    () => build('resources: [secret.yaml]', { 'secret.yaml': secret }),
+    () => build(`secretGenerator: [{name: x, literals: [${CANARY}]}]`),
+    () =>
+      build(
+        `patches: [{patch: "{apiVersion: v1, kind: Secret, metadata: {name: other}, stringData: {a: ${CANARY}}}"}]`,
+      ),
+    () =>
+      build('secretGenerator: [{name: x, envs: [.env]}]', {
+        '.env': `a=${CANARY}\na=${CANARY}`,
+      }),
+    () => template({ 'templates/a.yaml': configMap(`*${CANARY}`) }),
+    () =>
+      template({
+        'templates/a.yaml': `${secret}metadata: {name: [${CANARY}]}`,
+      }),
+  ]) {
+    const error = await failing().catch(thrown => thrown);
+    expect(error.message).toMatch(/failed/);
+    expect(error.message).not.toContain(CANARY);
+  }
+});
+
+it.each([
+  [
+    'github.com/acme/base/web?ref=v1',
+    { repository: 'https://github.com/acme/base', ref: 'v1', path: 'web' },
+  ],
+  [
+    'https://git.example.com/a/b/c//web/prod',
+    { repository: 'https://git.example.com/a/b/c', path: 'web/prod' },
+  ],
+  [
+    'ssh://git@git.example.com:2222/a/b.git',
+    { repository: 'https://git.example.com/a/b.git', path: '.' },
+  ],
+  [URL, { url: URL }],
+  ['../base', undefined],
+])('reads the resource %s', (target, expected) => {
+  expect(parseRemote(target)).toEqual(expected);
+});

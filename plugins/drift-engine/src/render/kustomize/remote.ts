@@ -1,0 +1,36 @@
+/** Such as `https://host/org/repo//path?ref=v1`, `github.com/org/repo/path` or a URL of one file. */
+export type Remote =
+  { repository: string; ref?: string; path: string } | { url: string };
+
+/**
+ * The HTTPS form of a Git URL, which may be written for SSH.
+ *
+ * @public
+ */
+export function toHttpUrl(url: string): string {
+  const [, host, path] =
+    /^ssh:\/\/(?:[^@/]+@)?([^/:]+)(?::\d+)?[/:](.*)$/.exec(url) ??
+    /^[\w.-]+@([^/:]+)[:/](.*)$/.exec(url) ??
+    [];
+  return host ? `https://${host}/${path}` : url;
+}
+
+/** Undefined for a local path. */
+export function parseRemote(target: string): Remote | undefined {
+  const text = toHttpUrl(target.replace(/^git::/i, '')).replace(
+    /^github\.com[/:]/i,
+    'https://github.com/',
+  );
+  if (!/^[a-z][a-z+]*:\/\//i.test(text)) return undefined;
+  const [address, query] = text.split('?');
+  const parameters = new URLSearchParams(query);
+  const ref = parameters.get('ref') ?? parameters.get('version') ?? undefined;
+  const marked =
+    /^(\w+:\/\/.+?\/_git\/[^/]+)\/*(.*)$/.exec(address) ??
+    /^(\w+:\/\/.+?)\/\/(.*)$/.exec(address) ??
+    /^(\w+:\/\/.+?\.git)(?:\/|$)(.*)$/.exec(address);
+  if (!marked && !ref && /\.(ya?ml|json)$/i.test(address)) return { url: text };
+  const [, repository = address, path = ''] =
+    marked ?? /^(\w+:\/\/[^/]+\/[^/]+\/[^/]+)\/?(.*)$/.exec(address) ?? [];
+  return { repository, ref, path: path || '.' };
+}

@@ -1,0 +1,51 @@
+import type { FieldPath } from '../model/fieldPath';
+import type { Finding } from '../model/finding';
+import type { Manifest, ResourceRef } from '../model/manifest';
+
+/**
+ * A deployer's own rule for differences that it overlooks. What it covers is listed as ignored.
+ *
+ * @public
+ */
+export interface DeployerRule {
+  /** It must quote the rule, since a comparison is kept while the reasons stay the same. */
+  reason: string;
+  /** The covered fields of either side, as names and list indexes. */
+  select?(object: Manifest): FieldPath[];
+  /** Covers what these field managers wrote. */
+  managers?: string[];
+}
+
+/** @public */
+export interface DeclaredObject {
+  manifest: Manifest;
+  /** `file:line`, or the template that rendered it. */
+  origin: string;
+  /** Why the object is not compared at all. */
+  excluded?: string;
+  /** Values that the source cannot know, by names and list indexes. */
+  unknownFields?: Array<{ path: FieldPath; reason: string }>;
+  /** Any value may differ from what was deployed, so only later edits are drift. */
+  uncertain?: { reason: string; includesName: boolean };
+  ignore?: DeployerRule[];
+}
+
+/**
+ * What a source declares.
+ *
+ * @public
+ */
+export interface DesiredState {
+  objects: DeclaredObject[];
+  skippedFiles: Array<{ file: string; reason: string }>;
+  /** What was deployed from this source. One that is live and no longer declared is extraneous. */
+  deployed?: ResourceRef[];
+  /** Texts that came from a Secret. A value that holds one is hidden. */
+  sensitive?: string[];
+  /** The tool that deploys the objects; another one's claim on them is a conflict. */
+  deployer?: 'Argo CD' | 'Flux' | 'Helm';
+  /** The Helm release that this source accounts for, as `namespace/name`. */
+  release?: string;
+  /** Adds what the source knows about how a finding came about. */
+  explain?(finding: Finding, declared: Manifest | undefined): Finding;
+}
