@@ -14,7 +14,8 @@ Exit codes: 0 in sync, 1 drift, 2 an error or an incomplete check.
 Examples:
   drift diff k8s/ -n web
   drift diff k8s/ --context production -o json
-  kustomize build overlays/production | drift diff -
+  drift diff overlays/production
+  drift diff charts/web --release web --values production.yaml
   drift diff k8s/ -o markdown >> "$GITHUB_STEP_SUMMARY"`;
 
 const HEALTH_HELP = `
@@ -52,7 +53,24 @@ export function createProgram(): Command {
   program
     .command('diff')
     .description('show where the cluster differs from the manifests')
-    .argument('<path>', PATH_HELP)
+    .argument(
+      '<path>',
+      'a file, a folder (read recursively), a Kustomization, a chart, or - for stdin',
+    )
+    .option('--release <name>', "a chart's release name")
+    .option(
+      '-f, --values <file>',
+      'values for a chart; may repeat',
+      (file, files: string[] = []) => [...files, file],
+    )
+    .option(
+      '--extraneous [earlier]',
+      'report live objects that the release, or this earlier copy of the source, has and the source has not',
+    )
+    .option(
+      '--unmanaged',
+      'list objects of the namespace that the source lacks',
+    )
     .option(
       '-n, --namespace <name>',
       "for objects that name none (default: the context's)",

@@ -8,9 +8,10 @@ import { type Format, asJson } from '../output/formats';
 import { Progress } from '../output/Progress';
 import { printError } from '../output/terminal';
 import { readSettings } from '../readSettings';
-import { readSource } from '../readSource';
+import { type SourceFlags, prepareSource } from '../render/prepareSource';
 
-interface DiffFlags extends ConnectionFlags {
+interface DiffFlags extends ConnectionFlags, SourceFlags {
+  unmanaged?: boolean;
   config?: string;
   output: Format;
   verbose?: boolean;
@@ -21,18 +22,20 @@ const RENDERERS = { text: diffAsText, json: asJson, markdown: diffAsMarkdown };
 async function check(path: string, flags: DiffFlags): Promise<DiffReport> {
   const settings =
     flags.config === undefined ? undefined : readSettings(flags.config);
-  const { objects, skippedFiles } = await readSource(path);
+  const load = await prepareSource(path, flags);
   // Before any progress shows, since a credential plugin may prompt.
   const { client, namespace } = connect(flags);
   const progress = new Progress(`Asking ${client.name} for its schemas`);
   try {
-    const report = await checkOnce(objects, client, {
+    const source = await load({ client, namespace });
+    const { inventory, ...report } = await checkOnce(source, client, {
       namespace,
+      unmanaged: flags.unmanaged,
       settings,
       onProgress: (listed, total) =>
         progress.update(`Reading ${client.name}: ${listed} of ${total} lists`),
     });
-    return { ...report, skippedFiles };
+    return { ...report, skippedFiles: source.skippedFiles };
   } finally {
     progress.stop();
   }

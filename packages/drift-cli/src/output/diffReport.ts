@@ -1,4 +1,5 @@
 import {
+  type ClusterReport,
   type DesiredState,
   type Finding,
   type Report,
@@ -7,7 +8,9 @@ import {
   resourceKey,
 } from 'backstage-plugin-drift-engine';
 
-export type DiffReport = Report & Pick<DesiredState, 'skippedFiles'>;
+export type DiffReport = Report &
+  Pick<DesiredState, 'skippedFiles'> &
+  Partial<Pick<ClusterReport, 'conflicts'>>;
 
 /** Something that did not count as drift. Both parts may hold foreign text. */
 export interface Aside {
@@ -73,6 +76,10 @@ function subjectOf(item: { resource: ResourceRef; field?: string }): string {
 
 export function asidesOf(report: DiffReport): Array<[string, Aside[]]> {
   const sections: Record<string, Aside[]> = {
+    'Two owners': (report.conflicts ?? []).map(item => ({
+      subject: subjectOf(item),
+      reason: item.owners.join(' and '),
+    })),
     Ignored: report.ignored.map(finding => ({
       subject: subjectOf(finding),
       reason: finding.reason,
