@@ -1,6 +1,25 @@
 import type { HumanDuration } from '@backstage/types';
 
 export interface Config {
+  /** Shared with the Argo CD plugins, so all is optional and only secrets have a visibility. */
+  argocd?: {
+    username?: string;
+    /** @visibility secret */
+    password?: string;
+    appLocatorMethods?: Array<{
+      type?: string;
+      instances?: Array<{
+        name?: string;
+        url?: string;
+        /** @visibility secret */
+        token?: string;
+        username?: string;
+        /** @visibility secret */
+        password?: string;
+      }>;
+    }>;
+  };
+
   drift?: {
     /**
      * What entities may read. An entity that no scope covers is Unknown.
@@ -67,6 +86,39 @@ export interface Config {
      * @visibility secret
      */
     hashKey?: string;
+
+    argocd?: {
+      /** The clusters that hold Applications. Default: all. */
+      clusters?: string[];
+      /** The namespaces that hold them, where RBAC is that narrow. Default: all. */
+      namespaces?: string[];
+      /** Destinations that match no cluster's name or URL. Give each `server` or `name`. */
+      destinations?: Array<{
+        server?: string;
+        name?: string;
+        /** Only for Applications in this cluster, or of this Argo CD instance. */
+        from?: string;
+        /** The portal's name for the cluster. */
+        cluster: string;
+      }>;
+      /** Argo CD's address, for links. Default: the instance's, or `url` in `argocd-cm`. */
+      url?: string;
+    };
+
+    helm?: {
+      /** Access to private chart repositories. The first whose URL starts a chart's is used. */
+      repositories?: Array<{
+        /** `https://…` or `oci://…`. */
+        url: string;
+        username?: string;
+        /** @visibility secret */
+        password?: string;
+        /** The path of a CA certificate. */
+        caFile?: string;
+        /** For an OCI registry without TLS. */
+        plainHttp?: boolean;
+      }>;
+    };
 
     /** In names and paths, `*` stands for any characters. */
     comparison?: {

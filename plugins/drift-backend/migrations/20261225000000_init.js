@@ -53,6 +53,15 @@ exports.up = async function up(knex) {
     table.index(['entity_ref', 'target']);
   });
 
+  await knex.schema.createTable('unassigned', table => {
+    table.comment('Unmanaged objects that no entity answers for');
+    table.string('id', 1024).primary();
+    table.string('cluster').notNullable();
+    table.string('namespace').notNullable();
+    table.text('difference').notNullable().comment('JSON');
+    table.index(['cluster', 'namespace']);
+  });
+
   await knex.schema.createTable('exceptions', table => {
     table.string('id', 36).primary();
     table.string('entity_ref', REF).notNullable().index();
@@ -91,6 +100,7 @@ exports.down = async function down(knex) {
   for (const table of [
     'journal',
     'exceptions',
+    'unassigned',
     'findings',
     'targets',
     'entities',

@@ -10,19 +10,26 @@ import {
   driftSignalChannel,
 } from 'backstage-plugin-drift-common';
 import { type HealthCheck, messageOf } from 'backstage-plugin-drift-engine';
-import { driftHealthExtensionPoint } from 'backstage-plugin-drift-node';
+import {
+  type DriftSource,
+  driftHealthExtensionPoint,
+  driftSourcesExtensionPoint,
+} from 'backstage-plugin-drift-node';
 import { Access } from './access/Access';
 import { Clusters } from './clusters/Clusters';
 import { Database } from './database/Database';
 import { loadHashKey } from './database/hashKey';
+import { clearUnassigned } from './database/unassigned';
 import { ExceptionService } from './exceptions/ExceptionService';
 import { expireAllDue } from './exceptions/closing';
 import { Repositories } from './git/Repositories';
 import { JournalService } from './journal/JournalService';
+import { Namespaces } from './namespaces/Namespaces';
 import { ReportService } from './reports/ReportService';
 import { createRouter } from './router';
 import { Scanner } from './scanning/Scanner';
 import { readSettings } from './settings';
+import { createSources } from './sources/createSources';
 import { StatusService } from './status/StatusService';
 
 export const driftPlugin = createBackendPlugin({
@@ -31,6 +38,11 @@ export const driftPlugin = createBackendPlugin({
     const healthChecks: HealthCheck[] = [];
     env.registerExtensionPoint(driftHealthExtensionPoint, {
       addHealthCheck: check => void healthChecks.push(check),
+    });
+
+    const addedSources: DriftSource[] = [];
+    env.registerExtensionPoint(driftSourcesExtensionPoint, {
+      addSource: source => void addedSources.push(source),
     });
 
     env.registerInit({
@@ -47,6 +59,7 @@ export const driftPlugin = createBackendPlugin({
         permissionsRegistry: coreServices.permissionsRegistry,
         scheduler: coreServices.scheduler,
         signals: signalsServiceRef,
+        urlReader: coreServices.urlReader,
         userInfo: coreServices.userInfo,
       },
       async init(services) {
@@ -90,20 +103,28 @@ export const driftPlugin = createBackendPlugin({
           integrations,
           config.getOptionalString('backend.workingDirectory'),
         );
-        const scanner = new Scanner({
-          auth,
-          catalog,
+        const shared = {
           database,
-          integrations,
           logger,
-          repositories,
           clusters: Clusters.fromConfig(config, logger),
-          scopes: settings.scopes,
           checkOptions: {
             settings: settings.comparison,
             hashKey,
             healthChecks,
           },
+        };
+        await clearUnassigned(database.knex);
+        const scanner = new Scanner({
+          ...shared,
+          auth,
+          catalog,
+          integrations,
+          repositories,
+          chartRepositories: settings.chartRepositories,
+          namespaces: new Namespaces(shared),
+          scopes: settings.scopes,
+          sources: createSources({ config, integrations }, addedSources),
+          urlReader: services.urlReader,
         });
         services.lifecycle.addShutdownHook(() => scanner.stop());
 

@@ -30,7 +30,9 @@ const anyOf = <Item extends z.ZodType>(item: Item) =>
 
 const limit = z.coerce.number().int().min(1).max(LARGEST_PAGE).default(100);
 
-export const entitiesQuery = z.object({
+export const pageQuery = z.object({ cursor: string.optional(), limit });
+
+export const entitiesQuery = pageQuery.extend({
   owner: anyOf(entityRef('group')),
   sync: anyOf(z.enum(['Synced', 'Excepted', 'OutOfSync', 'Unknown'])),
   health: anyOf(
@@ -43,8 +45,6 @@ export const entitiesQuery = z.object({
       'Unknown',
     ]),
   ),
-  cursor: string.optional(),
-  limit,
 });
 
 export const journalQuery = z.object({
@@ -76,6 +76,7 @@ export const exceptionBody = z.object({
 
 export const decisionBody = z.object({ comment: text.nullish() });
 
+export type PageQuery = z.output<typeof pageQuery>;
 export type EntitiesQuery = z.output<typeof entitiesQuery>;
 export type JournalQuery = z.output<typeof journalQuery>;
 

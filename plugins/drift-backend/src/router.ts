@@ -11,6 +11,7 @@ import {
   entitiesQuery,
   exceptionBody,
   journalQuery,
+  pageQuery,
   parse,
 } from './requests';
 import type { StatusService } from './status/StatusService';
@@ -49,6 +50,15 @@ export function createRouter(services: {
       await status.get(
         await anyone(request),
         stringifyEntityRef({ kind, namespace, name }),
+      ),
+    );
+  });
+
+  router.get('/unassigned', async (request, response) => {
+    response.json(
+      await status.listUnassigned(
+        await anyone(request),
+        parse(pageQuery, request.query),
       ),
     );
   });

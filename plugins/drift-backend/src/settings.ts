@@ -2,6 +2,7 @@ import { parseEntityRef, stringifyEntityRef } from '@backstage/catalog-model';
 import { type Config, readDurationFromConfig } from '@backstage/config';
 import { type HumanDuration, durationToMilliseconds } from '@backstage/types';
 import {
+  type ChartAccess,
   type ComparisonSettings,
   parseComparisonSettings,
 } from 'backstage-plugin-drift-engine';
@@ -18,6 +19,7 @@ export interface Settings {
   reportIntervalMs: number;
   comparison: ComparisonSettings;
   hashKey?: string;
+  chartRepositories: Array<ChartAccess & { url: string }>;
 }
 
 function readMilliseconds(
@@ -59,5 +61,14 @@ export function readSettings(config: Config): Settings {
       'drift.comparison',
     ),
     hashKey: config.getOptionalString('drift.hashKey'),
+    chartRepositories: (
+      config.getOptionalConfigArray('drift.helm.repositories') ?? []
+    ).map(repository => ({
+      url: repository.getString('url').replace(/\/+$/, ''),
+      username: repository.getOptionalString('username'),
+      password: repository.getOptionalString('password'),
+      caFile: repository.getOptionalString('caFile'),
+      plainHttp: repository.getOptionalBoolean('plainHttp'),
+    })),
   };
 }

@@ -71,6 +71,16 @@ export const driftReportCreatePermission = createPermission({
 });
 
 /**
+ * List the unmanaged objects that no entity answers for. Only admins can.
+ *
+ * @public
+ */
+export const driftUnassignedReadPermission = createPermission({
+  name: 'drift.unassigned.read',
+  attributes: { action: 'read' },
+});
+
+/**
  * Every permission of the plugin.
  *
  * @public
@@ -82,4 +92,5 @@ export const driftPermissions = [
   driftExceptionDecidePermission,
   driftExceptionRevokePermission,
   driftReportCreatePermission,
+  driftUnassignedReadPermission,
 ];

@@ -1,5 +1,6 @@
 import { createExtensionPoint } from '@backstage/backend-plugin-api';
 import type { HealthCheck } from 'backstage-plugin-drift-engine';
+import type { DriftSource } from './sources';
 
 /** @public */
 export interface DriftHealthExtensionPoint {
@@ -14,3 +15,17 @@ export interface DriftHealthExtensionPoint {
  */
 export const driftHealthExtensionPoint =
   createExtensionPoint<DriftHealthExtensionPoint>({ id: 'drift.health' });
+
+/** @public */
+export interface DriftSourcesExtensionPoint {
+  /** The source is asked about entities that have its annotations and no `drift/` one. */
+  addSource(source: DriftSource): void;
+}
+
+/**
+ * Lets a module supply targets and their desired state.
+ *
+ * @public
+ */
+export const driftSourcesExtensionPoint =
+  createExtensionPoint<DriftSourcesExtensionPoint>({ id: 'drift.sources' });

@@ -4,12 +4,13 @@
  * @packageDocumentation
  */
 
+export * from './extensions';
+export type * from './sources';
 export {
-  type DriftHealthExtensionPoint,
-  driftHealthExtensionPoint,
-} from './extensions';
-export type {
-  Health,
-  HealthCheck,
-  Manifest,
+  type DesiredState,
+  type Health,
+  type HealthCheck,
+  type Manifest,
+  SourceError,
+  parseManifests,
 } from 'backstage-plugin-drift-engine';

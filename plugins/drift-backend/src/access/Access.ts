@@ -15,6 +15,8 @@ import { NotAllowedError, NotFoundError } from '@backstage/errors';
 import type { CatalogService } from '@backstage/plugin-catalog-node';
 import {
   AuthorizeResult,
+  type BasicPermission,
+  type Permission,
   type ResourcePermission,
 } from '@backstage/plugin-permission-common';
 
@@ -32,7 +34,7 @@ function related(entity: Entity | undefined, ...types: string[]): string[] {
     .map(({ targetRef }) => targetRef.toLowerCase());
 }
 
-export function ownersOf(entity: Entity): string[] {
+export function ownersOf(entity: Entity | undefined): string[] {
   return related(entity, RELATION_OWNED_BY);
 }
 
@@ -126,7 +128,7 @@ export class Access {
 
   async standing(
     credentials: BackstageCredentials,
-    entity: Entity,
+    entity?: Entity,
   ): Promise<Standing> {
     if (!this.options.auth.isPrincipal(credentials, 'user'))
       return { isOwner: false, isAdmin: false };
@@ -137,6 +139,20 @@ export class Access {
       isOwner: ownersOf(entity).some(owner => identities.has(owner)),
       isAdmin: this.options.admins.some(admin => identities.has(admin)),
     };
+  }
+
+  async requireAdmin(
+    credentials: BackstageCredentials,
+    permission: BasicPermission,
+  ): Promise<void> {
+    const [{ result }] = await this.options.permissions.authorize(
+      [{ permission }],
+      { credentials },
+    );
+    if (result !== AuthorizeResult.ALLOW)
+      throw new NotAllowedError(policyRefusal(permission));
+    const { isAdmin } = await this.standing(credentials);
+    if (!isAdmin) throw new NotAllowedError('Only a Drift admin can do this');
   }
 
   /** The user, their groups and those groups' parents, as the catalog has them now. */
@@ -168,6 +184,6 @@ export class Access {
   }
 }
 
-export function policyRefusal(permission: ResourcePermission): string {
+export function policyRefusal(permission: Permission): string {
   return `The permission policy does not grant you ${permission.name}`;
 }

@@ -4,26 +4,44 @@ import {
   ClusterClient,
   Discovery,
   Watches,
+  type Capabilities,
+  type ObjectReader,
+  readCapabilities,
 } from 'backstage-plugin-drift-engine';
+import type { ClusterReader } from 'backstage-plugin-drift-node';
 import { TargetError } from '../targets/problems';
 import { readClusters } from './readClusters';
 
 export interface Cluster {
   discovery: Discovery;
   watches: Watches;
+  capabilities(): Promise<Capabilities>;
+  /** Forgets what the cluster has said about itself. */
+  refresh(): void;
+}
+
+function connect(client: ClusterClient): Cluster {
+  const discovery = new Discovery(client);
+  let capabilities: Promise<Capabilities> | undefined;
+  return {
+    discovery,
+    watches: new Watches(client),
+    capabilities: () => (capabilities ??= readCapabilities(client)),
+    refresh() {
+      discovery.refresh();
+      capabilities = undefined;
+    },
+  };
 }
 
 /** One connection per cluster, shared by all its targets. Nothing is sent until a target asks. */
 export class Clusters {
   static fromConfig(config: Config, logger: LoggerService): Clusters {
     const { clusters, unreadLocators } = readClusters(config, logger);
-    const connections = [...clusters].map(([name, kubeConfig]) => {
-      const client = new ClusterClient(name, kubeConfig);
-      return [
-        name,
-        { discovery: new Discovery(client), watches: new Watches(client) },
-      ] as const;
-    });
+    const connections = [...clusters].map(
+      ([name, kubeConfig]) =>
+        [name, connect(new ClusterClient(name, kubeConfig))] as const,
+    );
     return new Clusters(new Map(connections), unreadLocators);
   }
 
@@ -47,7 +65,14 @@ export class Clusters {
     );
   }
 
+  asReader(reader: ObjectReader): ClusterReader {
+    return {
+      clusterNames: this.names,
+      listObjects: query => reader.list(query),
+    };
+  }
+
   refresh(): void {
-    this.clusters.forEach(({ discovery }) => discovery.refresh());
+    this.clusters.forEach(cluster => cluster.refresh());
   }
 }

@@ -35,15 +35,13 @@ export async function appendToJournal(
 ): Promise<void> {
   const { type, actor = null, at = change.now, findings, ...rest } = entry;
   const details: Details = { ...rest, findings: findings.map(withoutHash) };
-  await change
-    .tx<Row>('journal')
-    .insert({
-      at,
-      type,
-      entity_ref: change.entityRef,
-      actor,
-      details: JSON.stringify(details),
-    });
+  await change.tx<Row>('journal').insert({
+    at,
+    type,
+    entity_ref: change.entityRef,
+    actor,
+    details: JSON.stringify(details),
+  });
   change.announce();
 }
 

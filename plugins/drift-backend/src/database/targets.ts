@@ -1,4 +1,8 @@
-import type { Target, TargetProblem } from 'backstage-plugin-drift-common';
+import type {
+  ResourceRef,
+  Target,
+  TargetProblem,
+} from 'backstage-plugin-drift-common';
 import type { Knex } from 'knex';
 import type { EntityChange } from './Database';
 
@@ -16,7 +20,13 @@ export type TargetResult = Omit<
   | 'checkedAt'
   | 'problem'
   | 'lastGood'
-> & { inSync: boolean };
+> & {
+  inSync: boolean;
+  /** The live objects that came from the source. */
+  inventory?: ResourceRef[];
+  /** The namespace could not be judged, so its stored unmanaged objects may no longer be so. */
+  unmanagedUnknown?: boolean;
+};
 
 export interface StoredTarget {
   entityRef: string;
@@ -79,6 +89,15 @@ async function selectTargets(
   }));
 }
 
+export async function readInventory(
+  knex: Knex,
+  entityRef: string,
+  name: string,
+): Promise<ResourceRef[]> {
+  const [target] = await selectTargets(knex, [entityRef], { name });
+  return target?.result?.inventory ?? [];
+}
+
 /** The entities for which the catalog names a target. */
 export async function readEntityRefs(knex: Knex): Promise<string[]> {
   const rows = await targets(knex)
@@ -124,7 +143,7 @@ export async function setActiveTargets(
         active: true,
         position,
         description,
-        ...(isChanged && { checked_at: null }),
+        ...(isChanged && { checked_at: null, result: null, result_at: null }),
       })
       .onConflict(['entity_ref', 'name'])
       .merge();

@@ -172,12 +172,11 @@ function outcomeOf(
   entityRef: string,
   target: string,
 ): Outcome {
-  const outcome = toOutcome(report, {
-    entityRef,
-    target,
-    cluster: '',
-    skippedFiles: [],
-  });
+  const outcome = toOutcome(
+    { ...report, unmanaged: [] },
+    { skippedFiles: [] },
+    { entityRef, target },
+  );
   const { managedObjects } = report;
   return 'problem' in outcome
     ? { ...outcome, problem: { ...outcome.problem, type: 'report' } }

@@ -47,7 +47,9 @@ const finding = z.strictObject({
   type: z
     .enum(['changed', 'added', 'removed', 'missing', 'extraneous', 'unmanaged'])
     .default('changed'),
-  cause: z.enum(['live-edit', 'git-change', 'controller']).default('live-edit'),
+  cause: z
+    .enum(['live-edit', 'git-change', 'controller', 'unknown'])
+    .default('live-edit'),
   desired: z.unknown().optional(),
   live: z.unknown().optional(),
   sensitive: z.boolean().optional(),

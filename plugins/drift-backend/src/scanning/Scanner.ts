@@ -1,32 +1,17 @@
 import type { AuthService } from '@backstage/backend-plugin-api';
 import { CATALOG_FILTER_EXISTS } from '@backstage/catalog-client';
-import { type Entity, stringifyEntityRef } from '@backstage/catalog-model';
+import { stringifyEntityRef } from '@backstage/catalog-model';
 import type { CatalogService } from '@backstage/plugin-catalog-node';
-import { isDeepStrictEqual } from 'node:util';
-import {
-  readEntityRefs,
-  readTargets,
-  setActiveTargets,
-} from '../database/targets';
-import {
-  DEFAULT_TARGET_NAME,
-  TARGET_ANNOTATIONS,
-} from '../targets/annotations';
-import { TargetError } from '../targets/problems';
-import {
-  type ResolvedTarget,
-  type TargetSpec,
-  resolveTargets,
-} from '../targets/resolveTargets';
-import { type MonitorServices, TargetMonitor } from './TargetMonitor';
+import { readEntityRefs, setActiveTargets } from '../database/targets';
+import { EntityMonitor, type EntityServices } from './EntityMonitor';
 
-/** Keeps one monitor for each target that the catalog names. */
+/** Keeps one monitor for each entity whose annotations name a source. */
 export class Scanner {
-  private readonly monitors = new Map<string, TargetMonitor[]>();
+  private readonly monitors = new Map<string, EntityMonitor>();
   private stopped = false;
 
   constructor(
-    private readonly services: MonitorServices & {
+    private readonly services: EntityServices & {
       auth: AuthService;
       catalog: CatalogService;
     },
@@ -40,31 +25,33 @@ export class Scanner {
       // Known targets go on while the catalog is down.
       this.services.repositories.refresh();
       this.services.clusters.refresh();
-      [...this.monitors.values()].flat().forEach(monitor => monitor.refresh());
+      this.monitors.forEach(monitor => monitor.refresh());
+      this.services.namespaces.refresh(
+        [...this.monitors.values()].every(monitor => monitor.hasLooked),
+      );
     }
   }
 
   async stop(): Promise<void> {
     this.stopped = true;
+    await this.services.namespaces.stop();
     await Promise.all(
-      [...this.monitors.values()].flat().map(monitor => monitor.stop()),
+      [...this.monitors.values()].map(monitor => monitor.stop()),
     );
     await this.services.repositories.stop();
   }
 
   private async followCatalog(): Promise<void> {
-    const { auth, catalog, database } = this.services;
+    const { auth, catalog, database, sources } = this.services;
+    const annotations = new Set(
+      sources.flat().flatMap(source => source.annotations),
+    );
     const { items } = await catalog.getEntities(
       {
-        filter: TARGET_ANNOTATIONS.map(key => ({
+        filter: [...annotations].map(key => ({
           [`metadata.annotations.${key}`]: CATALOG_FILTER_EXISTS,
         })),
-        fields: [
-          'kind',
-          'metadata.name',
-          'metadata.namespace',
-          'metadata.annotations',
-        ],
+        fields: ['apiVersion', 'kind', 'metadata', 'spec.owner'],
       },
       { credentials: await auth.getOwnServiceCredentials() },
     );
@@ -72,82 +59,20 @@ export class Scanner {
       items.map(entity => [stringifyEntityRef(entity), entity]),
     );
     for (const entityRef of new Set([
-      ...entities.keys(),
+      ...this.monitors.keys(),
       ...(await readEntityRefs(database.knex)),
     ])) {
-      const entity = entities.get(entityRef);
-      await this.setTargets(
-        entityRef,
-        entity ? await this.targetsOf(entityRef, entity) : [],
-      );
+      if (entities.has(entityRef)) continue;
+      await this.monitors.get(entityRef)?.stop();
+      this.monitors.delete(entityRef);
+      await database.change(entityRef, change => setActiveTargets(change, []));
     }
-  }
-
-  private async targetsOf(
-    entityRef: string,
-    entity: Entity,
-  ): Promise<ResolvedTarget[]> {
-    const { integrations, clusters, database } = this.services;
-    try {
-      return resolveTargets(entity, {
-        integrations,
-        clusterNames: clusters.names,
-      });
-    } catch (error) {
-      if (!(error instanceof TargetError)) throw error;
-      // A typo in the list must not make the known environments and their findings vanish.
-      const known = (await readTargets(database.knex, [entityRef])).map(
-        ({ name }) => name,
-      );
-      return (known.length ? known : [DEFAULT_TARGET_NAME]).map(name => ({
-        name,
-        fault: error.message,
-      }));
+    for (const [entityRef, entity] of this.stopped ? [] : entities) {
+      const monitor =
+        this.monitors.get(entityRef) ??
+        new EntityMonitor(entity, this.services);
+      monitor.entity = entity;
+      this.monitors.set(entityRef, monitor);
     }
-  }
-
-  private async setTargets(
-    entityRef: string,
-    targets: ResolvedTarget[],
-  ): Promise<void> {
-    const current = this.monitors.get(entityRef) ?? [];
-    const isUnchanged =
-      targets.length > 0 &&
-      isDeepStrictEqual(
-        targets,
-        current.map(monitor => monitor.target),
-      );
-    if (isUnchanged || this.stopped) return;
-
-    const kept = targets.map(target =>
-      current.find(monitor => isDeepStrictEqual(monitor.target, target)),
-    );
-    this.monitors.set(
-      entityRef,
-      kept.filter(monitor => monitor !== undefined),
-    );
-    await Promise.all(
-      current
-        .filter(monitor => !kept.includes(monitor))
-        .map(monitor => monitor.stop()),
-    );
-    const active = targets.map(target => {
-      const { location, ...description }: Partial<TargetSpec> =
-        'spec' in target ? target.spec : {};
-      return { name: target.name, description };
-    });
-    await this.services.database.change(entityRef, change =>
-      setActiveTargets(change, active),
-    );
-
-    if (this.stopped || !targets.length) this.monitors.delete(entityRef);
-    else
-      this.monitors.set(
-        entityRef,
-        targets.map(
-          (target, index) =>
-            kept[index] ?? new TargetMonitor(entityRef, target, this.services),
-        ),
-      );
   }
 }

@@ -1,64 +1,94 @@
 import type { LoggerService } from '@backstage/backend-plugin-api';
-import type { ScmIntegrationRegistry } from '@backstage/integration';
+import type { Entity } from '@backstage/catalog-model';
 import type { TargetProblem } from 'backstage-plugin-drift-common';
 import {
   type CheckOptions,
-  type DesiredState,
   LiveCheck,
-  messageOf,
+  ObjectReader,
+  type ClusterReport,
   planCheck,
-  readManifests,
+  requireObjects,
 } from 'backstage-plugin-drift-engine';
+import type {
+  DriftSource,
+  LoadedSource,
+  SourceTarget,
+} from 'backstage-plugin-drift-node';
 import type { Clusters } from '../clusters/Clusters';
 import type { Database } from '../database/Database';
-import { confirmCheck } from '../database/targets';
-import type { Repositories } from '../git/Repositories';
-import { commitUrl } from '../git/hosts';
-import { TargetError, toProblem } from '../targets/problems';
-import type { ResolvedTarget, TargetSpec } from '../targets/resolveTargets';
-import { type Scope, checkResources, scopesFor } from '../targets/scopes';
+import { confirmCheck, readInventory } from '../database/targets';
+import type { Member, Namespaces } from '../namespaces/Namespaces';
+import { Grant } from '../targets/Grant';
+import type { ResolvedTarget } from '../targets/findTargets';
+import { TargetError } from '../targets/problems';
+import type { Scope } from '../targets/scopes';
+import { FailureLog } from './FailureLog';
 import { Job } from './Job';
+import { Memo } from './Memo';
+import { type LoadServices, createLoadContext } from './loadContext';
 import { type Outcome, toOutcome } from './outcome';
 import { recordOutcome } from './recordOutcome';
 
-export interface MonitorServices {
+export interface MonitorServices extends LoadServices {
   checkOptions: CheckOptions;
   clusters: Clusters;
   database: Database;
-  integrations: ScmIntegrationRegistry;
   logger: LoggerService;
-  repositories: Repositories;
+  namespaces: Namespaces;
   scopes: Scope[];
 }
 
-interface Revision {
-  commit: string;
-  desired: DesiredState;
-}
-
-/** Keeps one target's stored result current: from Git at each refresh, from the cluster at each event. */
+/** Keeps one target's stored result current: from its source at each refresh, from the cluster at each event. */
 export class TargetMonitor {
+  readonly target: ResolvedTarget;
+  private readonly entityRef: string;
+  private readonly source: DriftSource;
+  private readonly failures: FailureLog;
+  private readonly reader: ObjectReader;
+  private readonly member: Member;
+  private readonly memo = new Memo();
   private readonly loading = new Job(
     () => this.load(),
-    error => this.logFailure(error),
+    error => this.failures.log(error),
   );
   private readonly recording = new Job(
     () => this.record(),
-    error => this.logFailure(error),
+    error => this.failures.log(error),
   );
   private live?: LiveCheck;
-  private lastRead?: Revision;
-  /** The revision that `live` follows, or why there is none. */
-  private state?: Revision | { problem: TargetProblem };
+  /** What `live` follows, or why there is nothing. */
+  private state?: LoadedSource | { problem: TargetProblem };
+  private inventory?: ClusterReport['inventory'];
   private recorded?: string;
   private confirmationDue = false;
   private stopped = false;
 
   constructor(
-    private readonly entityRef: string,
-    readonly target: ResolvedTarget,
+    subject: {
+      entityRef: string;
+      entity: () => Entity;
+      target: ResolvedTarget;
+      source: DriftSource;
+    },
     private readonly services: MonitorServices,
-  ) {}
+  ) {
+    const { entityRef, entity, target, source } = subject;
+    this.entityRef = entityRef;
+    this.target = target;
+    this.source = source;
+    this.failures = new FailureLog(
+      services.logger,
+      `check target ${target.name} of ${entityRef}`,
+    );
+    this.reader = new ObjectReader(
+      name => services.clusters.get(name),
+      () => this.refresh(),
+    );
+    this.member = services.namespaces.join(
+      { entityRef, entity, target: target.name, ...target.description },
+      () => this.recording.request(),
+    );
+  }
 
   refresh(): void {
     if (!this.stopped) this.loading.request();
@@ -66,6 +96,9 @@ export class TargetMonitor {
 
   async stop(): Promise<void> {
     this.stopped = true;
+    this.failures.mute();
+    this.member.leave();
+    this.reader.close();
     this.live?.close();
     await this.recording.idle();
   }
@@ -73,66 +106,69 @@ export class TargetMonitor {
   private async load(): Promise<void> {
     try {
       if ('fault' in this.target) throw new TargetError(this.target.fault);
-      this.state = await this.follow(this.target.spec);
+      this.state = await this.follow(this.target.found, this.target.location);
+      this.reader.dropUnused();
+      this.memo.dropUnused();
     } catch (error) {
-      this.state = { problem: this.explain(error) };
+      this.state = { problem: this.failures.explain(error) };
     }
     this.confirmationDue = true;
     this.recording.request();
   }
 
-  private async follow({
-    location,
-    source,
-    cluster: clusterName,
-    namespace,
-  }: TargetSpec): Promise<Revision> {
-    const { clusters, repositories, scopes, checkOptions } = this.services;
-    const cluster = clusters.get(clusterName);
-    const reach = {
+  private async follow(
+    found: SourceTarget,
+    location: string,
+  ): Promise<LoadedSource> {
+    const { clusters, database, scopes, checkOptions } = this.services;
+    const cluster = clusters.get(found.cluster);
+    const grant = new Grant(scopes, { ...found, location });
+    const context = createLoadContext(this.services, {
       location,
-      repository: source.repository,
-      ref: source.ref ?? 'HEAD',
-      cluster: clusterName,
-    };
-    const granted = scopesFor(scopes, reach, namespace);
+      cluster,
+      grant,
+      memo: this.memo,
+      clusters: clusters.asReader(this.reader),
+    });
+    const loaded = await this.source.load(found, context);
+    const desired = requireObjects(
+      loaded.desired,
+      found.source?.path ?? 'The source',
+    );
 
-    const remote = repositories.get(source.repository);
-    const commit = await remote.resolve(source.ref);
-    if (this.lastRead?.commit !== commit) {
-      const desired = await remote.withCheckout(commit, checkout =>
-        readManifests(source.path, { checkout }),
-      );
-      this.lastRead = { commit, desired };
-    }
-    const revision = this.lastRead;
-
+    // Where the source keeps no record of what it deployed, what earlier checks saw stands in.
+    this.inventory ??= await readInventory(
+      database.knex,
+      this.entityRef,
+      found.name,
+    );
+    const deployed = desired.deployed ?? this.inventory;
     const plan = await planCheck(
-      revision.desired.objects,
+      { ...desired, deployed },
       cluster.discovery,
-      namespace,
+      found.namespace,
+      resource => grant.covers(resource),
     );
     // Without its kind's description, an object's namespace is a guess; and it will not be read.
-    const toRead = plan.objects.filter(
-      ({ placement }) => placement.is === 'served',
-    );
-    checkResources(
-      granted,
-      reach,
-      toRead.map(({ resource }) => resource),
+    grant.requireResources(
+      plan.objects
+        .filter(({ placement }) => placement.is === 'served')
+        .map(({ resource }) => resource),
     );
     if (!this.stopped)
       this.live ??= new LiveCheck(cluster.watches, checkOptions, () =>
         this.recording.request(),
       );
     await this.live?.follow(plan);
-    return revision;
+    this.member.declare(plan);
+    return loaded;
   }
 
   private async record(): Promise<void> {
     const { entityRef, target, services } = this;
     const outcome = this.stopped ? undefined : this.outcome();
     if (!outcome) return;
+    this.member.setKnown('result' in outcome);
     const { confirmationDue } = this;
     this.confirmationDue = false;
     const text = JSON.stringify(outcome);
@@ -157,42 +193,21 @@ export class TargetMonitor {
       return state && { problem: state.problem, findings: [] };
     try {
       const report = this.live?.report(new Date());
-      if (!report || !('spec' in target)) return undefined;
-      return toOutcome(report, {
-        entityRef,
-        target: target.name,
-        cluster: target.spec.cluster,
-        revision: state.commit,
-        revisionUrl: commitUrl(
-          target.spec.source.repository,
-          state.commit,
-          this.services.integrations,
-        ),
-        skippedFiles: state.desired.skippedFiles,
-      });
+      if (!report) return undefined;
+      const shared = this.member.amongOthers(report);
+      if (!report.errors.length) this.inventory = shared.inventory;
+      const { desired, ...source } = state;
+      return toOutcome(
+        shared,
+        { ...source, skippedFiles: desired.skippedFiles },
+        {
+          entityRef,
+          target: target.name,
+          cluster: target.description.cluster,
+        },
+      );
     } catch (error) {
-      return { problem: this.explain(error), findings: [] };
+      return { problem: this.failures.explain(error), findings: [] };
     }
-  }
-
-  private explain(error: unknown): TargetProblem {
-    const problem = toProblem(error);
-    if (!problem) this.logFailure(error);
-    return (
-      problem ?? {
-        type: 'source',
-        message:
-          "The check failed unexpectedly; the backend's log has the cause",
-      }
-    );
-  }
-
-  private logFailure(error: unknown): void {
-    if (this.stopped) return;
-    const message = `Could not check target ${this.target.name} of ${this.entityRef}: ${messageOf(error)}`;
-    this.services.logger.error(
-      message,
-      error instanceof Error ? error : undefined,
-    );
   }
 }

@@ -1,8 +1,10 @@
 import type { TargetProblem } from 'backstage-plugin-drift-common';
 import { type Report, resourceKey } from 'backstage-plugin-drift-engine';
+import type { LoadedSource } from 'backstage-plugin-drift-node';
 import { createHash } from 'node:crypto';
 import type { HashedFinding } from '../database/findings';
 import type { TargetResult } from '../database/targets';
+import type { SharedReport } from '../namespaces/Namespaces';
 
 /** Beside a problem, the findings cover only the objects that could be read. */
 export type Outcome = { findings: HashedFinding[] } & (
@@ -12,28 +14,32 @@ export type Outcome = { findings: HashedFinding[] } & (
 const MOST_ERRORS_NAMED = 3;
 
 export function toOutcome(
-  report: Report,
-  context: { entityRef: string; target: string; cluster: string } & Pick<
-    TargetResult,
-    'revision' | 'revisionUrl' | 'skippedFiles'
-  >,
+  report: Report & Partial<SharedReport>,
+  source: Omit<LoadedSource, 'desired'> & Pick<TargetResult, 'skippedFiles'>,
+  {
+    entityRef,
+    target,
+    cluster,
+  }: { entityRef: string; target: string; cluster?: string },
 ): Outcome {
-  const { entityRef, target, cluster, ...source } = context;
-  const findings = report.findings.map(({ liveHash = '', ...difference }) => {
-    const identity = JSON.stringify([
-      entityRef,
-      target,
-      cluster,
-      resourceKey(difference.resource),
-      difference.path,
-    ]);
-    return {
-      id: createHash('sha256').update(identity).digest('hex').slice(0, 24),
-      target,
-      liveHash,
-      difference,
-    };
-  });
+  const unmanaged = report.errors.length ? undefined : report.unmanaged;
+  const findings = [...report.findings, ...(unmanaged ?? [])].map(
+    ({ liveHash = '', ...difference }) => {
+      const identity = JSON.stringify([
+        entityRef,
+        target,
+        cluster,
+        resourceKey(difference.resource),
+        difference.path,
+      ]);
+      return {
+        id: createHash('sha256').update(identity).digest('hex').slice(0, 24),
+        target,
+        liveHash,
+        difference,
+      };
+    },
+  );
 
   const { errors, health, objectCount, notCompared, ownedByOthers, ignored } =
     report;
@@ -66,6 +72,10 @@ export function toOutcome(
       notCompared,
       ownedByOthers,
       ignored,
+
+      conflicts: report.conflicts,
+      inventory: report.inventory,
+      unmanagedUnknown: !unmanaged,
     },
   };
 }

@@ -31,8 +31,11 @@ export async function recordOutcome(
     (await readFindings(tx, [entityRef])).map(finding => [finding.id, finding]),
   );
   const result = 'result' in outcome ? outcome.result : undefined;
+  // Argo CD and Flux also render from settings of their own, which the commit does not pin.
   const wasMatched =
-    result !== undefined && result.revision === last?.deployedRevision;
+    result?.revision !== undefined &&
+    !result.deployer &&
+    result.revision === last?.deployedRevision;
 
   for (const finding of outcome.findings) {
     await recordFinding(
@@ -50,7 +53,10 @@ export async function recordOutcome(
 
   const ids = new Set(outcome.findings.map(({ id }) => id));
   for (const finding of stored.values()) {
-    if (finding.target !== target) {
+    const isUnjudged =
+      finding.difference.type === 'unmanaged' &&
+      outcome.result.unmanagedUnknown;
+    if (finding.target !== target || isUnjudged) {
       ids.add(finding.id);
     } else if (!ids.has(finding.id)) {
       await deleteFinding(change, finding.id);
@@ -63,9 +69,10 @@ export async function recordOutcome(
     }
   }
   await resolveSettled(change, openExceptions, ids);
-  const deployedRevision = outcome.result.inSync
+  const matched = outcome.result.inSync
     ? outcome.result.revision
     : last?.deployedRevision;
+  const deployedRevision = outcome.result.deployedRevision ?? matched;
   await writeCheck(change, target, {
     result: { ...outcome.result, deployedRevision },
   });

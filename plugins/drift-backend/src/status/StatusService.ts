@@ -3,6 +3,8 @@ import {
   type EntityStatus,
   type EntitySummary,
   type Page,
+  type UnassignedObject,
+  driftUnassignedReadPermission,
   driftStatusReadPermission,
 } from 'backstage-plugin-drift-common';
 import { type Access, ownersOf } from '../access/Access';
@@ -15,9 +17,10 @@ import { readFindings } from '../database/findings';
 import { readAllTargets, readEntityRefPage } from '../database/targets';
 import { ExceptionRules } from '../exceptions/rules';
 import { asOf } from '../exceptions/state';
-import type { EntitiesQuery } from '../requests';
+import { readUnassigned } from '../database/unassigned';
+import type { EntitiesQuery, PageQuery } from '../requests';
 import type { Settings } from '../settings';
-import { namesTargets } from '../targets/annotations';
+import { namesTargets } from '../sources/path/annotations';
 import { type Clock, type StoredState, deriveEntityState } from './entityState';
 
 const CLOSED_EXCEPTIONS_SHOWN = 20;
@@ -89,6 +92,15 @@ export class StatusService {
       nextCursor:
         items.length > query.limit ? page.at(-1)?.entityRef : undefined,
     };
+  }
+
+  /** Unmanaged objects that no entity answers for. No entity guards them, so only admins see them. */
+  async listUnassigned(
+    credentials: BackstageCredentials,
+    query: PageQuery,
+  ): Promise<Page<UnassignedObject>> {
+    await this.access.requireAdmin(credentials, driftUnassignedReadPermission);
+    return readUnassigned(this.database.knex, query);
   }
 
   private async summarize(

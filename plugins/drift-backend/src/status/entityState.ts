@@ -8,7 +8,7 @@ import type {
 import { worstHealth } from 'backstage-plugin-drift-engine';
 import type { StoredException } from '../database/exceptions';
 import { type StoredFinding, withoutHash } from '../database/findings';
-import type { StoredTarget } from '../database/targets';
+import type { StoredTarget, TargetResult } from '../database/targets';
 import { asOf, byPin, pinOf } from '../exceptions/state';
 import { formatInterval } from '../reports/interval';
 
@@ -51,9 +51,11 @@ export function deriveEntityState(
   const approved = byPin(exceptions, 'approved');
   const pending = byPin(exceptions, 'pending');
   const findings = stored.findings
-    .filter(finding =>
-      stored.targets.some(({ name }) => name === finding.target),
-    )
+    .filter(finding => {
+      const target = stored.targets.find(({ name }) => name === finding.target);
+      if (!target || finding.difference.type !== 'unmanaged') return target;
+      return !target.result?.unmanagedUnknown && !problemOf(target, clock);
+    })
     .map(finding => ({
       ...withoutHash(finding),
       firstSeenAt: finding.firstSeenAt,
@@ -120,10 +122,11 @@ function deriveTarget(
   clock: Clock,
 ): Target {
   const { name, description, checkedAt, resultAt } = stored;
-  const { inSync, ...result } = stored.result ?? {
-    ...NO_RESULT,
-    inSync: false,
-  };
+  const { inSync, inventory, unmanagedUnknown, ...result }: TargetResult =
+    stored.result ?? {
+      ...NO_RESULT,
+      inSync: false,
+    };
   const target: Target = {
     name,
     ...description,

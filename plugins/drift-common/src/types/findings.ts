@@ -46,6 +46,15 @@ export interface Difference {
   detail?: string;
 }
 
+/**
+ * An unmanaged object that no entity answers for.
+ *
+ * @public
+ */
+export interface UnassignedObject extends Difference {
+  cluster: string;
+}
+
 /** @public */
 export interface Finding extends Difference {
   /** Stable while the same field of the same object differs. */

@@ -84,8 +84,38 @@ export interface Target {
   }>;
   /** Differences that an admin's ignore rule hides, with the rule's reason. */
   ignored: Array<Difference & { reason: string }>;
+  /** Objects, or fields of them, that two tools or two entities claim. They leave `sync` alone. */
+  conflicts?: Array<{
+    resource: ResourceRef;
+    field?: string;
+    owners: string[];
+  }>;
+  /** Set when a tool in the cluster deploys the target. */
+  deployer?: Deployer;
   /** Files of the source that are not manifests. */
   skippedFiles: Array<{ file: string; reason: string }>;
+}
+
+/**
+ * What Argo CD or Flux itself says about a target.
+ *
+ * @public
+ */
+export interface Deployer {
+  /** Such as `Argo CD`. */
+  name: string;
+  /** Such as `Application argocd/web`. */
+  object: string;
+  url?: string;
+  /** Its own verdicts, in its own words. */
+  sync?: string;
+  health?: string;
+  /** Such as self-heal and prune. */
+  settings: Array<{ name: string; value: string }>;
+  /** Why it may call the target in sync while there are findings. Shown only then. */
+  blindSpots?: string;
+  /** `broad` marks a rule that hides a whole spec or object. */
+  ignoreRules: Array<{ description: string; broad: boolean }>;
 }
 
 /** @public */

@@ -5,14 +5,14 @@ import {
 } from 'backstage-plugin-drift-common';
 import { FAILSAFE_SCHEMA, YAMLException, load } from 'js-yaml';
 import { z } from 'zod';
-import { TargetError } from './problems';
+import { TargetError } from '../../targets/problems';
 
 export const TARGET_ANNOTATIONS = [
   DRIFT_PATH_ANNOTATION,
   DRIFT_TARGETS_ANNOTATION,
 ];
 export const CLUSTER_ANNOTATION = 'backstage.io/kubernetes-cluster';
-export const DEFAULT_TARGET_NAME = 'default';
+const DEFAULT_TARGET_NAME = 'default';
 const NAMESPACE_ANNOTATION = 'backstage.io/kubernetes-namespace';
 const MOST_TARGETS = 200;
 
@@ -32,6 +32,12 @@ const targetList = z
       namespace: text,
       repository: text,
       ref: text,
+      chart: text,
+      version: text,
+      release: text,
+      values: z
+        .union([z.string().min(1), z.array(z.string().min(1))])
+        .optional(),
     }),
   )
   .min(1)

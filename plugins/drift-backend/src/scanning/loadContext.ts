@@ -1,0 +1,107 @@
+import type { UrlReaderService } from '@backstage/backend-plugin-api';
+import type { ScmIntegrationRegistry } from '@backstage/integration';
+import {
+  type ChartAccess,
+  SourceError,
+  messageOf,
+  readWithinLimit,
+  toHttpUrl,
+} from 'backstage-plugin-drift-engine';
+import type {
+  ClusterReader,
+  GitTree,
+  LoadContext,
+} from 'backstage-plugin-drift-node';
+import type { Cluster } from '../clusters/Clusters';
+import type { Repositories } from '../git/Repositories';
+import { commitUrl } from '../git/hosts';
+import type { Grant } from '../targets/Grant';
+import { findHome, normalizeRepositoryUrl } from '../targets/location';
+import type { Host, Memo } from './Memo';
+
+export interface LoadServices {
+  chartRepositories: Array<ChartAccess & { url: string }>;
+  integrations: ScmIntegrationRegistry;
+  repositories: Repositories;
+  urlReader: UrlReaderService;
+}
+
+/** What a source may reach during one load of one target. */
+export function createLoadContext(
+  { chartRepositories, integrations, repositories, urlReader }: LoadServices,
+  target: {
+    location: string;
+    cluster: Cluster;
+    grant: Grant;
+    memo: Memo;
+    clusters: ClusterReader;
+  },
+): LoadContext {
+  const { location, cluster, grant, memo } = target;
+
+  const normalize = (url: string) => {
+    // The only folder on this machine that an entity may name is the one that it was read from.
+    const folder =
+      location.startsWith('file:') &&
+      findHome(location, integrations)?.repository;
+    if (folder && [folder, `file://${folder}`].includes(url)) return folder;
+    const isOci = url.startsWith('oci://');
+    const normal = normalizeRepositoryUrl(
+      isOci ? url.replace('oci', 'https') : toHttpUrl(url),
+    );
+    return isOci ? normal.replace('https', 'oci') : normal;
+  };
+
+  const openRepository = async (
+    url: string,
+    ref?: string,
+  ): Promise<GitTree> => {
+    const repository = normalize(url);
+    grant.requireRepository(repository, ref || 'HEAD');
+    const remote = repositories.get(repository);
+    const commit = await remote.resolve(ref || undefined);
+    return {
+      id: `${repository}@${commit}`,
+      commit,
+      url: commitUrl(repository, commit, integrations),
+      withFiles: read => remote.withCheckout(commit, read),
+    };
+  };
+
+  const host: Host = {
+    openRepository,
+    capabilities: () => cluster.capabilities(),
+    async chartAccess(url) {
+      const repository = normalize(url);
+      grant.requireRepository(repository);
+      return (
+        chartRepositories.find(known =>
+          `${repository}/`.startsWith(`${known.url}/`),
+        ) ?? {}
+      );
+    },
+    authorizeDownload: url =>
+      grant.requireRepository(normalize(url.split('?')[0])),
+    async download(url) {
+      try {
+        const response = await urlReader.readUrl(url, {
+          signal: AbortSignal.timeout(60_000),
+        });
+        return await (response.stream
+          ? readWithinLimit(response.stream(), url)
+          : response.buffer());
+      } catch (error) {
+        throw new SourceError(
+          `Cannot download ${url.split('?')[0]}: ${messageOf(error)}`,
+        );
+      }
+    },
+  };
+
+  return {
+    ...target.clusters,
+    openRepository,
+    authorize: (url, ref) => grant.requireRepository(normalize(url), ref),
+    memo: (key, render) => memo.get(key, host, render),
+  };
+}

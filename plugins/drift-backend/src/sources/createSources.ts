@@ -1,0 +1,21 @@
+import type { Config } from '@backstage/config';
+import type { ScmIntegrationRegistry } from '@backstage/integration';
+import type { DriftSource } from 'backstage-plugin-drift-node';
+import { createArgoCdSource } from './argocd/argoCdSource';
+import { fluxSource } from './flux/fluxSource';
+import { createPathSource } from './path/pathSource';
+
+/** In tiers: a team's own `drift/` annotations win over what a deployer's would find. */
+export function createSources(
+  services: { config: Config; integrations: ScmIntegrationRegistry },
+  added: DriftSource[],
+): DriftSource[][] {
+  const tiers: DriftSource[][] = [
+    [createPathSource(services.integrations)],
+    [fluxSource, createArgoCdSource(services.config), ...added],
+  ];
+  const types = tiers.flat().map(({ type }) => type);
+  const taken = types.find((type, index) => types.indexOf(type) !== index);
+  if (taken) throw new Error(`Two Drift sources have the type "${taken}"`);
+  return tiers;
+}

@@ -1,0 +1,104 @@
+import type { ScmIntegrationRegistry } from '@backstage/integration';
+import {
+  ClusterError,
+  type DesiredState,
+  SourceError,
+  detectSourceType,
+  parseYamlMap,
+  readManifests,
+  readTreeFile,
+  releaseSecretPrefix,
+  renderHelm,
+  renderKustomize,
+  withReleaseHistory,
+} from 'backstage-plugin-drift-engine';
+import type {
+  DriftSource,
+  GitTree,
+  LoadContext,
+  SourceTarget,
+} from 'backstage-plugin-drift-node';
+import { TARGET_ANNOTATIONS } from './annotations';
+import { type PathSpec, resolveTargets } from './resolveTargets';
+
+/** Manifests, a Kustomization or a chart, at a path that the entity's annotations name. */
+export function createPathSource(
+  integrations: ScmIntegrationRegistry,
+): DriftSource<PathSpec> {
+  return {
+    type: 'path',
+    annotations: TARGET_ANNOTATIONS,
+    findTargets: async (entity, { clusterNames }) => ({
+      targets: resolveTargets(entity, { integrations, clusterNames }),
+    }),
+    async load(target, context) {
+      const { repository, ref, path, chart, values, release } = target.spec;
+      const tree = await context.openRepository(repository, ref);
+      const sourceType = chart
+        ? 'helm'
+        : await context.memo(['type', tree.id], () =>
+            detectSourceType(tree, path),
+          );
+      const loaded = {
+        sourceType,
+        revision: tree.commit,
+        revisionUrl: tree.url,
+      };
+      if (sourceType === 'helm')
+        return { ...loaded, desired: await loadChart(target, tree, context) };
+      if (values.length || release)
+        throw new SourceError(
+          `${path} is not a Helm chart, so it takes no values and no release`,
+        );
+      const desired = await context.memo(['objects', tree.id], host =>
+        sourceType === 'kustomize'
+          ? renderKustomize({ tree, path }, host)
+          : tree.withFiles(checkout => readManifests(path, { checkout })),
+      );
+      return { ...loaded, desired };
+    },
+  };
+}
+
+async function loadChart(
+  { cluster, namespace, spec }: SourceTarget<PathSpec>,
+  tree: GitTree,
+  context: LoadContext,
+): Promise<DesiredState> {
+  const releaseName = spec.release ?? spec.defaultRelease;
+  const rendered = await context.memo(['chart', tree.id], async host => {
+    const values = [];
+    for (const file of spec.values) {
+      const text = await readTreeFile(tree, file);
+      if (text === undefined) throw new SourceError(`${file} does not exist`);
+      values.push(parseYamlMap(text, file));
+    }
+    return renderHelm(
+      {
+        chart: spec.chart ?? { tree, path: spec.path },
+        releaseName,
+        namespace,
+        values,
+      },
+      host,
+    );
+  });
+  const records = await context
+    .listObjects({
+      cluster,
+      namespace,
+      apiVersion: 'v1',
+      kind: 'Secret',
+      namePrefix: releaseSecretPrefix(releaseName),
+    })
+    .catch(error => {
+      // Without Secrets, findings go without their release.
+      if (error instanceof ClusterError && error.status === 403) return [];
+      throw error;
+    });
+  return withReleaseHistory(
+    { ...rendered, release: `${namespace}/${releaseName}` },
+    releaseName,
+    records ?? [],
+  );
+}

@@ -1,0 +1,89 @@
+import type { Entity } from '@backstage/catalog-model';
+import type { Target } from 'backstage-plugin-drift-common';
+import type {
+  DesiredState,
+  Manifest,
+  ObjectQuery,
+  RenderHost,
+  Tree,
+} from 'backstage-plugin-drift-engine';
+
+/**
+ * A way to learn what an entity deploys. An error that either method throws makes the target
+ * Unknown; the message of a `SourceError` is shown on the card.
+ *
+ * @public
+ */
+export interface DriftSource<Spec = unknown> {
+  /** Such as `argocd`. */
+  type: string;
+  /** The source is asked about entities that have any of these annotations. */
+  annotations: string[];
+  findTargets(
+    entity: Entity,
+    clusters: ClusterReader,
+  ): Promise<FoundTargets<Spec>>;
+  /** Called at each scan and when an object that it listed changes, so keep costly work in `memo`. */
+  load(target: SourceTarget<Spec>, context: LoadContext): Promise<LoadedSource>;
+}
+
+/** @public */
+export interface SourceTarget<Spec = unknown> {
+  /** Unique within the entity, and stable: findings and exceptions belong to it. No colon. */
+  name: string;
+  cluster: string;
+  /** For objects that name none. */
+  namespace: string;
+  source?: Target['source'];
+  /** Plain data for `load`. The target starts afresh when it changes. */
+  spec: Spec;
+}
+
+/** @public */
+export interface FoundTargets<Spec = unknown> {
+  /** One with a `fault` is Unknown for that reason. */
+  targets: Array<SourceTarget<Spec> | { name: string; fault: string }>;
+  /** Why the list may be incomplete. Known targets that it lacks are then kept, as Unknown. */
+  problems?: string[];
+}
+
+/**
+ * Reads through the shared watches. The admin's scopes do not apply, so show nothing that is read here
+ * beyond names and status.
+ *
+ * @public
+ */
+export interface ClusterReader {
+  clusterNames: string[];
+  /** Undefined if the cluster does not serve the kind. A refusal throws a `ClusterError` with status 403. */
+  listObjects(query: ObjectQuery): Promise<Manifest[] | undefined>;
+}
+
+/** @public */
+export interface GitTree extends Tree {
+  commit: string;
+  /** The commit's page on the Git host. */
+  url?: string;
+}
+
+/**
+ * Each repository, chart and download is checked against the admin's scopes.
+ *
+ * @public
+ */
+export interface LoadContext extends ClusterReader {
+  /** Takes HTTP(S) and SSH URLs; both are fetched over HTTP(S). */
+  openRepository(url: string, ref?: string): Promise<GitTree>;
+  /** Checks the scopes for a repository whose content arrives by another way. */
+  authorize(url: string, ref?: string): void;
+  /** Runs `render` again only when `key`, or something that it got from `host`, has changed. */
+  memo<T>(key: unknown, render: (host: RenderHost) => Promise<T>): Promise<T>;
+}
+
+/** @public */
+export interface LoadedSource extends Pick<
+  Target,
+  'revision' | 'revisionUrl' | 'deployedRevision' | 'deployer' | 'sourceType'
+> {
+  desired: DesiredState;
+}
