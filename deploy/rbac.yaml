@@ -38,17 +38,21 @@ rules:
       - apiextensions.k8s.io
       - apiregistration.k8s.io
       - apps
+      - argoproj.io
       - autoscaling
       - batch
       - discovery.k8s.io
       - flowcontrol.apiserver.k8s.io
+      - helm.toolkit.fluxcd.io
       - keda.sh
+      - kustomize.toolkit.fluxcd.io
       - networking.k8s.io
       - node.k8s.io
       - policy
       - rbac.authorization.k8s.io
       - resource.k8s.io
       - scheduling.k8s.io
+      - source.toolkit.fluxcd.io
       - storage.k8s.io
     resources: ['*']
     verbs: [get, list, watch]

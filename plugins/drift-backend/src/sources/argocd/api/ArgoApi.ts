@@ -1,0 +1,131 @@
+import {
+  type Json,
+  SourceError,
+  getList,
+  getString,
+  isMap,
+  readWithinLimit,
+} from 'backstage-plugin-drift-engine';
+import { Readable } from 'node:stream';
+import type { ReadableStream } from 'node:stream/web';
+import type { ApplicationQuery } from '../annotations';
+import type { Application } from '../application';
+import type { Instance } from '../settings';
+
+const TIMEOUT_MS = 30_000;
+
+/** One instance's REST API. No error quotes a reply, since Argo CD's may quote a manifest. */
+export class ArgoApi {
+  readonly name: string;
+  readonly url: string;
+  private session?: Promise<string | undefined>;
+
+  constructor(private readonly instance: Instance) {
+    this.name = instance.name;
+    this.url = instance.url;
+  }
+
+  listApplications({
+    name,
+    selector,
+    project,
+    namespace,
+  }: ApplicationQuery): Promise<Json[]> {
+    return this.list('applications', {
+      name,
+      selector,
+      projects: project,
+      appNamespace: namespace,
+    });
+  }
+
+  listManagedResources({ metadata }: Application): Promise<Json[]> {
+    return this.list(
+      `applications/${encodeURIComponent(metadata.name)}/managed-resources`,
+      {
+        appNamespace: metadata.namespace,
+      },
+    );
+  }
+
+  private async list(
+    path: string,
+    parameters: Record<string, string | undefined>,
+  ): Promise<Json[]> {
+    const query = new URLSearchParams();
+    for (const [key, value] of Object.entries(parameters))
+      if (value) query.set(key, value);
+    const ask = async () => {
+      const token = await this.token();
+      return this.send(`${path}?${query}`, {
+        headers: token ? { Authorization: `Bearer ${token}` } : {},
+      });
+    };
+    let response = await ask();
+    if (response.status === 401 && this.session) {
+      await response.body?.cancel();
+      this.session = undefined;
+      response = await ask();
+    }
+    return getList(await this.read(response, path), 'items');
+  }
+
+  private async token(): Promise<string | undefined> {
+    const { token, username, password } = this.instance;
+    if (token || !password) return token;
+    this.session ??= this.send('session', {
+      method: 'POST',
+      headers: { 'Content-Type': 'application/json' },
+      body: JSON.stringify({ username, password }),
+    })
+      .then(async response =>
+        getString(await this.read(response, 'session'), 'token'),
+      )
+      .catch(error => {
+        this.session = undefined;
+        throw error;
+      });
+    return this.session;
+  }
+
+  private send(path: string, init: RequestInit): Promise<Response> {
+    return fetch(`${this.url}/api/v1/${path}`, {
+      ...init,
+      // A redirect would take the password elsewhere.
+      redirect: 'manual',
+      signal: AbortSignal.timeout(TIMEOUT_MS),
+    }).catch(error => {
+      throw new SourceError(
+        `Cannot reach Argo CD ${this.name} (${error.cause?.code ?? error.name})`,
+      );
+    });
+  }
+
+  private async read(
+    { ok, status, body }: Response,
+    path: string,
+  ): Promise<Json> {
+    if (!ok || !body) {
+      await body?.cancel();
+      const hint =
+        status === 401 || status === 403
+          ? '. Check its credentials in argocd.appLocatorMethods.'
+          : '';
+      throw new SourceError(
+        `Argo CD ${this.name} answered ${status} for ${path}${hint}`,
+      );
+    }
+    const reply = `The reply of Argo CD ${this.name} for ${path}`;
+    try {
+      const bytes = await readWithinLimit(
+        Readable.fromWeb(body as ReadableStream),
+        reply,
+      );
+      const value: unknown = JSON.parse(Buffer.from(bytes).toString());
+      if (isMap(value)) return value;
+    } catch (error) {
+      if (error instanceof SourceError) throw error;
+    }
+    throw new SourceError(`${reply} is not a whole JSON object`);
+  }
+}

@@ -1,0 +1,41 @@
+import { TargetError } from '../../targets/problems';
+import type { Application } from './application';
+import type { Home } from './homes';
+import type { ArgoSettings } from './settings';
+
+const OWN = { server: 'https://kubernetes.default.svc', name: 'in-cluster' };
+
+const plain = (url: string | undefined) => url?.replace(/(:443)?\/*$/, '');
+
+/** The portal's cluster that the Application deploys to. */
+export async function resolveDestination(
+  app: Application,
+  home: Home,
+  { destinations }: ArgoSettings,
+  clusterNames: string[],
+): Promise<string> {
+  const { server, name } = app.spec.destination;
+  if (Boolean(server) === Boolean(name))
+    throw new TargetError(
+      "The Application's destination needs either a server or a name",
+    );
+  const isOwn = plain(server) === OWN.server || name === OWN.name;
+  const own = isOwn ? await home.clusterOf(app) : undefined;
+  if (own) return own;
+
+  const wanted = isOwn ? OWN : { server: plain(server), name };
+  const mapped = destinations.find(
+    entry =>
+      (!entry.from || entry.from === home.name) &&
+      ((wanted.server && plain(entry.server) === wanted.server) ||
+        (wanted.name && entry.name === wanted.name)),
+  );
+  const cluster =
+    mapped?.cluster ??
+    clusterNames.find(known => known === (isOwn ? home.name : name));
+  if (!cluster)
+    throw new TargetError(
+      `The destination ${server || name} is none of the portal's clusters. An admin can map it in drift.argocd.destinations.`,
+    );
+  return cluster;
+}
