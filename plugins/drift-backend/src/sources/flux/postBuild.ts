@@ -1,0 +1,112 @@
+import {
+  type DeclaredObject,
+  SourceError,
+  parseManifests,
+  parseYamlMap,
+} from 'backstage-plugin-drift-engine';
+import type { FluxCluster } from './FluxCluster';
+import { expandVariables } from './expandVariables';
+import { marksOf } from './objectMarks';
+import { addressesOf, scalarsOf, withholdIfRevealing } from './secrecy';
+import type { KustomizationSpec } from './specs';
+
+export interface Variable {
+  name: string;
+  value: string;
+  isSecret: boolean;
+}
+
+export interface Substituted {
+  objects: DeclaredObject[];
+  sensitive: string[];
+  unset: string[];
+}
+
+/** Lowest first. Undefined when Flux would not substitute at all. */
+export async function readVariables(
+  cluster: FluxCluster,
+  namespace: string,
+  postBuild: KustomizationSpec['postBuild'],
+): Promise<Variable[] | undefined> {
+  const variables: Variable[] = [];
+  const add = (entries: Iterable<[string, string]>, isSecret: boolean) => {
+    for (const [name, value] of entries)
+      variables.push({ name, value: value.replaceAll('\n', ''), isSecret });
+  };
+  for (const reference of postBuild?.substituteFrom ?? [])
+    add(
+      (await cluster.readData({ ...reference, namespace })) ?? [],
+      reference.kind === 'Secret',
+    );
+  add(Object.entries(postBuild?.substitute ?? {}), false);
+  return variables.length || postBuild?.substituteStrategy === 'Always'
+    ? variables
+    : undefined;
+}
+
+/** Works on each object's text, as Flux does, so a value can change its type. */
+export function substitute(
+  built: Buffer,
+  origin: string,
+  variables: Variable[] | undefined,
+): Substituted {
+  const byName = new Map(variables?.map(variable => [variable.name, variable]));
+  const sensitive = new Set<string>();
+  const unset = new Set<string>();
+  const parse = (text: string) =>
+    parseManifests(Buffer.from(text), origin).map(({ manifest }) => ({
+      manifest,
+      origin,
+    }));
+
+  const objects = String(built)
+    .split(/^---\n/m)
+    .flatMap(text => {
+      const [template] = parse(text);
+      if (!template) return [];
+      if (
+        !variables ||
+        marksOf(template.manifest, 'kustomize', 'substitute').includes(
+          'disabled',
+        )
+      )
+        return template;
+      const used: string[] = [];
+      const expanded = expandVariables(text, {
+        get: name => byName.get(name)?.value,
+        onUnset: name => unset.add(name),
+        onExpanded(name, result) {
+          if (result && byName.get(name)?.isSecret)
+            used.push(...formsOf(result));
+        },
+      });
+      used.forEach(secret => sensitive.add(secret));
+      const known = new Set(addressesOf(template.manifest));
+      try {
+        return parse(expanded).map(object =>
+          withholdIfRevealing(object, used, known),
+        );
+      } catch (error) {
+        if (!(error instanceof SourceError)) throw error;
+        const { kind, metadata } = template.manifest;
+        // The parser may quote a part of a value.
+        const detail = used.length ? '' : `: ${error.message}`;
+        throw new SourceError(
+          `postBuild: ${kind} ${metadata.name} is no valid object once its variables are filled in${detail}`,
+        );
+      }
+    });
+  return { objects, sensitive: [...sensitive], unset: [...unset] };
+}
+
+/** YAML may read a value as a list, or drop its quotes. */
+function formsOf(secret: string): string[] {
+  try {
+    return [
+      secret,
+      ...scalarsOf(parseYamlMap(`value: ${secret}`, 'a variable')),
+    ];
+  } catch {
+    return [secret];
+  }
+}
