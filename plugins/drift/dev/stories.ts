@@ -1,4 +1,5 @@
 import { fixtureApi, refuse } from '../src/__fixtures__/api';
+import { deployedByArgo } from '../src/__fixtures__/deployed';
 import { terraformOnly, withAdvisory } from '../src/__fixtures__/reported';
 import { journal, statuses } from '../src/__fixtures__/statuses';
 import type { DriftApi } from '../src/api/DriftApi';
@@ -24,6 +25,7 @@ export const stories: Record<string, () => DriftApi> = {
       () => fixtureApi(status, name === 'excepted' ? journal : []),
     ]),
   ),
+  deployedByArgo: () => fixtureApi(deployedByArgo),
   terraformOnly: () => fixtureApi(terraformOnly),
   withAdvisory: () => fixtureApi(withAdvisory),
   loading: () => answering(() => new Promise(() => {})),

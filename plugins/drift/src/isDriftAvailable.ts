@@ -1,20 +1,18 @@
 import type { Entity } from '@backstage/catalog-model';
-import {
-  DRIFT_PATH_ANNOTATION,
-  DRIFT_TARGETS_ANNOTATION,
-} from 'backstage-plugin-drift-common';
+
+const NAMES_A_SOURCE = /^(drift\/|argocd\/|backstage\.io\/kubernetes-id$)/;
 
 /**
- * True for any entity with a drift annotation, and for every Component, whose
- * card then explains how to add one.
+ * True for any entity with a Drift, Argo CD or Kubernetes id annotation, and
+ * for every Component, whose card then explains how to add one.
  *
  * @public
  */
-export function isDriftAvailable(entity: Entity): boolean {
-  const annotations = entity.metadata.annotations ?? {};
+export function isDriftAvailable({ kind, metadata }: Entity): boolean {
   return (
-    entity.kind.toLocaleLowerCase('en-US') === 'component' ||
-    DRIFT_PATH_ANNOTATION in annotations ||
-    DRIFT_TARGETS_ANNOTATION in annotations
+    kind.toLocaleLowerCase('en-US') === 'component' ||
+    Object.keys(metadata.annotations ?? {}).some(key =>
+      NAMES_A_SOURCE.test(key),
+    )
   );
 }

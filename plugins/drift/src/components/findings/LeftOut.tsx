@@ -29,7 +29,7 @@ export function LeftOut({ target }: { target: Target }) {
             differences={ignored}
             note={({ reason }) => (
               <Typography variant="body2">
-                Ignored by an admin’s rule: {reason}
+                Ignored by a rule: {reason}
               </Typography>
             )}
           />

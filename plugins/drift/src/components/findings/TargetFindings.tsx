@@ -10,6 +10,8 @@ import { resourceLabel } from '../../model/text';
 import { DividedList, Row, Stack } from '../common/layout';
 import { ShowMore } from '../common/ShowMore';
 import { StatusBadges } from '../status/StatusBadges';
+import { Conflicts } from './Conflicts';
+import { DeployerDetails } from './DeployerDetails';
 import { FindingItem } from './FindingItem';
 import { LeftOut } from './LeftOut';
 import { TargetOrigin } from './TargetOrigin';
@@ -55,6 +57,8 @@ export function TargetFindings({
         </Row>
       )}
       <TargetOrigin target={target} />
+      <DeployerDetails target={target} />
+      <Conflicts target={target} />
       {note && <Typography variant="body2">{note}</Typography>}
       <ShowMore items={ordered} step={20}>
         {shown =>

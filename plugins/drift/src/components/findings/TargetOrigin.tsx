@@ -4,6 +4,17 @@ import { Code, Muted } from '../common/text';
 import { Ago } from '../common/time';
 import { Revision, shortRevision } from '../status/Revision';
 
+const SOURCE_LABELS: Record<string, string> = {
+  helm: 'Helm chart',
+  kustomize: 'Kustomization',
+};
+
+function repositoryLabel(repository: string): string {
+  return /^(file:\/\/)?\//.test(repository)
+    ? `the local repository “${repository.split('/').pop()}”`
+    : repository;
+}
+
 /** What is compared with what. */
 export function TargetOrigin({ target }: { target: Target }) {
   const { source, cluster, namespace, revision, deployedRevision } = target;
@@ -24,7 +35,8 @@ export function TargetOrigin({ target }: { target: Target }) {
       )}
       {source && (
         <Muted>
-          Git: <Code>{source.path}</Code> in {source.repository}
+          {SOURCE_LABELS[target.sourceType ?? ''] ?? 'Git'}:{' '}
+          <Code>{source.path}</Code> in {repositoryLabel(source.repository)}
           {source.ref && (
             <>
               , <Code>{source.ref}</Code>
@@ -49,7 +61,8 @@ export function TargetOrigin({ target }: { target: Target }) {
           )}
           {deployedRevision && deployedRevision !== revision && (
             <>
-              , last matched <Code>{shortRevision(deployedRevision)}</Code>
+              , last {target.deployer ? 'deployed' : 'matched'}{' '}
+              <Code>{shortRevision(deployedRevision)}</Code>
             </>
           )}
         </Muted>

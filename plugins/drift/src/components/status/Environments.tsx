@@ -4,6 +4,7 @@ import { count } from '../../model/text';
 import { DividedList, Row, Stack } from '../common/layout';
 import { Muted } from '../common/text';
 import { Ago } from '../common/time';
+import { DeployerVerdict } from './DeployerVerdict';
 import { ProblemNotice } from './ProblemNotice';
 import { Revision } from './Revision';
 import { StatusBadges } from './StatusBadges';
@@ -38,6 +39,7 @@ export function Environments({ status }: { status: EntityStatus }) {
                   </Muted>
                 )}
               </Row>
+              <DeployerVerdict target={target} />
               <ProblemNotice target={target} />
             </Stack>
           </li>

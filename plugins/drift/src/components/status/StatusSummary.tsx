@@ -8,6 +8,7 @@ import { Row, Stack } from '../common/layout';
 import { Muted } from '../common/text';
 import { Ago } from '../common/time';
 import { Approval } from '../exceptions/Approval';
+import { DeployerVerdict } from './DeployerVerdict';
 import { Environments } from './Environments';
 import { Fact, Facts } from './Facts';
 import { ProblemNotice } from './ProblemNotice';
@@ -34,6 +35,8 @@ export function StatusSummary({ status }: { status: EntityStatus }) {
         </Typography>
       )}
       <ExceptionSummary status={status} />
+      <ConflictCount status={status} />
+      {onlyTarget && <DeployerVerdict target={onlyTarget} />}
       {onlyTarget && <ProblemNotice target={onlyTarget} />}
       <Facts>
         <Fact label="Owner">
@@ -71,13 +74,24 @@ function describeFindings({
   const advisory = findings.filter(finding =>
     targets.some(target => target.advisory && target.name === finding.target),
   ).length;
+  const unmanaged = findings.filter(({ type }) => type === 'unmanaged').length;
   const notes = [
+    unmanaged && `${unmanaged} unmanaged`,
     excepted && `${excepted} excepted`,
     advisory && `${advisory} advisory`,
   ].filter(Boolean);
   return notes.length > 0
     ? `${findingCount} (${notes.join(', ')})`
     : String(findingCount);
+}
+
+function ConflictCount({ status }: { status: EntityStatus }) {
+  const { length } = status.targets.flatMap(({ conflicts = [] }) => conflicts);
+  return length ? (
+    <Typography variant="body2">
+      {count(length, 'conflict')} between owners
+    </Typography>
+  ) : null;
 }
 
 function ExceptionSummary({ status }: { status: EntityStatus }) {

@@ -1,0 +1,52 @@
+import { screen } from '@testing-library/react';
+import userEvent from '@testing-library/user-event';
+import { deployedByArgo } from '../__fixtures__/deployed';
+import { mockApi, panel, renderDrift } from '../__testUtils__/renderDrift';
+import { DriftCard } from './DriftCard';
+import { DriftContent } from './DriftContent';
+
+const withTarget = changes =>
+  mockApi({
+    ...deployedByArgo,
+    targets: [{ ...deployedByArgo.targets[0], ...changes }],
+  });
+
+it("puts the deployer's verdict beside ours, with a link", async () => {
+  await renderDrift(<DriftCard />, mockApi(deployedByArgo));
+  expect(panel('Drift')).toHaveTextContent(
+    'Argo CD says Synced, Healthy about',
+  );
+  expect(
+    screen.getByRole('link', { name: /Application argocd\/web/ }),
+  ).toHaveAttribute('href', deployedByArgo.targets[0].deployer.url);
+  expect(panel('Drift')).toHaveTextContent('1 conflict between owners');
+  expect(panel('Drift')).toHaveTextContent('2 (1 unmanaged)');
+});
+
+it('does not repeat an old verdict for an Unknown target', async () => {
+  await renderDrift(<DriftCard />, withTarget({ sync: 'Unknown' }));
+  expect(panel('Drift')).not.toHaveTextContent('Argo CD says');
+});
+
+it('says why it sees more, names both owners, and marks broad rules', async () => {
+  await renderDrift(<DriftContent />, mockApi(deployedByArgo));
+  expect(panel('Findings')).toHaveTextContent('Argo CD: self-heal on');
+  expect(panel('Findings')).toHaveTextContent(
+    'It compares only the fields that Git declares.',
+  );
+  expect(panel('Findings')).toHaveTextContent(
+    'Service web/web is claimed by Argo CD (Application web) and Helm (release web/web)',
+  );
+  await userEvent.click(
+    screen.getByRole('button', { name: 'Argo CD’s ignore rules (2, 1 broad)' }),
+  );
+  expect(screen.getByRole('list', { name: 'Ignore rules' })).toHaveTextContent(
+    /replicas Service: \/spec Hides a whole spec$/,
+  );
+});
+
+it('explains nothing when the deployer reports the drift too', async () => {
+  const deployer = { ...deployedByArgo.targets[0].deployer, sync: 'OutOfSync' };
+  await renderDrift(<DriftContent />, withTarget({ deployer }));
+  expect(panel('Findings')).not.toHaveTextContent('does not report this');
+});
