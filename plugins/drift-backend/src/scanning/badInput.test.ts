@@ -323,9 +323,13 @@ describe('narrow access', () => {
     ]);
     await portal.until('team-narrow', { sync: 'Synced' });
     await world.setData('team-narrow', { colour: 'blue' });
-    expect(
-      (await portal.until('team-narrow', { sync: 'OutOfSync' })).findings,
-    ).toMatchObject([{ live: 'blue' }]);
+    const { sync } = await portal.until('team-narrow', {
+      findings: [
+        { live: 'blue' },
+        { type: 'unmanaged', resource: { kind: 'RoleBinding' } },
+      ],
+    });
+    expect(sync).toBe('OutOfSync');
   });
 });
 

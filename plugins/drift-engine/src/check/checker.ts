@@ -162,15 +162,13 @@ export class Checker {
     if (objects instanceof ClusterError) return unreadable(resource, objects);
     const live = objects.get(resource.name);
     if (!live || !isLeftBehind(live)) return {};
-    const detail =
-      'It was deployed from this source, which no longer declares it';
+
     return {
       live,
       comparison: this.wholeObject({
         type: 'extraneous',
         cause: 'git-change',
         resource,
-        detail,
       }),
     };
   }

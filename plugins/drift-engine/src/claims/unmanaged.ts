@@ -150,7 +150,7 @@ export function findUnmanaged(
   ]);
 
   const found = new Map<string, UnmanagedObject>();
-  const report = (resource: ResourceRef, live: Manifest, detail: string) => {
+  const report = (resource: ResourceRef, live: Manifest, detail?: string) => {
     const maker = makerOf(live);
     const result = emptyComparison();
     const manager = getString(maker, 'manager');
@@ -202,7 +202,7 @@ export function findUnmanaged(
       !claimsOn(live).length &&
       !isMadeByMachinery(live, claimTemplates, options.settings ?? {})
     ) {
-      report(refOf(live), live, 'No source declares this object');
+      report(refOf(live), live);
     }
   }
   return [...found.values()];

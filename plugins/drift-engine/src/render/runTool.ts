@@ -117,7 +117,7 @@ function summarize(errors: string, scratch: string): string {
       .replaceAll(`${scratch}/`, '')
       // Both tools print the object or the value that they stumble over, which may be a Secret's.
       .replace(/(map\[|\{"|apiVersion: |literal source).*/s, '(...)')
-      .replace(/`[^`]*`/g, '(...)')
+      .replace(/`[^`]*`|(?<=anchor )'.*?'/g, '(...)')
       .replace(/\s+/g, ' ')
       .trim()
       .slice(0, 600)
