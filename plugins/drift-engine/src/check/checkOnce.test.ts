@@ -217,3 +217,34 @@ it.each(['client', 'server', 'create'])(
     );
   },
 );
+
+it("hides a source's sensitive text in findings and in health messages", async () => {
+  const namespace = await cluster.createNamespace();
+  const settings = colour => ({
+    apiVersion: 'v1',
+    kind: 'ConfigMap',
+    metadata: { name: 'settings' },
+    data: { colour },
+  });
+  await cluster.deploy(namespace, 'client', settings('earlier-value'));
+  const healthChecks = [
+    {
+      group: '',
+      kind: 'ConfigMap',
+      check: () => ({ status: 'Degraded', message: 'Bad: from-a-secret' }),
+    },
+  ];
+  const source = {
+    objects: declare(settings('dark from-a-secret')),
+    sensitive: ['from-a-secret'],
+  };
+  const report = await checkOnce(source, cluster.client, {
+    namespace,
+    healthChecks,
+  });
+  expect(report).toMatchObject({
+    findings: [{ masked: true }],
+    health: { status: 'Degraded' },
+  });
+  expect(JSON.stringify(report)).not.toMatch(/from-a-secret|earlier-value/);
+});

@@ -26,7 +26,7 @@ import {
   groupKindOf,
 } from '../model/manifest';
 import type { Placement, Plan, PlannedObject } from './plan';
-import { compareUnderSourceRules, hideSensitive } from './sourceRules';
+import { compareUnderSourceRules, hideSensitive, redact } from './sourceRules';
 
 /** @public */
 export interface CheckOptions extends CompareOptions {
@@ -133,7 +133,13 @@ export class Checker {
       sync: errors.length ? 'Unknown' : verdict,
       health: worstHealth(
         outcomes.flatMap(({ health, resource }) =>
-          health ? { ...health, resource } : [],
+          health
+            ? {
+                ...health,
+                message: redact(health.message, sensitive),
+                resource,
+              }
+            : [],
         ),
       ),
       findings,

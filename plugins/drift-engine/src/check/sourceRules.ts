@@ -165,14 +165,24 @@ function without(object: Manifest, paths: FieldPath[]): Manifest {
   };
 }
 
+const formsOf = (sensitive: string[]) =>
+  sensitive
+    .filter(Boolean)
+    .flatMap(text => [text, Buffer.from(text).toString('base64')]);
+
+/** A controller's message may quote the values of its object. */
+export function redact(message: string, sensitive: string[]): string {
+  return formsOf(sensitive).some(form => message.includes(form))
+    ? 'The message is hidden, as it holds a value from a Secret'
+    : message;
+}
+
 /** Hides both sides, since the live one may be an earlier or a later value of the same Secret. */
 export function hideSensitive<Item extends Finding>(
   finding: Item,
   sensitive: string[],
 ): Item {
-  const forms = sensitive
-    .filter(Boolean)
-    .flatMap(text => [text, Buffer.from(text).toString('base64')]);
+  const forms = formsOf(sensitive);
   const holds = (value: unknown): boolean =>
     typeof value === 'object' && value !== null
       ? Object.values(value).some(holds)

@@ -165,6 +165,12 @@ it.each([
     { releaseName: '--post-renderer=x' },
     /release name/,
   ],
+  [
+    'encrypted values',
+    {},
+    { values: [{ sops: { mac: 'ENC[x]' } }] },
+    /SOPS are not supported/,
+  ],
   ['values outside', {}, { values: ['../outside.yaml'] }, /leads out/],
   [
     'huge output',

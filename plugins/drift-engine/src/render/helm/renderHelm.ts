@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { SourceError } from '../../model/errors';
-import { type JsonMap, canonicalText } from '../../model/json';
+import { type JsonMap, canonicalText, get } from '../../model/json';
 import { refOf, resourceKey } from '../../model/manifest';
 import type { DeclaredObject, DesiredState } from '../../sources/desiredState';
 import { parseManifests } from '../../sources/manifests';
@@ -97,6 +97,10 @@ async function templateArguments(
     values.map(async (value, index) => {
       if (typeof value === 'string')
         return join('chart', withinTree('.', value));
+      if (get(value, 'sops', 'mac'))
+        throw new SourceError(
+          'Values files encrypted with SOPS are not supported',
+        );
       await writeFile(
         join(scratch, `values-${index}.json`),
         canonicalText(value),
