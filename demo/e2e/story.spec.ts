@@ -30,6 +30,14 @@ const WEB = 'entities/component/default/web';
 const WEB_TAB = '/catalog/default/component/web/drift';
 
 test('opens with services that have drifted in different ways', async () => {
+  // Unmanaged objects are looked for once every service is known.
+  await expect
+    .poll(
+      async () =>
+        (await demo.api('developer', 'entities/component/default/payments'))
+          .body.findingCount,
+    )
+    .toBe(4);
   const { items } = (await demo.api('developer', 'entities')).body;
   expect(
     Object.fromEntries(
@@ -39,15 +47,46 @@ test('opens with services that have drifted in different ways', async () => {
       ]),
     ),
   ).toEqual({
+    checkout: 'OutOfSync 1',
     gateway: 'OutOfSync 2',
     inventory: 'Synced 0',
     invoices: 'Synced 0',
-    payments: 'OutOfSync 3',
+    mailer: 'OutOfSync 1',
+    payments: 'OutOfSync 4',
+    recommendations: 'OutOfSync 1',
     reports: 'OutOfSync 2',
     search: 'OutOfSync 1',
+    warehouse: 'OutOfSync 1',
     web: 'Synced 0',
     worker: 'Synced 0',
   });
+});
+
+test('shows a service for each source', async ({ context }) => {
+  const page = await openAs(context, 'developer');
+  await page.getByRole('link', { name: 'web', exact: true }).waitFor();
+  for (const [service, texts] of Object.entries({
+    checkout: [
+      'Helm chart',
+      'helm upgrade run by hand: release checkout, revision 2',
+      'Not compared (1)',
+    ],
+    search: ['Kustomization', 'spec.replicas'],
+    recommendations: [
+      'Argo CD says Synced',
+      'env[name=MODEL]',
+      'Why Argo CD does not report this',
+      '1 broad',
+      'Ignored (1)',
+    ],
+    mailer: ['Flux says', '"warn"', '"trace"'],
+    warehouse: ['kubernetes_config_map_v1.limits', '"5000"'],
+    payments: ['Secret payments/payments-old', 'Unmanaged'],
+  })) {
+    await page.goto(`${demo.url}/catalog/default/component/${service}/drift`);
+    for (const text of texts)
+      await expect(page.locator('body')).toContainText(text);
+  }
 });
 
 test('a live edit shows on the card, and a second owner excepts it', async ({

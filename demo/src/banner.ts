@@ -19,7 +19,7 @@ export async function banner(
     join(kubeconfig, '../cache'),
   ];
   return `
-No containers run here: the demo sets pod status itself.
+No containers run here: the demo sets the status of pods, Argo CD and Flux itself.
 Sign in as developer, open the service web, and change it behind Git's back:
 
   ${words.map(quote).join(' ')} -n web set env deployment/web LOG_LEVEL=debug

@@ -1,11 +1,18 @@
-import { type ControlPlane, freePorts, startControlPlane } from 'drift-testbed';
+import {
+  type ControlPlane,
+  freePorts,
+  startControlPlane,
+  waitFor,
+} from 'drift-testbed';
 import { banner } from './banner';
 import { readOptions } from './options';
 import { setPodStatuses } from './podStatus';
 import { Portal } from './portal';
 import { causeDrift, deployServices } from './seed';
 import { State } from './state';
+import { Warehouse } from './Warehouse';
 
+const REPORT_INTERVAL_MS = 60_000;
 const TOKEN_RENEWAL_MS = 20 * 60_000;
 
 const stopping = new AbortController();
@@ -40,10 +47,12 @@ async function main(): Promise<void> {
   });
   const { kubeconfig } = cluster;
   void setPodStatuses(cluster, stopping.signal);
+  const warehouse = new Warehouse(state, cluster);
   if (run.isFirstRun) {
     console.log('Deploying the services');
     await deployServices(cluster, state.repository);
-    await causeDrift(cluster);
+    await warehouse.deploy();
+    await causeDrift(cluster, state.repository);
     state.markSeeded();
   }
 
@@ -57,6 +66,16 @@ async function main(): Promise<void> {
       tokens,
     });
   const tokens = await started.signInAll();
+  const report = () => warehouse.report(started.url, started.reportToken);
+  // A plan that fails must not end the demo: the target turns Unknown, as it would anywhere.
+  const reportOrWarn = () =>
+    report().catch(
+      error => stopping.signal.aborted || console.error(error.message),
+    );
+  await (run.isFirstRun
+    ? waitFor(report, { intervalMs: 1000 })
+    : reportOrWarn());
+  setInterval(reportOrWarn, REPORT_INTERVAL_MS);
   await started.waitForChecks(tokens.developer, run);
   publish(tokens);
   setInterval(() => started.signInAll().then(publish, stop), TOKEN_RENEWAL_MS);

@@ -1,5 +1,6 @@
 import type { EntitySummary, Page } from 'backstage-plugin-drift-common';
 import { type ControlPlane, Daemon, waitFor } from 'drift-testbed';
+import { randomBytes } from 'node:crypto';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { CHECKOUT } from './options';
@@ -30,12 +31,21 @@ export class Portal {
       clusters: ['demo'],
       namespaces: ['*'],
     };
+    const reportToken = randomBytes(24).toString('hex');
+    const pipeline = {
+      type: 'static',
+      options: { token: reportToken, subject: 'pipeline' },
+      accessRestrictions: [
+        { plugin: 'drift', permission: 'drift.report.create' },
+      ],
+    };
     const config = state.path('app-config.yaml');
     state.writeJson(config, {
       app: { baseUrl: url },
       backend: {
         baseUrl: url,
         listen: { port },
+        auth: { externalAccess: [pipeline] },
         database: { connection: { directory: state.database } },
       },
       catalog: {
@@ -62,6 +72,7 @@ export class Portal {
     };
     return new Portal(
       url,
+      reportToken,
       new Daemon(
         process.execPath,
         [...args, ...configs],
@@ -74,6 +85,7 @@ export class Portal {
 
   private constructor(
     readonly url: string,
+    readonly reportToken: string,
     readonly daemon: Daemon,
     private readonly state: State,
   ) {}
@@ -116,8 +128,13 @@ export class Portal {
       const { items } = await this.get<Page<EntitySummary>>('drift/entities', {
         Authorization: `Bearer ${token}`,
       });
-      const isChecked = ({ checkedAt = '', health, owner }: EntitySummary) =>
-        checkedAt >= since &&
+      const isChecked = ({
+        entityRef,
+        checkedAt = '',
+        health,
+        owner,
+      }: EntitySummary) =>
+        (checkedAt >= since || entityRef.endsWith('/warehouse')) &&
         (!isFirstRun || (owner && health !== 'Progressing'));
       if (
         !items.length ||

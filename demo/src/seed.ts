@@ -1,7 +1,18 @@
-import { type ControlPlane, GitRepository } from 'drift-testbed';
-import { cpSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { type ControlPlane, GitRepository, run } from 'drift-testbed';
+import { cpSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { createDeployerObjects } from './deployers';
 import { CHECKOUT } from './options';
+
+const PLAIN_SERVICES = [
+  'gateway',
+  'inventory',
+  'invoices',
+  'payments',
+  'reports',
+  'web',
+  'worker',
+];
 
 /** Makes the Git repository and deploys each of its services to the namespace of its name. */
 export async function deployServices(
@@ -10,37 +21,55 @@ export async function deployServices(
 ): Promise<void> {
   const repository = await GitRepository.create(folder);
   cpSync(join(CHECKOUT, 'demo/repository'), folder, { recursive: true });
-  await repository.commit({}, 'Add the services');
+  const revision = await repository.commit({}, 'Add the services');
+  const path = (name: string) => join(folder, 'services', name);
 
-  const deploy = async (service: string) => {
-    await cluster.kubectl(['create', 'namespace', service]);
-    await cluster.kubectl([
-      '-n',
-      service,
-      'apply',
-      '-R',
-      '-f',
-      join(folder, 'services', service, 'k8s'),
-    ]);
-  };
-  const deployEnvironment = async (environment: string) => {
-    const namespace = `search-${environment}`;
+  const deploy = async (namespace: string, args: string[], input?: string) => {
     await cluster.kubectl(['create', 'namespace', namespace]);
-    await cluster.kubectl([
-      '-n',
-      namespace,
-      'apply',
-      '-f',
-      join(folder, 'services/search/k8s', environment),
-    ]);
+    await cluster.kubectl(['-n', namespace, 'apply', ...args], input);
   };
-  const services = readdirSync(join(folder, 'services')).filter(
-    service => service !== 'search',
-  );
+  const mailer = readFileSync(
+    path('mailer/k8s/deployment.yaml'),
+    'utf8',
+  ).replace(/\$\{LOG_LEVEL.*?\}/, 'warn');
   await Promise.all([
-    ...services.map(deploy),
-    ...['staging', 'production'].map(deployEnvironment),
+    ...PLAIN_SERVICES.map(name => deploy(name, ['-f', path(`${name}/k8s`)])),
+    ...['staging', 'production'].map(name =>
+      deploy(`search-${name}`, ['-k', path(`search/k8s/${name}`)]),
+    ),
+    deploy('recommendations', [
+      '--field-manager=argocd-controller',
+      '-f',
+      path('recommendations/k8s'),
+    ]),
+    deploy(
+      'mailer',
+      ['--server-side', '--field-manager=kustomize-controller', '-f', '-'],
+      mailer,
+    ),
+    upgradeCheckout(cluster, folder, '--install', '--create-namespace'),
+    createDeployerObjects(cluster, folder, revision),
   ]);
+}
+
+function upgradeCheckout(
+  cluster: ControlPlane,
+  repository: string,
+  ...flags: string[]
+): Promise<string> {
+  const args = [
+    'upgrade',
+    'checkout',
+    'chart',
+    '--namespace=checkout',
+    '--values=production.yaml',
+    ...flags,
+  ];
+  const env = {
+    KUBECONFIG: cluster.kubeconfig,
+    HOME: dirname(cluster.kubeconfig),
+  };
+  return run('helm', args, { cwd: join(repository, 'services/checkout'), env });
 }
 
 const patch = (resource: string, body: object, manager = 'kubectl-edit') => [
@@ -109,6 +138,23 @@ const EDITS: Array<[string, string[]]> = [
   ['search-production', ['scale', 'deployment/search', '--replicas=6']],
   ['reports', ['delete', 'configmap/reports']],
   ['reports', patch('cronjob/reports', { spec: { suspend: true } })],
+  [
+    'payments',
+    [
+      'create',
+      'secret',
+      'generic',
+      'payments-old',
+      '--from-literal=apiKey=demo-left-behind',
+    ],
+  ],
+  [
+    'recommendations',
+    ['set', 'env', 'deployment/recommendations', 'MODEL=experimental'],
+  ],
+  ['recommendations', ['scale', 'deployment/recommendations', '--replicas=3']],
+  ['mailer', ['set', 'env', 'deployment/mailer', 'LOG_LEVEL=trace']],
+  ['warehouse', patch('configmap/limits', { data: { queryQuota: '5000' } })],
   // Not drift: an injector's sidecar.
   [
     'inventory',
@@ -124,7 +170,11 @@ const EDITS: Array<[string, string[]]> = [
   ],
 ];
 
-export async function causeDrift(cluster: ControlPlane): Promise<void> {
+export async function causeDrift(
+  cluster: ControlPlane,
+  repository: string,
+): Promise<void> {
+  await upgradeCheckout(cluster, repository, '--set=replicas=4');
   for (const [namespace, args] of EDITS)
     await cluster.kubectl(['-n', namespace, ...args]);
 }

@@ -21,6 +21,7 @@ export class State {
   readonly cluster: string;
   readonly repository: string;
   readonly database: string;
+  readonly terraform: string;
   readonly env: string;
   private readonly pidFile: string;
   private readonly seededMark: string;
@@ -29,6 +30,7 @@ export class State {
     this.cluster = this.path('cluster');
     this.repository = this.path('repo');
     this.database = this.path('database');
+    this.terraform = this.path('terraform');
     this.env = this.path('env.json');
     this.pidFile = this.path('pid');
     this.seededMark = this.path('seeded');
@@ -54,7 +56,13 @@ export class State {
     }
     const stale =
       fresh || !this.isSeeded
-        ? [this.seededMark, this.cluster, this.repository, this.database]
+        ? [
+            this.seededMark,
+            this.cluster,
+            this.repository,
+            this.database,
+            this.terraform,
+          ]
         : [];
     for (const path of [this.env, ...stale])
       rmSync(path, { recursive: true, force: true });

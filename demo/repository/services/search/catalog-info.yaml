@@ -2,7 +2,7 @@ apiVersion: backstage.io/v1alpha1
 kind: Component
 metadata:
   name: search
-  description: Finds products. Production was scaled by hand; staging was not.
+  description: Kustomize overlays. Production was scaled by hand; staging was not.
   annotations:
     drift/targets: |
       - { name: staging, path: ./k8s/staging, namespace: search-staging }

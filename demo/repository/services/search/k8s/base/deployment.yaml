@@ -3,7 +3,7 @@ kind: Deployment
 metadata:
   name: search
 spec:
-  replicas: 3
+  replicas: 2
   selector:
     matchLabels:
       app: search

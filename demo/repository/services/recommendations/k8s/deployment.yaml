@@ -1,20 +1,20 @@
 apiVersion: apps/v1
 kind: Deployment
 metadata:
-  name: search
+  name: recommendations
 spec:
-  replicas: 1
+  replicas: 2
   selector:
     matchLabels:
-      app: search
+      app: recommendations
   template:
     metadata:
       labels:
-        app: search
+        app: recommendations
     spec:
       containers:
         - name: app
-          image: registry.example.com/search:3.1.0
+          image: registry.example.com/recommendations:2.0.0
           ports:
             - containerPort: 8080
           env:

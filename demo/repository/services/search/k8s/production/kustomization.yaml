@@ -1,0 +1,5 @@
+resources:
+  - ../base
+replicas:
+  - name: search
+    count: 3
