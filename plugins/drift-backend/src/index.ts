@@ -5,3 +5,4 @@
  */
 
 export { driftPlugin as default } from './plugin';
+export { kubernetesModuleDriftClusters } from './clusters/kubernetesModule';

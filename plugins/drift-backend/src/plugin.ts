@@ -17,6 +17,7 @@ import {
 } from 'backstage-plugin-drift-node';
 import { Access } from './access/Access';
 import { Clusters } from './clusters/Clusters';
+import { portalClustersServiceRef } from './clusters/kubernetesModule';
 import { Database } from './database/Database';
 import { loadHashKey } from './database/hashKey';
 import { clearUnassigned } from './database/unassigned';
@@ -57,6 +58,7 @@ export const driftPlugin = createBackendPlugin({
         logger: coreServices.logger,
         permissions: coreServices.permissions,
         permissionsRegistry: coreServices.permissionsRegistry,
+        portalClusters: portalClustersServiceRef,
         scheduler: coreServices.scheduler,
         signals: signalsServiceRef,
         urlReader: coreServices.urlReader,
@@ -106,7 +108,11 @@ export const driftPlugin = createBackendPlugin({
         const shared = {
           database,
           logger,
-          clusters: Clusters.fromConfig(config, logger),
+          clusters: new Clusters({
+            config,
+            logger,
+            portal: services.portalClusters,
+          }),
           checkOptions: {
             settings: settings.comparison,
             hashKey,

@@ -1,16 +1,22 @@
-import type { LoggerService } from '@backstage/backend-plugin-api';
-import type { Config } from '@backstage/config';
+import type { ClusterDetails } from '@backstage/plugin-kubernetes-node';
 import {
   ClusterClient,
   Discovery,
   Watches,
   type Capabilities,
   type ObjectReader,
+  messageOf,
   readCapabilities,
 } from 'backstage-plugin-drift-engine';
 import type { ClusterReader } from 'backstage-plugin-drift-node';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import { TargetError } from '../targets/problems';
+import type { KubeConfigSource } from './kubeConfigs';
+import { type CredentialServices, portalKubeConfig } from './portalCredentials';
 import { readClusters } from './readClusters';
+
+const LONGEST_WAIT_FOR_LIST_MS = 10_000;
 
 export interface Cluster {
   discovery: Discovery;
@@ -36,30 +42,42 @@ function connect(client: ClusterClient): Cluster {
 
 /** One connection per cluster, shared by all its targets. Nothing is sent until a target asks. */
 export class Clusters {
-  static fromConfig(config: Config, logger: LoggerService): Clusters {
-    const { clusters, unreadLocators } = readClusters(config, logger);
-    const connections = [...clusters].map(
-      ([name, kubeConfig]) =>
-        [name, connect(new ClusterClient(name, kubeConfig))] as const,
-    );
-    return new Clusters(new Map(connections), unreadLocators);
+  private readonly configured: Map<string, KubeConfigSource>;
+  private readonly unreadLocators: string[];
+  private supplied = new Map<
+    string,
+    { details: ClusterDetails; kubeConfig: KubeConfigSource }
+  >();
+  private readonly connections = new Map<string, Cluster>();
+
+  constructor(private readonly services: CredentialServices) {
+    ({ clusters: this.configured, unreadLocators: this.unreadLocators } =
+      readClusters(services));
   }
 
-  private constructor(
-    private readonly clusters: Map<string, Cluster>,
-    private readonly unreadLocators: string[],
-  ) {}
-
   get names(): string[] {
-    return [...this.clusters.keys()];
+    return [...new Set([...this.configured.keys(), ...this.supplied.keys()])];
   }
 
   get(name: string): Cluster {
-    const cluster = this.clusters.get(name);
-    if (cluster) return cluster;
-    const hint = this.unreadLocators.length
-      ? ` Drift does not read locators of type ${this.unreadLocators.join(' or ')}; add such a cluster to drift.clusters.`
-      : '';
+    this.kubeConfigOf(name);
+    if (!this.connections.has(name))
+      this.connections.set(
+        name,
+        connect(new ClusterClient(name, () => this.kubeConfigOf(name)())),
+      );
+    return this.connections.get(name)!;
+  }
+
+  /** A configured cluster comes first, so that a catalog entry cannot take its name. */
+  private kubeConfigOf(name: string): KubeConfigSource {
+    const kubeConfig =
+      this.configured.get(name) ?? this.supplied.get(name)?.kubeConfig;
+    if (kubeConfig) return kubeConfig;
+    const hint =
+      this.unreadLocators.length && !this.services.portal.list
+        ? ` For locators of type ${this.unreadLocators.join(' or ')}, add kubernetesModuleDriftClusters to the backend.`
+        : '';
     throw new TargetError(
       `Unknown cluster "${name}". The portal has: ${this.names.join(', ') || 'none'}.${hint}`,
     );
@@ -72,7 +90,37 @@ export class Clusters {
     };
   }
 
-  refresh(): void {
-    this.clusters.forEach(cluster => cluster.refresh());
+  async refresh(): Promise<void> {
+    // A slow cloud API must not hold up the other clusters.
+    await Promise.race([
+      this.followSupplier(),
+      sleep(LONGEST_WAIT_FOR_LIST_MS, undefined, { ref: false }),
+    ]);
+    this.connections.forEach(cluster => cluster.refresh());
+  }
+
+  private async followSupplier(): Promise<void> {
+    try {
+      const entries = ((await this.services.portal.list?.()) ?? []).map(
+        details => {
+          const known = this.supplied.get(details.name);
+          const isSame = known && isDeepStrictEqual(known.details, details);
+          return [
+            details.name,
+            isSame
+              ? known
+              : {
+                  details,
+                  kubeConfig: portalKubeConfig(details, this.services),
+                },
+          ] as const;
+        },
+      );
+      this.supplied = new Map(entries);
+    } catch (error) {
+      this.services.logger.warn(
+        `Keeping the known clusters, as they cannot be listed: ${messageOf(error)}`,
+      );
+    }
   }
 }

@@ -1,4 +1,5 @@
-import { type Cluster, KubeConfig } from '@kubernetes/client-node';
+import { type Cluster, KubeConfig, type User } from '@kubernetes/client-node';
+import { isDeepStrictEqual } from 'node:util';
 
 /** Asked at each request, so that credentials can rotate. An error that it throws is shown on the card. */
 export type KubeConfigSource = () => KubeConfig | Promise<KubeConfig>;
@@ -7,21 +8,21 @@ export type Endpoint = Pick<Cluster, 'server' | 'caData' | 'caFile'> & {
   skipTLSVerify?: boolean;
 };
 
-export function withToken(
+export function withUser(
   endpoint: Endpoint,
-  getToken: () => Promise<string | undefined>,
+  getUser: () => Promise<Omit<User, 'name'>>,
 ): KubeConfigSource {
-  let current: { token?: string; kubeConfig: KubeConfig } | undefined;
+  let current: { user: Omit<User, 'name'>; kubeConfig: KubeConfig } | undefined;
   return async () => {
-    const token = await getToken();
-    if (!current || current.token !== token) {
-      current = { token, kubeConfig: new KubeConfig() };
+    const user = await getUser();
+    if (!current || !isDeepStrictEqual(current.user, user)) {
+      current = { user, kubeConfig: new KubeConfig() };
       // The library allows plain HTTP, as `kubectl proxy` serves it, only with this flag.
       const skipTLSVerify =
         endpoint.skipTLSVerify || endpoint.server.startsWith('http:');
       current.kubeConfig.loadFromClusterAndUser(
         { ...endpoint, name: 'cluster', skipTLSVerify },
-        { name: 'drift', token },
+        { ...user, name: 'drift' },
       );
     }
     return current.kubeConfig;

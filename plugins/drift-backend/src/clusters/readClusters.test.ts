@@ -11,8 +11,13 @@ const portal = (...clusters) => ({
     clusterLocatorMethods: [{ type: 'config', clusters }, { type: 'catalog' }],
   },
 });
+const services = config => ({
+  config: new ConfigReader(config),
+  logger,
+  portal: {},
+});
 const read = (config, name) =>
-  readClusters(new ConfigReader(config), logger).clusters.get(name);
+  readClusters(services(config)).clusters.get(name);
 const URL = 'https://cluster.example.com';
 
 afterEach(() => jest.useRealTimers().restoreAllMocks());
@@ -70,9 +75,9 @@ it("uses the pod's service account when there is no token", async () => {
 });
 
 it('names the locators that it cannot read when a cluster is unknown', () => {
-  expect(() =>
-    Clusters.fromConfig(new ConfigReader(portal()), logger).get('gke'),
-  ).toThrow(/type catalog; add such a cluster to drift\.clusters/);
+  expect(() => new Clusters(services(portal())).get('gke')).toThrow(
+    /type catalog, add kubernetesModuleDriftClusters/,
+  );
 });
 
 it('refuses a cluster with two ways in', () => {

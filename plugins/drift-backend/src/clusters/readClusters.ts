@@ -1,29 +1,26 @@
-import type { LoggerService } from '@backstage/backend-plugin-api';
 import type { Config } from '@backstage/config';
 import {
   ANNOTATION_KUBERNETES_AUTH_PROVIDER,
   ANNOTATION_KUBERNETES_AWS_ASSUME_ROLE,
   ANNOTATION_KUBERNETES_AWS_EXTERNAL_ID,
 } from '@backstage/plugin-kubernetes-common';
-import { cloudTokens } from './cloudTokens';
 import {
   type Endpoint,
   type KubeConfigSource,
   fromFile,
   fromOwnPod,
-  withToken,
+  withUser,
 } from './kubeConfigs';
+import { type CredentialServices, portalKubeConfig } from './portalCredentials';
 
 export interface ClusterConfig {
   clusters: Map<string, KubeConfigSource>;
-  /** Locator types whose clusters Drift cannot list. */
+  /** Locator types whose clusters only the Kubernetes plugin can list. */
   unreadLocators: string[];
 }
 
-export function readClusters(
-  config: Config,
-  logger: LoggerService,
-): ClusterConfig {
+export function readClusters(services: CredentialServices): ClusterConfig {
+  const { config } = services;
   const clusters = new Map<string, KubeConfigSource>();
   const unreadLocators: string[] = [];
   for (const locator of config.getOptionalConfigArray(
@@ -34,13 +31,13 @@ export function readClusters(
       for (const cluster of locator.getOptionalConfigArray('clusters') ?? []) {
         clusters.set(
           cluster.getString('name'),
-          readPortalCluster(cluster, { config, logger }),
+          readPortalCluster(cluster, services),
         );
       }
     } else if (type === 'localKubectlProxy') {
       clusters.set(
         'local',
-        withToken({ server: 'http://127.0.0.1:8001' }, async () => undefined),
+        withUser({ server: 'http://127.0.0.1:8001' }, async () => ({})),
       );
     } else {
       unreadLocators.push(type);
@@ -63,7 +60,7 @@ function readEndpoint(cluster: Config): Endpoint {
 
 function readPortalCluster(
   cluster: Config,
-  services: { config: Config; logger: LoggerService },
+  services: CredentialServices,
 ): KubeConfigSource {
   const shorthands = {
     [ANNOTATION_KUBERNETES_AUTH_PROVIDER]:
@@ -82,31 +79,11 @@ function readPortalCluster(
     ),
     ...cluster.getOptional<Record<string, string>>('authMetadata'),
   };
-  const {
-    [ANNOTATION_KUBERNETES_AUTH_PROVIDER]: provider,
-    serviceAccountToken,
-  } = authMetadata;
-  const endpoint = readEndpoint(cluster);
-
-  if (provider === 'serviceAccount') {
-    return serviceAccountToken
-      ? withToken(endpoint, async () => serviceAccountToken.trim())
-      : fromOwnPod();
-  }
-  if (provider === 'localKubectlProxy')
-    return withToken(endpoint, async () => undefined);
-  const tokens = cloudTokens(
-    provider,
-    { name: cluster.getString('name'), url: endpoint.server, authMetadata },
+  const { server: url, ...tls } = readEndpoint(cluster);
+  return portalKubeConfig(
+    { name: cluster.getString('name'), url, authMetadata, ...tls },
     services,
   );
-  if (tokens) return withToken(endpoint, tokens);
-  return () => {
-    throw new Error(
-      `its authProvider "${provider}" needs a signed-in user or a custom strategy. ` +
-        'Use serviceAccount, aws, azure or googleServiceAccount, or give Drift its own credentials in drift.clusters.',
-    );
-  };
 }
 
 function readOwnCluster(cluster: Config): KubeConfigSource {
@@ -123,5 +100,5 @@ function readOwnCluster(cluster: Config): KubeConfigSource {
     return fromFile(kubeconfig, cluster.getOptionalString('context'));
   if (inCluster) return fromOwnPod();
   const token = cluster.getString('serviceAccountToken').trim();
-  return withToken(readEndpoint(cluster), async () => token);
+  return withUser(readEndpoint(cluster), async () => ({ token }));
 }

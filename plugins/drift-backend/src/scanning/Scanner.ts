@@ -24,7 +24,7 @@ export class Scanner {
     } finally {
       // Known targets go on while the catalog is down.
       this.services.repositories.refresh();
-      this.services.clusters.refresh();
+      await this.services.clusters.refresh();
       this.monitors.forEach(monitor => monitor.refresh());
       this.services.namespaces.refresh(
         [...this.monitors.values()].every(monitor => monitor.hasLooked),
