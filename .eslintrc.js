@@ -1,5 +1,5 @@
 module.exports = {
   root: true,
   ignorePatterns: ['dist', 'dist-types', 'test-results'],
-  parserOptions: { ecmaVersion: 2022 },
+  parserOptions: { ecmaVersion: 2022, sourceType: 'module' },
 };

@@ -6,7 +6,8 @@
  */
 
 export { checkOnce } from './check/checkOnce';
-export type { CheckOptions, ClusterReport, Report } from './check/checker';
+export type { CheckOptions } from './check/checker';
+export type { ClusterReport, Report } from './check/report';
 export { LiveCheck } from './check/liveCheck';
 export { type Plan, planCheck } from './check/plan';
 export { ClusterClient } from './cluster/client';

@@ -1,5 +1,6 @@
-import { checkOnce, messageOf } from 'backstage-plugin-drift-engine';
+import { checkOnce } from 'backstage-plugin-drift-engine';
 import { EXIT_BY_SYNC } from '../exitCodes';
+import { failedReport } from '../failedReport';
 import { type ConnectionFlags, connect } from '../kubeconfig/connect';
 import { diffAsMarkdown } from '../output/diffAsMarkdown';
 import { diffAsText } from '../output/diffAsText';
@@ -41,24 +42,13 @@ async function check(path: string, flags: DiffFlags): Promise<DiffReport> {
   }
 }
 
-function failedReport(error: unknown): DiffReport {
-  return {
-    sync: 'Unknown',
-    findings: [],
-    ignored: [],
-    ownedByOthers: [],
-    notCompared: [],
-    errors: [messageOf(error)],
-    objectCount: 0,
-    skippedFiles: [],
-  };
-}
-
 export async function runDiff(path: string, flags: DiffFlags): Promise<void> {
-  const report = await check(path, flags).catch(failedReport);
+  const report = await check(path, flags).catch(error => ({
+    ...failedReport(error),
+    skippedFiles: [],
+  }));
   process.exitCode = EXIT_BY_SYNC[report.sync];
   report.errors.forEach(printError);
-  // A script or a CI summary needs a report even when nothing could be read.
   if (report.objectCount || flags.output !== 'text')
     process.stdout.write(RENDERERS[flags.output](report, flags));
 }

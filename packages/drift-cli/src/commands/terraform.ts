@@ -1,9 +1,8 @@
 import {
-  type TerraformReport,
-  messageOf,
   readTerraformPlan,
 } from 'backstage-plugin-drift-engine';
 import { EXIT_BY_SYNC } from '../exitCodes';
+import { failedReport } from '../failedReport';
 import { type Format, asJson } from '../output/formats';
 import { printError } from '../output/terminal';
 import { readSettings } from '../readSettings';
@@ -27,19 +26,6 @@ interface TerraformFlags extends UploadFlags {
 
 const RENDERERS = { text: planAsText, json: asJson, markdown: planAsMarkdown };
 
-function failedReport(error: unknown): TerraformReport {
-  return {
-    sync: 'Unknown',
-    findings: [],
-    ignored: [],
-    ownedByOthers: [],
-    notCompared: [],
-    errors: [messageOf(error)],
-    objectCount: 0,
-    managedObjects: [],
-  };
-}
-
 export async function runTerraform(
   path: string,
   flags: TerraformFlags,
@@ -55,7 +41,10 @@ export async function runTerraform(
         hashKey: destination?.token,
       },
     );
-  const report = await read().catch(failedReport);
+  const report = await read().catch(error => ({
+    ...failedReport(error),
+    managedObjects: [],
+  }));
   process.exitCode = EXIT_BY_SYNC[report.sync];
   report.errors.forEach(printError);
   const findings = report.findings.map(({ liveHash, ...finding }) => finding);

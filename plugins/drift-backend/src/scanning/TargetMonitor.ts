@@ -17,7 +17,8 @@ import type {
 import type { Clusters } from '../clusters/Clusters';
 import type { Database } from '../database/Database';
 import { confirmCheck, readInventory } from '../database/targets';
-import type { Member, Namespaces } from '../namespaces/Namespaces';
+import type { Member } from '../namespaces/Member';
+import type { Namespaces } from '../namespaces/Namespaces';
 import { Grant } from '../targets/Grant';
 import type { ResolvedTarget } from '../targets/findTargets';
 import { TargetError } from '../targets/problems';

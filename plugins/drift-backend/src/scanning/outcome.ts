@@ -4,7 +4,7 @@ import type { LoadedSource } from 'backstage-plugin-drift-node';
 import { createHash } from 'node:crypto';
 import type { HashedFinding } from '../database/findings';
 import type { TargetResult } from '../database/targets';
-import type { SharedReport } from '../namespaces/Namespaces';
+import type { SharedReport } from '../namespaces/Member';
 
 /** Beside a problem, the findings cover only the objects that could be read. */
 export type Outcome = { findings: HashedFinding[] } & (

@@ -219,7 +219,6 @@ it.each(['client', 'server', 'create'])(
 );
 
 it("hides a source's sensitive text in findings and in health messages", async () => {
-  const namespace = await cluster.createNamespace();
   const settings = colour => ({
     apiVersion: 'v1',
     kind: 'ConfigMap',

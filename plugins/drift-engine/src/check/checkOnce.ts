@@ -8,7 +8,8 @@ import {
 } from '../cluster/collection';
 import { Discovery } from '../cluster/discovery';
 import type { DesiredState } from '../sources/desiredState';
-import { type CheckOptions, Checker, type ClusterReport } from './checker';
+import { type CheckOptions, Checker } from './checker';
+import type { ClusterReport } from './report';
 import { planCheck } from './plan';
 
 const PARALLEL_LISTS = 8;

@@ -26,30 +26,12 @@ import {
   groupKindOf,
 } from '../model/manifest';
 import type { Placement, Plan, PlannedObject } from './plan';
+import type { ClusterReport } from './report';
 import { compareUnderSourceRules, hideSensitive, redact } from './sourceRules';
 
 /** @public */
 export interface CheckOptions extends CompareOptions {
   healthChecks?: readonly HealthCheck[];
-}
-
-/** @public */
-export interface Report extends Comparison {
-  /** Unknown when any object could not be read; the findings then cover only the others. */
-  sync: 'Synced' | 'OutOfSync' | 'Unknown';
-  /** The worst health, with the object that has it. Absent when no object has one. */
-  health?: Health & { resource: ResourceRef };
-  /** Why objects could not be read, each cause once. */
-  errors: string[];
-  objectCount: number;
-}
-
-/** @public */
-export interface ClusterReport extends Report {
-  /** Objects, or fields of them, that two tools claim. */
-  conflicts: Array<{ resource: ResourceRef; field?: string; owners: string[] }>;
-  /** The live objects that come from the source, extraneous ones included. */
-  inventory: ResourceRef[];
 }
 
 /** @public */

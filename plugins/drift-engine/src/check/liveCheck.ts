@@ -1,6 +1,7 @@
 import { type Collection, collectionPath } from '../cluster/collection';
 import type { Subscription, Watches } from '../cluster/watches';
-import { type CheckOptions, Checker, type ClusterReport } from './checker';
+import { type CheckOptions, Checker } from './checker';
+import type { ClusterReport } from './report';
 import type { Plan } from './plan';
 
 /**

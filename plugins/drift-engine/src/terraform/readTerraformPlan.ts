@@ -1,4 +1,4 @@
-import type { Report } from '../check/checker';
+import type { Report } from '../check/report';
 import { type ResourceEntries, compareResource } from './compareResource';
 import { type ManagedObject, managedObjects } from './managedObjects';
 import {

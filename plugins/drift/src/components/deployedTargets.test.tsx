@@ -30,7 +30,7 @@ it('does not repeat an old verdict for an Unknown target', async () => {
 
 it('says why it sees more, names both owners, and marks broad rules', async () => {
   await renderDrift(<DriftContent />, mockApi(deployedByArgo));
-  expect(panel('Findings')).toHaveTextContent('Argo CD: self-heal on');
+  expect(panel('Findings')).toHaveTextContent('self-heal: on');
   expect(panel('Findings')).toHaveTextContent(
     'It compares only the fields that Git declares.',
   );

@@ -11,7 +11,7 @@ import { DriftContent } from './DriftContent';
 
 it('names the report on the card, in place of a Git revision', async () => {
   await renderDrift(<DriftCard />, mockApi(terraformOnly));
-  expect(panel('Drift')).toHaveTextContent('Reportterraform:production');
+  expect(panel('Drift')).toHaveTextContent('Workspaceproduction');
   expect(panel('Drift')).not.toHaveTextContent('Git revision');
 });
 

@@ -214,12 +214,13 @@ it('renders nothing while nothing changes', async () => {
   for (const name of ['local', 'url', 'ociurl'])
     await portal.until(name, { targets: [{ revision: head }] });
   const spawn = jest.spyOn(require('node:child_process'), 'spawn');
-  for (let scans = 0; scans < 3; scans++) {
+  const nextScan = async () => {
     const { checkedAt } = await portal.status('local');
     await waitFor(async () =>
       expect((await portal.status('local')).checkedAt > checkedAt).toBe(true),
     );
-  }
+  };
+  for (let scans = 0; scans < 3; scans++) await nextScan();
   expect(spawn.mock.calls.filter(([program]) => program !== 'git')).toEqual([]);
   spawn.mockRestore();
 });

@@ -28,6 +28,12 @@ interface Revision {
   objects: Manifest[];
 }
 
+const isSame = (resource: ResourceRef) => (object: Manifest) =>
+  groupKindOf(object) === groupKindOf(resource) &&
+  object.metadata.name === resource.name &&
+  (!resource.namespace ||
+    (object.metadata.namespace ?? resource.namespace) === resource.namespace);
+
 const decoded = new WeakMap<Manifest, Revision | undefined>();
 
 function decode(secret: Manifest): Revision | undefined {
@@ -119,12 +125,6 @@ export function withReleaseHistory(
     explain,
   };
 }
-
-const isSame = (resource: ResourceRef) => (object: Manifest) =>
-  groupKindOf(object) === groupKindOf(resource) &&
-  object.metadata.name === resource.name &&
-  (!resource.namespace ||
-    (object.metadata.namespace ?? resource.namespace) === resource.namespace);
 
 function valueIn(
   object: Manifest | undefined,

@@ -1,33 +1,17 @@
-import { mkdir, writeFile } from 'node:fs/promises';
-import { dirname, join, posix, relative } from 'node:path';
 import { SourceError } from '../../model/errors';
-import { type JsonMap, canonicalText, isMap } from '../../model/json';
 import type { DesiredState } from '../../sources/desiredState';
 import { parseManifests } from '../../sources/manifests';
-import { parseDocuments } from '../../sources/parseDocuments';
-import { Stage, withinTree } from '../Stage';
-import {
-  KUSTOMIZATION_FILES,
-  listTreeFolder,
-  parseYamlMap,
-  readTreeFile,
-} from '../files';
+import { withinTree } from '../Stage';
 import type { RenderHost, Tree } from '../host';
 import { runTool, withScratch } from '../runTool';
-import {
-  type Reference,
-  isInline,
-  kustomizationReferences,
-  pluginReferences,
-} from './references';
-import { parseRemote } from './remote';
+import { Copier, type Edit } from './Copier';
 
 /** @public */
 export interface KustomizeRequest {
   tree: Tree;
   path: string;
   /** Changes the folder's kustomization first. It gets undefined, and must make one, if there is none. */
-  edit?: (kustomization: JsonMap | undefined) => JsonMap | Promise<JsonMap>;
+  edit?: Edit;
 }
 
 /**
@@ -71,145 +55,4 @@ export function buildKustomization(
       throw new SourceError(error.message.replace(/\btree-\d+\//g, ''));
     });
   });
-}
-
-class Copier {
-  private readonly stage = new Stage();
-  private readonly roots = new Map<string, string>();
-  private readonly copied = new Set<string>();
-
-  constructor(
-    private readonly scratch: string,
-    private readonly host: RenderHost,
-  ) {}
-
-  /** Copies a kustomization with all that it names, and gives its place in the copy. */
-  async kustomization(
-    tree: Tree,
-    path: string,
-    edit?: KustomizeRequest['edit'],
-  ): Promise<string> {
-    const folder = this.placeOf(tree, path);
-    if (this.copied.has(folder)) return folder;
-    this.copied.add(folder);
-    const name = (await listTreeFolder(tree, path))?.find(candidate =>
-      KUSTOMIZATION_FILES.includes(candidate),
-    );
-    const file = posix.join(path, name ?? KUSTOMIZATION_FILES[0]);
-    const written = name
-      ? parseYamlMap((await readTreeFile(tree, file)) ?? '', file)
-      : undefined;
-    const kustomization = edit ? structuredClone(await edit(written)) : written;
-    if (!kustomization)
-      throw new SourceError(`${path} has no kustomization.yaml`);
-    for (const reference of kustomizationReferences(kustomization, file))
-      await this.follow(tree, path, reference);
-    await this.write(
-      join(folder, KUSTOMIZATION_FILES[0]),
-      canonicalText(kustomization),
-    );
-    return folder;
-  }
-
-  private async follow(
-    tree: Tree,
-    base: string,
-    reference: Reference,
-  ): Promise<void> {
-    const { role, target } = reference;
-    const remote = isInline(target) ? undefined : parseRemote(target);
-    let place: string;
-    if (role === 'plugin') {
-      place = await this.plugins(tree, base, target);
-    } else if (!remote) {
-      place = await this.local(tree, withinTree(base, target), role);
-    } else if ('url' in remote) {
-      place = await this.write(
-        this.newFile(),
-        await this.host.download(remote.url),
-      );
-    } else {
-      const other = await this.host.openRepository(
-        remote.repository,
-        remote.ref,
-      );
-      place = await this.local(other, withinTree('.', remote.path), role);
-    }
-    // With the dot, no name can read as a URL.
-    reference.replace(`./${relative(this.placeOf(tree, base), place)}`);
-  }
-
-  private async local(
-    tree: Tree,
-    path: string,
-    role: Reference['role'],
-  ): Promise<string> {
-    if (await listTreeFolder(tree, path)) {
-      if (role === 'resource') return this.kustomization(tree, path);
-      throw new SourceError(`${path} is not a file`);
-    }
-    if (KUSTOMIZATION_FILES.includes(posix.basename(path))) {
-      // It could take the place of the checked copy.
-      throw new SourceError(
-        `${path} is named as a file; name its folder instead`,
-      );
-    }
-    const place = this.placeOf(tree, path);
-    await tree.withFiles(checkout => this.stage.copy(checkout, path, place));
-    return place;
-  }
-
-  private async plugins(
-    tree: Tree,
-    base: string,
-    target: string,
-  ): Promise<string> {
-    const file = isInline(target)
-      ? posix.join(base, KUSTOMIZATION_FILES[0])
-      : withinTree(base, target);
-    if (
-      !isInline(target) &&
-      (parseRemote(target) || (await listTreeFolder(tree, file)))
-    ) {
-      throw new SourceError(
-        `${target}: generators and transformers are supported only as local files or inline`,
-      );
-    }
-    const text = isInline(target)
-      ? target
-      : ((await readTreeFile(tree, file)) ?? '');
-    const configs = parseDocuments(text, file).map(({ value }) =>
-      isMap(value) ? value : {},
-    );
-    for (const reference of configs.flatMap(config =>
-      pluginReferences(config, file),
-    ))
-      await this.follow(tree, base, reference);
-    return this.write(
-      this.newFile(),
-      configs.map(config => `---\n${canonicalText(config)}\n`).join(''),
-    );
-  }
-
-  private placeOf({ id }: Tree, path: string): string {
-    if (!this.roots.has(id))
-      this.roots.set(id, join(this.scratch, `tree-${this.roots.size}`));
-    return join(this.roots.get(id)!, path);
-  }
-
-  private newFile(): string {
-    const file = join(this.scratch, `file-${this.copied.size}.yaml`);
-    this.copied.add(file);
-    return file;
-  }
-
-  private async write(
-    file: string,
-    content: string | Uint8Array,
-  ): Promise<string> {
-    this.stage.count(posix.basename(file), content.length);
-    await mkdir(dirname(file), { recursive: true });
-    await writeFile(file, content);
-    return file;
-  }
 }

@@ -20,9 +20,8 @@ export function DeployerDetails({
     <Stack>
       {settings.length > 0 && (
         <Muted>
-          {name}:{' '}
           {settings
-            .map(setting => `${setting.name} ${setting.value}`)
+            .map(setting => `${setting.name}: ${setting.value}`)
             .join(' · ')}
         </Muted>
       )}

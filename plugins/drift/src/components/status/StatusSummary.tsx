@@ -42,7 +42,9 @@ export function StatusSummary({ status }: { status: EntityStatus }) {
         <Fact label="Owner">
           {owner ? <CatalogLink entityRef={owner} /> : 'none'}
         </Fact>
-        {onlyTarget?.report && <Fact label="Report">{onlyTarget.name}</Fact>}
+        {onlyTarget?.report && (
+          <Fact label="Workspace">{onlyTarget.report.workspace}</Fact>
+        )}
         {onlyTarget && !onlyTarget.report && (
           <Fact label="Git revision">
             <Revision target={onlyTarget} />

@@ -1,0 +1,148 @@
+import type { Entity } from '@backstage/catalog-model';
+import {
+  type ClusterReport,
+  type Finding,
+  type Plan,
+  resourceKey,
+} from 'backstage-plugin-drift-engine';
+import { isDeepStrictEqual } from 'node:util';
+import type { NamespaceAudit, Resident } from './NamespaceAudit';
+import type { Namespaces } from './Namespaces';
+
+export interface Identity {
+  entityRef: string;
+  entity(): Entity;
+  target: string;
+  cluster?: string;
+  namespace?: string;
+}
+
+/** A target's report, set among those of the other targets. */
+export type SharedReport = ClusterReport & {
+  /** Undefined while the namespace cannot be judged. */
+  unmanaged?: Finding[];
+};
+
+/** One target, as the other targets and its namespaces see it. */
+export class Member implements Resident {
+  isKnown = false;
+  plan?: Plan;
+  private keys: string[] = [];
+  private audits: NamespaceAudit[] = [];
+  private unmanaged?: Finding[];
+  private hasLeft = false;
+
+  constructor(
+    readonly identity: Identity,
+    private readonly namespaces: Namespaces,
+    private readonly onChange: () => void,
+  ) {
+    this.settleIn([identity.namespace]);
+  }
+
+  declare(plan: Plan): void {
+    if (this.hasLeft) return;
+    this.plan = plan;
+    const resources = [...plan.objects, ...plan.dropped].map(
+      ({ resource }) => resource,
+    );
+    const keys = plan.objects
+      .filter(({ placement }) => placement.is !== 'excluded')
+      .map(({ resource }) => this.keyOf(resource));
+    this.setKeys(keys);
+    this.settleIn([
+      this.identity.namespace,
+      ...resources.map(({ namespace }) => namespace),
+    ]);
+  }
+
+  setKnown(isKnown: boolean): void {
+    if (isKnown === this.isKnown) return;
+    this.isKnown = isKnown;
+    this.audits.forEach(audit => audit.refresh());
+  }
+
+  setUnmanaged(findings: Finding[] | undefined): void {
+    if (isDeepStrictEqual(findings, this.unmanaged)) return;
+    this.unmanaged = findings;
+    this.onChange();
+  }
+
+  leave(): void {
+    this.hasLeft = true;
+    this.setKeys([]);
+    this.settleIn([]);
+  }
+
+  amongOthers(report: ClusterReport): SharedReport {
+    const { entityRef } = this.identity;
+    const others = (resource: Finding['resource']) =>
+      [...(this.namespaces.declarers.get(this.keyOf(resource)) ?? [])].filter(
+        member => member !== this,
+      );
+    // An object that moved to another source is that source's now.
+    const hasMoved = (resource: Finding['resource']) =>
+      !this.namespaces.declarers.get(this.keyOf(resource))?.has(this) &&
+      others(resource).length > 0;
+    const findings = report.findings.filter(
+      ({ resource }) => !hasMoved(resource),
+    );
+    const shared = (this.plan?.objects ?? []).flatMap(({ resource }) => {
+      const rivals = new Set(
+        others(resource)
+          .map(({ identity }) => identity.entityRef)
+          .filter(ref => ref !== entityRef),
+      );
+      return rivals.size
+        ? { resource, owners: [entityRef, ...[...rivals].sort()] }
+        : [];
+    });
+    return {
+      ...report,
+      sync:
+        report.sync === 'OutOfSync' && !findings.length
+          ? 'Synced'
+          : report.sync,
+      findings,
+      conflicts: [...report.conflicts, ...shared],
+      inventory: report.inventory.filter(resource => !hasMoved(resource)),
+      unmanaged: this.unmanaged,
+    };
+  }
+
+  private keyOf(resource: Finding['resource']): string {
+    return `${this.identity.cluster} ${resourceKey(resource)}`;
+  }
+
+  private setKeys(keys: string[]): void {
+    if (isDeepStrictEqual(keys, this.keys)) return;
+    const { declarers } = this.namespaces;
+    const neighbours = new Set(
+      [...this.keys, ...keys].flatMap(key => [...(declarers.get(key) ?? [])]),
+    );
+    for (const key of this.keys) {
+      declarers.get(key)?.delete(this);
+      if (!declarers.get(key)?.size) declarers.delete(key);
+    }
+    for (const key of keys)
+      declarers.set(key, (declarers.get(key) ?? new Set<Member>()).add(this));
+    this.keys = keys;
+    neighbours.forEach(member => member !== this && member.onChange());
+    this.audits.forEach(audit => audit.refresh());
+  }
+
+  private settleIn(names: Array<string | undefined>): void {
+    const { cluster } = this.identity;
+    const audits = [...new Set(names)].flatMap(name =>
+      cluster && name ? this.namespaces.auditOf(cluster, name) : [],
+    );
+    const changed = [
+      ...this.audits.filter(audit => !audits.includes(audit)),
+      ...audits.filter(audit => !this.audits.includes(audit)),
+    ];
+    this.audits.forEach(audit => audit.residents.delete(this));
+    audits.forEach(audit => audit.residents.add(this));
+    this.audits = audits;
+    changed.forEach(audit => audit.refresh());
+  }
+}
