@@ -106,6 +106,10 @@ it.each([
     'generators: ["{apiVersion: example.com/v1, kind: Exec}"]',
     /plugin Exec is not supported/,
   ],
+  [
+    `generators: ["{apiVersion: builtin, kind: List, items: [{apiVersion: builtin, kind: ConfigMapGenerator, metadata: {name: x}, files: ['a=${OUTSIDE}']}]}"]`,
+    /plugin List is not supported/,
+  ],
   ['helmCharts: [{name: x}]', /option helmCharts is not supported/],
   ['resources: [.]', /cycle/],
 ])('refuses the kustomization %s', async (kustomization, message) => {

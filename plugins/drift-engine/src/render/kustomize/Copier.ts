@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join, posix, relative } from 'node:path';
 import { SourceError } from '../../model/errors';
@@ -22,6 +23,11 @@ import { parseRemote } from './remote';
 export type Edit = (
   kustomization: JsonMap | undefined,
 ) => JsonMap | Promise<JsonMap>;
+
+/** Kustomize reads no file outside a kustomization's folder, so those get a place in it that no source can name. */
+function guestFile(folder: string, name: string): string {
+  return join(folder, `guest-${randomUUID()}`, name);
+}
 
 /** Copies kustomizations, and only what they name, to where the tool will read them. */
 export class Copier {
@@ -65,14 +71,18 @@ export class Copier {
   ): Promise<void> {
     const { role, target } = reference;
     const remote = isInline(target) ? undefined : parseRemote(target);
+    const folder = this.placeOf(tree, base);
     let place: string;
     if (role === 'plugin') {
-      place = await this.plugins(tree, base, target);
+      place = await this.write(
+        guestFile(folder, 'plugins.yaml'),
+        await this.plugins(tree, base, target),
+      );
     } else if (!remote) {
-      place = await this.local(tree, withinTree(base, target), role);
+      place = await this.local(tree, withinTree(base, target), role, folder);
     } else if ('url' in remote) {
       place = await this.write(
-        this.newFile(),
+        guestFile(folder, 'download.yaml'),
         await this.host.download(remote.url),
       );
     } else {
@@ -80,16 +90,22 @@ export class Copier {
         remote.repository,
         remote.ref,
       );
-      place = await this.local(other, withinTree('.', remote.path), role);
+      place = await this.local(
+        other,
+        withinTree('.', remote.path),
+        role,
+        folder,
+      );
     }
     // With the dot, no name can read as a URL.
-    reference.replace(`./${relative(this.placeOf(tree, base), place)}`);
+    reference.replace(`./${relative(folder, place)}`);
   }
 
   private async local(
     tree: Tree,
     path: string,
     role: Reference['role'],
+    folder: string,
   ): Promise<string> {
     if (await listTreeFolder(tree, path)) {
       if (role === 'resource') return this.kustomization(tree, path);
@@ -101,7 +117,10 @@ export class Copier {
         `${path} is named as a file; name its folder instead`,
       );
     }
-    const place = this.placeOf(tree, path);
+    const own = this.placeOf(tree, path);
+    const place = own.startsWith(join(folder, '/'))
+      ? own
+      : guestFile(folder, posix.basename(path));
     await tree.withFiles(checkout => this.stage.copy(checkout, path, place));
     return place;
   }
@@ -132,22 +151,13 @@ export class Copier {
       pluginReferences(config, file),
     ))
       await this.follow(tree, base, reference);
-    return this.write(
-      this.newFile(),
-      configs.map(config => `---\n${canonicalText(config)}\n`).join(''),
-    );
+    return configs.map(config => `---\n${canonicalText(config)}\n`).join('');
   }
 
   private placeOf({ id }: Tree, path: string): string {
     if (!this.roots.has(id))
       this.roots.set(id, join(this.scratch, `tree-${this.roots.size}`));
     return join(this.roots.get(id)!, path);
-  }
-
-  private newFile(): string {
-    const file = join(this.scratch, `file-${this.copied.size}.yaml`);
-    this.copied.add(file);
-    return file;
   }
 
   private async write(

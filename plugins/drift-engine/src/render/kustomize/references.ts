@@ -15,6 +15,14 @@ const UNSUPPORTED = [
   'helmglobals',
 ];
 
+// Named one by one: Kustomize also unwraps lists, whose items would go unchecked.
+const PLUGINS = [
+  ...['ConfigMap', 'Secret'].map(name => `${name}Generator`),
+  ...'Annotations Hash ImageTag Label Namespace Patch PatchJson6902 PatchStrategicMerge Prefix PrefixSuffix Replacement ReplicaCount SortOrder Suffix ValueAdd'
+    .split(' ')
+    .map(name => `${name}Transformer`),
+];
+
 /** Kustomize reads field names in any case, by Unicode's rules. */
 const fold = (key: string) =>
   key.toUpperCase().toLowerCase().normalize('NFKC').toLowerCase();
@@ -116,7 +124,8 @@ export function kustomizationReferences(
 export function pluginReferences(config: JsonMap, file: string): Reference[] {
   if (
     config.apiVersion !== 'builtin' ||
-    config.kind === 'HelmChartInflationGenerator'
+    !PLUGINS.includes(String(config.kind)) ||
+    entries(config, 'items').length
   ) {
     throw new SourceError(
       `${file}: the Kustomize plugin ${config.kind} is not supported`,

@@ -46,13 +46,10 @@ export function buildKustomization(
       withinTree('.', path),
       edit,
     );
-    // The copy is the restriction.
-    return runTool(
-      'kustomize',
-      ['build', '--load-restrictor=LoadRestrictionsNone', folder],
-      { scratch },
-    ).catch(error => {
-      throw new SourceError(error.message.replace(/\btree-\d+\//g, ''));
+    return runTool('kustomize', ['build', folder], { scratch }).catch(error => {
+      throw new SourceError(
+        error.message.replace(/\b(tree-\d+|guest-[\w-]{36})\//g, ''),
+      );
     });
   });
 }
