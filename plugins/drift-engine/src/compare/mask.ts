@@ -6,7 +6,10 @@ import { isAtOrBelow } from '../model/wildcard';
 export const HIDDEN = '(hidden)';
 
 const SENSITIVE_NAME =
-  /passw(or)?d|passphrase|secret|token|credential|(api|access|private|signing|encryption|license)[_.-]?key|authorization|(^|[_.-])(pass|pwd|dsn|key)$/i;
+  /passw(or)?d|passphrase|secret|token|credential|(api|access|private|signing|encryption|license)[_.-]?key|authorization|webhook[_.-]?url|key[_.-]?base|(^|[_.-])(dbpass|pass|pwd)([_.-]|$)|(^|[_.-])(auth|dsn|key)$/i;
+// As in a connection string, `-Ddb.password=…` or `--token=…`.
+const ASSIGNED_PASSWORD =
+  /(passw(or)?d|pwd|client[_-]?secret|token|api[_-]?key)=(?!\$\(|true\b|false\b)[^\s;&]/i;
 const URL_WITH_PASSWORD = /:\/\/[^\s/:@]*:[^\s/@]+@/;
 // Tools keep copies of whole manifests in annotations.
 const EMBEDDED_MANIFEST = /"apiVersion"\s*:/;
@@ -92,6 +95,11 @@ export class Mask {
       return true;
     if (typeof value === 'string') {
       if (URL_WITH_PASSWORD.test(value)) return true;
+      const isSetting =
+        path.at(-1) === 'value' ||
+        path.at(-2) === 'args' ||
+        path.at(-2) === 'command';
+      if (isSetting && ASSIGNED_PASSWORD.test(value)) return true;
       if (path.at(-2) === 'annotations' && EMBEDDED_MANIFEST.test(value))
         return true;
     }
