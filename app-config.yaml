@@ -6,9 +6,6 @@ app:
     - page:catalog:
         config:
           path: /
-    - catalog-filter:catalog/list:
-        config:
-          initialFilter: all
     # Naming the card puts it first.
     - entity-card:drift/status
     # The demo's services have no relations to show.

@@ -64,7 +64,9 @@ test('opens with services that have drifted in different ways', async () => {
 
 test('shows a service for each source', async ({ context }) => {
   const page = await openAs(context, 'developer');
-  await page.getByRole('link', { name: 'web', exact: true }).waitFor();
+  await expect(
+    page.getByRole('row', { name: /invoices/ }).last(),
+  ).toContainText('Synced, Degraded');
   for (const [service, texts] of Object.entries({
     checkout: [
       'Helm chart',

@@ -22,9 +22,22 @@ const demoModule = createFrontendModule({
   ],
 });
 
+const catalogWithDrift = catalogPlugin.withOverrides({
+  extensions: [
+    catalogPlugin.getExtension('page:catalog').override({
+      params: {
+        loader: () =>
+          import('./catalog/DemoCatalogPage').then(module => (
+            <module.DemoCatalogPage />
+          )),
+      },
+    }),
+  ],
+});
+
 export const app = createApp({
   features: [
-    catalogPlugin,
+    catalogWithDrift,
     orgPlugin,
     signalsPlugin,
     userSettingsPlugin,
