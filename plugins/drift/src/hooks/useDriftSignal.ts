@@ -3,8 +3,8 @@ import { signalApiRef } from '@backstage/plugin-signals-react';
 import { driftSignalChannel } from 'backstage-plugin-drift-common';
 import { useEffect } from 'react';
 
-/** The signals client gives its socket a second to open. */
-const CONNECT_MS = 1_200;
+/** The signals client gives its socket a second to open, and tries again five seconds later. */
+const CATCH_UP_MS = [1_200, 2_200, 3_200, 4_200, 5_200, 6_200, 7_200, 8_200];
 
 /** Calls a memoized listener when the entity changes, if the app has signals. */
 export function useDriftSignal(entityRef: string, onChange: () => void) {
@@ -12,14 +12,18 @@ export function useDriftSignal(entityRef: string, onChange: () => void) {
 
   useEffect(() => {
     if (!signalApi) return undefined;
+    // A change made before the socket is open is never announced, and only a signal proves that it is.
+    const catchUps = CATCH_UP_MS.map(delay => setTimeout(onChange, delay));
+    const stopCatchingUp = () => catchUps.forEach(clearTimeout);
     const subscription = signalApi.subscribe(
       driftSignalChannel(entityRef),
-      () => onChange(),
+      () => {
+        stopCatchingUp();
+        onChange();
+      },
     );
-    // A change made while the socket was opening is never announced.
-    const catchUp = setTimeout(onChange, CONNECT_MS);
     return () => {
-      clearTimeout(catchUp);
+      stopCatchingUp();
       subscription.unsubscribe();
     };
   }, [signalApi, entityRef, onChange]);

@@ -25,7 +25,12 @@ export function ExceptionItem({
   onDecide,
 }: ExceptionItemProps) {
   const titleId = useId();
-  const { findings, allowedActions, decisionRefusal } = exception;
+  const { findings, decisionRefusal } = exception;
+  // Whoever can reject a request has no need to withdraw it.
+  const allowedActions = exception.allowedActions.filter(
+    action =>
+      action !== 'revoke' || !exception.allowedActions.includes('reject'),
+  );
   return (
     <li aria-labelledby={titleId}>
       <Stack>
