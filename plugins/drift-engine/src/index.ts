@@ -43,10 +43,7 @@ export { parseManifests, requireObjects } from './sources/manifests';
 export { parseSettingsFile } from './sources/settingsFile';
 export { readManifestStream } from './sources/stream';
 export { REPORT_LIMITS, isNestedTooDeeply } from './terraform/parsePlan';
-export {
-  type TerraformReport,
-  readTerraformPlan,
-} from './terraform/readTerraformPlan';
+export { readTerraformPlan } from './terraform/readTerraformPlan';
 export {
   type ScreeningOptions,
   screenFindings,

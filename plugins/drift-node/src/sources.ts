@@ -54,7 +54,9 @@ export interface FoundTargets<Spec = unknown> {
  * @public
  */
 export interface ClusterReader {
+  /** The clusters to search: not those that need a signed-in user. */
   clusterNames: string[];
+  allClusterNames: string[];
   /** Undefined if the cluster does not serve the kind. A refusal throws a `ClusterError` with status 403. */
   listObjects(query: ObjectQuery): Promise<Manifest[] | undefined>;
 }

@@ -1,6 +1,4 @@
-import {
-  readTerraformPlan,
-} from 'backstage-plugin-drift-engine';
+import { readTerraformPlan } from 'backstage-plugin-drift-engine';
 import { EXIT_BY_SYNC } from '../exitCodes';
 import { failedReport } from '../failedReport';
 import { type Format, asJson } from '../output/formats';
@@ -41,10 +39,7 @@ export async function runTerraform(
         hashKey: destination?.token,
       },
     );
-  const report = await read().catch(error => ({
-    ...failedReport(error),
-    managedObjects: [],
-  }));
+  const report = await read().catch(failedReport);
   process.exitCode = EXIT_BY_SYNC[report.sync];
   report.errors.forEach(printError);
   const findings = report.findings.map(({ liveHash, ...finding }) => finding);

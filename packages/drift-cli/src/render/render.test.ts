@@ -208,6 +208,84 @@ describe('a chart', () => {
     ]);
   });
 
+  it('still sees a hand on an object that uses lookup or the revision', async () => {
+    const annotations = `  annotations: {revision: "{{ .Release.Revision }}", seen: "{{ lookup "v1" "Namespace" "" "default" | empty }}"}\n`;
+    const chart = writeChart('stamped', {
+      'settings.yaml': SETTINGS.replace(/^data:/m, `${annotations}data:`),
+    });
+    const fields = async () =>
+      (await diff(chart, '--release', 'stamped')).findings.map(
+        ({ type, field }) => field || type,
+      );
+    await helm('install', 'stamped', chart);
+    await helm('upgrade', 'stamped', chart);
+    expect(await fields()).toEqual([]);
+    await helm('upgrade', 'stamped', chart, '--set', 'colour=pink');
+    expect(await fields()).toEqual([
+      'metadata.annotations.seen',
+      'data.colour',
+    ]);
+    await helm('upgrade', 'stamped', chart, '--reset-values');
+    await cluster.kubectl([
+      'patch',
+      'configmap/stamped',
+      '--field-manager=kubectl-client-side-apply',
+      '-p',
+      '{"data":{"size":"huge"}}',
+    ]);
+    expect(await fields()).toEqual(['data.size']);
+    await cluster.kubectl(['delete', 'configmap/stamped']);
+    expect(await fields()).toEqual(['missing']);
+  });
+
+  it('blames no hand for a failed upgrade, and takes no old default for a leftover', async () => {
+    const chart = writeChart('failing', {
+      'pod.yaml': `apiVersion: apps/v1
+kind: Deployment
+metadata: {name: failing}
+spec:
+  replicas: {{ .Values.replicas }}
+  selector: {matchLabels: {a: b}}
+  template: {metadata: {labels: {a: b}}, spec: {containers: [{name: app, image: "{{ .Values.image }}"}]}}`,
+    });
+    const values = (image, replicas) => [
+      '--values',
+      write('failing.yaml', { image, replicas }),
+    ];
+    await helm(
+      'install',
+      'failing',
+      chart,
+      '--server-side=false',
+      ...values('app:latest', 1),
+    );
+    await helm(
+      'upgrade',
+      'failing',
+      chart,
+      '--server-side=false',
+      ...values('app:1', 1),
+    );
+    expect(
+      (await diff(chart, '--release', 'failing', ...values('app:1', 1)))
+        .findings,
+    ).toEqual([]);
+
+    await expect(
+      helm('upgrade', 'failing', chart, ...values('app:1', -1)),
+    ).rejects.toThrow('replicas');
+    await helm('rollback', 'failing', '2');
+    expect(
+      (await diff(chart, '--release', 'failing', ...values('app:1', -1)))
+        .findings,
+    ).toMatchObject([
+      {
+        field: 'spec.replicas',
+        detail: 'As Helm deployed it in release failing, revision 4',
+      },
+    ]);
+  });
+
   it('needs a release, and says so', async () => {
     expect(
       (await diff(writeChart('unnamed', { 'settings.yaml': SETTINGS }))).errors,

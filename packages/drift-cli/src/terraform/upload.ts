@@ -1,4 +1,4 @@
-import { type TerraformReport, messageOf } from 'backstage-plugin-drift-engine';
+import { type Report, messageOf } from 'backstage-plugin-drift-engine';
 
 export interface UploadFlags {
   upload?: string;
@@ -41,7 +41,7 @@ export function destinationOf(flags: UploadFlags): Destination | undefined {
   return { url, token };
 }
 
-function bodyOf(report: TerraformReport, flags: UploadFlags) {
+function bodyOf(report: Report, flags: UploadFlags) {
   return {
     system: 'terraform',
     workspace: flags.workspace,
@@ -49,7 +49,6 @@ function bodyOf(report: TerraformReport, flags: UploadFlags) {
     advisory: flags.advisory,
     error: report.errors[0],
     objectCount: report.objectCount,
-    managedObjects: report.managedObjects,
     findings: report.findings.map(({ resource, field, liveHash, ...rest }) => ({
       ...rest,
       resource: { kind: resource.kind, name: resource.name },
@@ -61,7 +60,7 @@ function bodyOf(report: TerraformReport, flags: UploadFlags) {
 /** Posts the findings, never the plan, which holds secrets in clear. */
 export async function upload(
   { url, token }: Destination,
-  report: TerraformReport,
+  report: Report,
   flags: UploadFlags,
 ): Promise<void> {
   const failure = (reason: string) =>

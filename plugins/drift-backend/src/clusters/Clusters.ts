@@ -85,7 +85,10 @@ export class Clusters {
 
   asReader(reader: ObjectReader): ClusterReader {
     return {
-      clusterNames: this.names,
+      clusterNames: this.names.filter(
+        name => !this.kubeConfigOf(name).needsUser,
+      ),
+      allClusterNames: this.names,
       listObjects: query => reader.list(query),
     };
   }

@@ -2,7 +2,11 @@ import { type Cluster, KubeConfig, type User } from '@kubernetes/client-node';
 import { isDeepStrictEqual } from 'node:util';
 
 /** Asked at each request, so that credentials can rotate. An error that it throws is shown on the card. */
-export type KubeConfigSource = () => KubeConfig | Promise<KubeConfig>;
+export interface KubeConfigSource {
+  (): KubeConfig | Promise<KubeConfig>;
+  /** It can only fail, as Drift works with no user signed in. */
+  needsUser?: boolean;
+}
 
 export type Endpoint = Pick<Cluster, 'server' | 'caData' | 'caFile'> & {
   skipTLSVerify?: boolean;

@@ -80,7 +80,9 @@ export function portalKubeConfig(
           keyData: toBase64(credential.key),
         };
   });
-  return withUser(endpoint, getUser);
+  return Object.assign(withUser(endpoint, getUser), {
+    needsUser: NEEDS_USER.includes(provider),
+  });
 }
 
 function toBase64(pem: string): string {

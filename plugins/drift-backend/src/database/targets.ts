@@ -22,8 +22,8 @@ export type TargetResult = Omit<
   | 'lastGood'
 > & {
   inSync: boolean;
-  /** The live objects that came from the source. */
-  inventory?: ResourceRef[];
+  /** The live objects that came from the source, and the cluster that they are in. */
+  inventory?: { cluster?: string; objects: ResourceRef[] };
   /** The namespace could not be judged, so its stored unmanaged objects may no longer be so. */
   unmanagedUnknown?: boolean;
 };
@@ -92,10 +92,11 @@ async function selectTargets(
 export async function readInventory(
   knex: Knex,
   entityRef: string,
-  name: string,
+  { name, cluster }: { name: string; cluster: string },
 ): Promise<ResourceRef[]> {
   const [target] = await selectTargets(knex, [entityRef], { name });
-  return target?.result?.inventory ?? [];
+  const inventory = target?.result?.inventory;
+  return inventory?.cluster === cluster ? inventory.objects : [];
 }
 
 /** The entities for which the catalog names a target. */
@@ -127,15 +128,24 @@ export async function setActiveTargets(
 ): Promise<void> {
   const known = await targets(tx)
     .where({ entity_ref: entityRef })
-    .select('name', 'description');
+    .select('name', 'description', 'result');
   await targets(tx)
     .where({ entity_ref: entityRef, reported: false })
     .update({ active: false });
   for (const [position, { name, ...target }] of active.entries()) {
     const description = JSON.stringify(target.description);
     // A check of another source or cluster says nothing about this one.
-    const isChanged =
-      known.find(row => row.name === name)?.description !== description;
+    const before = known.find(row => row.name === name);
+    const unchecked = before &&
+      before.description !== description && {
+        checked_at: null,
+        result:
+          before.result &&
+          JSON.stringify({
+            ...JSON.parse(before.result),
+            deployedRevision: undefined,
+          }),
+      };
     await targets(tx)
       .insert({
         entity_ref: entityRef,
@@ -143,7 +153,7 @@ export async function setActiveTargets(
         active: true,
         position,
         description,
-        ...(isChanged && { checked_at: null, result: null, result_at: null }),
+        ...unchecked,
       })
       .onConflict(['entity_ref', 'name'])
       .merge();

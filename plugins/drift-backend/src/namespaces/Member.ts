@@ -23,13 +23,38 @@ export type SharedReport = ClusterReport & {
   unmanaged?: Finding[];
 };
 
+const WORKLOADS = ['CronJob', 'DaemonSet', 'Deployment', 'StatefulSet'];
+
+/**
+ * Where a target lives: its own namespace, those where it runs something, or else all that it uses.
+ * Having read an object there proves that its scope covers them.
+ */
+function homesOf({ objects }: Plan, own: string | undefined): string[] {
+  const read = objects
+    .filter(({ placement }) => placement.is === 'served')
+    .map(({ resource }) => resource);
+  const central = read.filter(
+    ({ kind, namespace }) =>
+      namespace && (namespace === own || WORKLOADS.includes(kind)),
+  );
+  return [
+    ...new Set(
+      (central.length ? central : read).flatMap(
+        ({ namespace }) => namespace ?? [],
+      ),
+    ),
+  ].sort();
+}
+
 /** One target, as the other targets and its namespaces see it. */
 export class Member implements Resident {
   isKnown = false;
   plan?: Plan;
+  homes: string[] = [];
+  private deployerObject?: string;
   private keys: string[] = [];
   private audits: NamespaceAudit[] = [];
-  private unmanaged?: Finding[];
+  private readonly unmanaged = new Map<string, Finding[] | undefined>();
   private hasLeft = false;
 
   constructor(
@@ -40,9 +65,14 @@ export class Member implements Resident {
     this.settleIn([identity.namespace]);
   }
 
-  declare(plan: Plan): void {
+  declare(plan: Plan, deployerObject?: string): void {
     if (this.hasLeft) return;
     this.plan = plan;
+    this.deployerObject = deployerObject;
+    const homes = homesOf(plan, this.identity.namespace);
+    if (!isDeepStrictEqual(homes, this.homes))
+      this.audits.forEach(audit => audit.refresh());
+    this.homes = homes;
     const resources = [...plan.objects, ...plan.dropped].map(
       ({ resource }) => resource,
     );
@@ -62,9 +92,9 @@ export class Member implements Resident {
     this.audits.forEach(audit => audit.refresh());
   }
 
-  setUnmanaged(findings: Finding[] | undefined): void {
-    if (isDeepStrictEqual(findings, this.unmanaged)) return;
-    this.unmanaged = findings;
+  setUnmanaged(namespace: string, findings: Finding[] | undefined): void {
+    if (isDeepStrictEqual(findings, this.unmanaged.get(namespace))) return;
+    this.unmanaged.set(namespace, findings);
     this.onChange();
   }
 
@@ -90,6 +120,11 @@ export class Member implements Resident {
     const shared = (this.plan?.objects ?? []).flatMap(({ resource }) => {
       const rivals = new Set(
         others(resource)
+          // Two entities that show one Application are one owner.
+          .filter(
+            ({ deployerObject }) =>
+              !deployerObject || deployerObject !== this.deployerObject,
+          )
           .map(({ identity }) => identity.entityRef)
           .filter(ref => ref !== entityRef),
       );
@@ -97,6 +132,9 @@ export class Member implements Resident {
         ? { resource, owners: [entityRef, ...[...rivals].sort()] }
         : [];
     });
+    const unmanaged = this.homes.map(namespace =>
+      this.unmanaged.get(namespace),
+    );
     return {
       ...report,
       sync:
@@ -106,7 +144,9 @@ export class Member implements Resident {
       findings,
       conflicts: [...report.conflicts, ...shared],
       inventory: report.inventory.filter(resource => !hasMoved(resource)),
-      unmanaged: this.unmanaged,
+      unmanaged: unmanaged.every(list => list !== undefined)
+        ? unmanaged.flat()
+        : undefined,
     };
   }
 

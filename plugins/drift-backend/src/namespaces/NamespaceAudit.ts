@@ -38,8 +38,13 @@ export interface Resident {
   };
   isKnown: boolean;
   plan?: Plan;
-  setUnmanaged(findings: Finding[] | undefined): void;
+  /** The namespaces whose unmanaged objects it may be given. */
+  homes: string[];
+  setUnmanaged(namespace: string, findings: Finding[] | undefined): void;
 }
+
+// What lies here is the platform's, even if only one team deploys here.
+const CLUSTER_OWN = /^(kube-.*|flux-system|argocd)$/;
 
 function ownerOf({ spec, metadata }: Entity): string {
   const defaults = {
@@ -115,16 +120,16 @@ export class NamespaceAudit {
       1;
     const hostOf = ({ kubernetesId }: UnmanagedObject) =>
       hosts.find(({ identity }) => idOf(identity.entity()) === kubernetesId) ??
-      (isOneTeam ? hosts[0] : undefined);
+      (isOneTeam && !CLUSTER_OWN.test(this.place.namespace)
+        ? hosts[0]
+        : undefined);
     const findingsOf = (host?: Resident) =>
       found
         ?.filter(object => hostOf(object) === host)
         .map(({ finding }) => finding);
 
-    for (const resident of this.residents) {
-      if (resident.identity.namespace === this.place.namespace)
-        resident.setUnmanaged(findingsOf(resident));
-    }
+    for (const host of hosts)
+      host.setUnmanaged(this.place.namespace, findingsOf(host));
     const unassigned = (findingsOf(undefined) ?? []).map(
       ({ liveHash, ...difference }) => difference,
     );
@@ -140,19 +145,9 @@ export class NamespaceAudit {
     );
   }
 
-  /** The targets whose own namespace this is. Having read an object here proves that their scope covers it. */
   private hosts(): Resident[] {
-    const { namespace } = this.place;
-    const readsHere = (plan?: Plan) =>
-      plan?.objects.some(
-        ({ resource, placement }) =>
-          placement.is === 'served' && resource.namespace === namespace,
-      );
     return [...this.residents]
-      .filter(
-        ({ identity, plan }) =>
-          identity.namespace === namespace && readsHere(plan),
-      )
+      .filter(({ homes }) => homes.includes(this.place.namespace))
       .sort((a, b) => orderOf(a).localeCompare(orderOf(b), 'en'));
   }
 

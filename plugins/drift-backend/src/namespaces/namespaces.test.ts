@@ -1,6 +1,6 @@
 import { run, waitFor } from 'drift-testbed';
 import { join } from 'node:path';
-import { startPortal } from '../__testUtils__/portal';
+import { EVERYTHING, startPortal } from '../__testUtils__/portal';
 import { startWorld } from '../__testUtils__/world';
 
 jest.setTimeout(120_000);
@@ -14,7 +14,10 @@ let portal;
 
 beforeAll(async () => {
   world = await startWorld();
-  portal = await startPortal(world.config());
+  const scopes = [
+    { ...EVERYTHING, locations: [`url:${world.repositoryUrl}/*`] },
+  ];
+  portal = await startPortal({ ...world.config(), drift: { scopes } });
 });
 
 afterAll(async () => {
@@ -58,6 +61,11 @@ it('calls an object extraneous once Git drops it, until it is deleted or another
     'extraneous ConfigMap moved',
   ]);
   expect((await portal.status('shrunk')).sync).toBe('OutOfSync');
+  // A slip in the path must not make it forget them.
+  await portal.register(world.entity('shrunk', { 'drift/path': './k8z' }));
+  await portal.until('shrunk', { sync: 'Unknown' });
+  await portal.register(world.entity('shrunk'));
+  await portal.until('shrunk', { sync: 'OutOfSync' });
   await portal.register(
     await neighbour('heir', 'shrunk', 'storefront', object('moved')),
   );
@@ -101,6 +109,7 @@ it('lists what people made, and nothing that machinery made or another tool trac
       resources: { requests: { storage: '1Gi' } },
     },
   };
+  const fluxLabel = { labels: { 'kustomize.toolkit.fluxcd.io/name': 'other' } };
   const tracked = name => ({
     annotations: {
       'argocd.argoproj.io/tracking-id': `other:/ConfigMap:messy/${name}`,
@@ -119,11 +128,10 @@ it('lists what people made, and nothing that machinery made or another tool trac
       object('default', {}, { kind: 'ServiceAccount', data: undefined }),
       object('argo', tracked('argo')),
       object('argo-copy', tracked('argo')),
-      object('flux', {
-        labels: { 'kustomize.toolkit.fluxcd.io/name': 'other' },
-      }),
+      object('flux-copy', fluxLabel),
     ].join(''),
   );
+  await create('messy', object('flux', fluxLabel), 'kustomize-controller');
   await create('messy', object('leader'), 'cert-controller');
   await create('messy', object('terraformed'), 'HashiCorp');
   await world.cluster.kubectl([
@@ -150,6 +158,7 @@ it('lists what people made, and nothing that machinery made or another tool trac
   await portal.register(entity);
   await shows('messy', [
     'unmanaged ConfigMap argo-copy',
+    'unmanaged ConfigMap flux-copy',
     'unmanaged Release tool',
     'unmanaged Secret by-hand',
   ]);
@@ -199,6 +208,24 @@ it('calls nothing unmanaged while a source of the namespace is Unknown, and forg
   await shows('doubt', []);
   await world.repository.commit({ 'flaky/k8s/app.yaml': object('flaky') });
   await portal.until('doubt', { findings: [{ id, firstSeenAt }] });
+});
+
+it('searches where the objects are, and is not held up by an entity without a scope', async () => {
+  await world.cluster.kubectl(['create', 'namespace', 'elsewhere']);
+  const location = `url:${world.git.url}/rival/services/src/branch/main/catalog-info.yaml`;
+  await portal.register(
+    world.entity('intruder', {
+      'backstage.io/managed-by-location': location,
+      [NAMESPACE]: 'elsewhere',
+    }),
+  );
+  await portal.until('intruder', { targets: [{ problem: { type: 'scope' } }] });
+  await create('elsewhere', object('stray') + object('away'));
+  await world.repository.commit({
+    'away/k8s/app.yaml': object('away', { namespace: 'elsewhere' }),
+  });
+  await portal.register(world.entity('away', { [NAMESPACE]: 'flux-system' }));
+  await shows('away', ['unmanaged ConfigMap stray']);
 });
 
 it('names both owners of an object, but not for Helm that Flux or Terraform runs', async () => {

@@ -17,6 +17,7 @@ import {
   type ScreeningOptions,
   SourceError,
   readTerraformPlan,
+  type Report,
 } from 'backstage-plugin-drift-engine';
 import type { Access } from '../access/Access';
 import type { Database, EntityChange } from '../database/Database';
@@ -31,7 +32,7 @@ import { expireDue, resolveSettled } from '../exceptions/closing';
 import { type Outcome, toOutcome } from '../scanning/outcome';
 import { recordOutcome } from '../scanning/recordOutcome';
 import type { Settings } from '../settings';
-import { type ReadReport, readReport } from './readReport';
+import { readReport } from './readReport';
 import type { ReportBody, TargetKey, TerraformQuery } from './reportRequests';
 
 const MOST_REPORTED_TARGETS = 200;
@@ -146,7 +147,7 @@ export class ReportService {
   private async record(
     { entityRef, actor }: Reporter,
     options: TargetKey & TerraformQuery,
-    report: ReadReport,
+    report: Report,
   ): Promise<Receipt> {
     const target = nameOf(options);
     await this.database.change(entityRef, async change => {
@@ -167,20 +168,15 @@ export class ReportService {
   }
 }
 
-function outcomeOf(
-  report: ReadReport,
-  entityRef: string,
-  target: string,
-): Outcome {
+function outcomeOf(report: Report, entityRef: string, target: string): Outcome {
   const outcome = toOutcome(
     { ...report, unmanaged: [] },
     { skippedFiles: [] },
     { entityRef, target },
   );
-  const { managedObjects } = report;
   return 'problem' in outcome
     ? { ...outcome, problem: { ...outcome.problem, type: 'report' } }
-    : { ...outcome, result: { ...outcome.result, managedObjects } };
+    : outcome;
 }
 
 async function requireRoom(

@@ -2,15 +2,12 @@ import { InputError } from '@backstage/errors';
 import {
   type Finding,
   type ScreeningOptions,
-  type TerraformReport,
+  type Report,
   formatPath,
   resourceKey,
   screenFindings,
 } from 'backstage-plugin-drift-engine';
 import type { ReportBody } from './reportRequests';
-
-export type ReadReport = Omit<TerraformReport, 'managedObjects'> &
-  Partial<Pick<TerraformReport, 'managedObjects'>>;
 
 const hide = (value: unknown) => (value === undefined ? value : '(hidden)');
 
@@ -51,7 +48,7 @@ function refuseRepeats(findings: Finding[]): void {
 export function readReport(
   body: ReportBody,
   options: ScreeningOptions,
-): ReadReport {
+): Report {
   const given = body.findings.map(finding => toFinding(body.system, finding));
   refuseRepeats(given);
   const { findings, ignored } = screenFindings(given, options);
@@ -66,6 +63,5 @@ export function readReport(
     notCompared: [],
     errors: body.error ? [body.error] : [],
     objectCount: body.objectCount ?? 0,
-    managedObjects: body.managedObjects,
   };
 }

@@ -67,7 +67,6 @@ const reportBody = z.strictObject({
   advisory: z.boolean().optional(),
   error: text.optional(),
   objectCount: z.int().min(0).optional(),
-  managedObjects: z.array(z.strictObject(object)).optional(),
   findings: z
     .array(finding)
     .max(

@@ -19,7 +19,8 @@ import type { Database } from '../database/Database';
 import { confirmCheck, readInventory } from '../database/targets';
 import type { Member } from '../namespaces/Member';
 import type { Namespaces } from '../namespaces/Namespaces';
-import { Grant } from '../targets/Grant';
+import { locationOf } from '../targets/location';
+import { Grant, coversNamespace } from '../targets/Grant';
 import type { ResolvedTarget } from '../targets/findTargets';
 import { TargetError } from '../targets/problems';
 import type { Scope } from '../targets/scopes';
@@ -85,8 +86,21 @@ export class TargetMonitor {
       name => services.clusters.get(name),
       () => this.refresh(),
     );
+    const { cluster = '', namespace = '' } = target.description;
+    // An Unknown target holds up its namespace's search, which it must not do where it has no business.
+    const mayEnter = coversNamespace(services.scopes, {
+      location: locationOf(entity()),
+      cluster,
+      namespace,
+    });
     this.member = services.namespaces.join(
-      { entityRef, entity, target: target.name, ...target.description },
+      {
+        entityRef,
+        entity,
+        target: target.name,
+        cluster,
+        namespace: mayEnter ? namespace : undefined,
+      },
       () => this.recording.request(),
     );
   }
@@ -141,7 +155,7 @@ export class TargetMonitor {
     this.inventory ??= await readInventory(
       database.knex,
       this.entityRef,
-      found.name,
+      found,
     );
     const deployed = desired.deployed ?? this.inventory;
     const plan = await planCheck(
@@ -161,7 +175,7 @@ export class TargetMonitor {
         this.recording.request(),
       );
     await this.live?.follow(plan);
-    this.member.declare(plan);
+    this.member.declare(plan, loaded.deployer?.object);
     return loaded;
   }
 

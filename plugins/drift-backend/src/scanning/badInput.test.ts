@@ -31,6 +31,7 @@ beforeAll(async () => {
     ]),
     await reader('no-secrets', [rule(['deployments', 'configmaps'])]),
     await reader('narrow', []),
+    await reader('no-longer', [rule(['*'])]),
     clusterConfig('bad-token', 'not-a-token'),
     {
       ...clusterConfig('offline', 'token'),
@@ -304,6 +305,48 @@ describe('narrow access', () => {
     );
   });
 
+  it('keeps a finding and its exception while its Secret is withheld', async () => {
+    const name = 'team-sealed';
+    const entity = await world.deploy(name, { [CLUSTER]: 'no-longer' });
+    await world.cluster.kubectl([
+      '-n',
+      name,
+      'patch',
+      `secret/${name}`,
+      '-p',
+      '{"stringData":{"password":"x"}}',
+    ]);
+    await portal.register(entity);
+    const { entityRef, findings } = await portal.until(name, {
+      sync: 'OutOfSync',
+    });
+    const expiresAt = new Date(Date.now() + 3_600_000).toISOString();
+    const { body } = await portal.call('developer', 'POST', 'exceptions', {
+      entityRef,
+      findingIds: [findings[0].id],
+      reason: 'Rotation',
+      expiresAt,
+    });
+    await portal.call('team-lead', 'POST', `exceptions/${body.id}/approve`);
+
+    await world.cluster.createReader('no-longer', [
+      rule(['deployments', 'configmaps']),
+    ]);
+    // An open watch outlives its permission, so it is cut.
+    await world.cluster.stopApiServer();
+    await world.cluster.startApiServer();
+    await portal.until(name, {
+      findings: [],
+      targets: [{ notCompared: [{ withheld: true }] }],
+    });
+    await world.cluster.createReader('no-longer', [rule(['*'])]);
+    expect(
+      (await portal.until(name, { sync: 'Excepted' })).findings,
+    ).toMatchObject(
+      findings.map(({ id, firstSeenAt }) => ({ id, firstSeenAt })),
+    );
+  });
+
   it('watches one namespace once a RoleBinding grants it', async () => {
     await portal.register(
       await world.deploy('team-narrow', { [CLUSTER]: 'narrow' }),
@@ -355,6 +398,13 @@ describe('an outage', () => {
       () => portal.register(world.entity('team-list')),
       'config',
       /drift\/targets, line/,
+    ],
+    'team-path': [
+      () =>
+        portal.register(world.entity('team-path', { 'drift/path': './k8z' })),
+      () => portal.register(world.entity('team-path')),
+      'source',
+      /k8z does not exist/,
     ],
     'team-api': [
       () => world.cluster.stopApiServer(),

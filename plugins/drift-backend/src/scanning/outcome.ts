@@ -74,7 +74,7 @@ export function toOutcome(
       ignored,
 
       conflicts: report.conflicts,
-      inventory: report.inventory,
+      inventory: report.inventory && { cluster, objects: report.inventory },
       unmanagedUnknown: !unmanaged,
     },
   };

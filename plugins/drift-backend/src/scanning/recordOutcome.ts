@@ -14,6 +14,7 @@ import {
   writeCheck,
 } from '../database/targets';
 import { expireDue, resolveSettled } from '../exceptions/closing';
+import { isUnseen } from './isUnseen';
 import type { Outcome } from './outcome';
 
 /** Stores a check, with a journal entry for each finding that it opens, changes or resolves. */
@@ -53,14 +54,14 @@ export async function recordOutcome(
 
   const ids = new Set(outcome.findings.map(({ id }) => id));
   for (const finding of stored.values()) {
-    const isUnjudged =
-      finding.difference.type === 'unmanaged' &&
-      outcome.result.unmanagedUnknown;
-    if (finding.target !== target || isUnjudged) {
+    if (
+      finding.target !== target ||
+      isUnseen(finding.difference, outcome.result)
+    ) {
       ids.add(finding.id);
     } else if (!ids.has(finding.id)) {
       await deleteFinding(change, finding.id);
-      const comment = whyUnseen(finding.difference, outcome.result);
+      const comment = whyLeftOut(finding.difference, outcome.result);
       await appendToJournal(change, {
         type: 'finding.resolved',
         findings: [finding],
@@ -113,7 +114,7 @@ async function recordFinding(
 }
 
 /** Says so when a finding ends because it is no longer looked at. */
-function whyUnseen(
+function whyLeftOut(
   { resource, field }: Difference,
   { ignored, notCompared }: TargetResult,
 ): string | undefined {

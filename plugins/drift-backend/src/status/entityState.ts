@@ -11,6 +11,7 @@ import { type StoredFinding, withoutHash } from '../database/findings';
 import type { StoredTarget, TargetResult } from '../database/targets';
 import { asOf, byPin, pinOf } from '../exceptions/state';
 import { formatInterval } from '../reports/interval';
+import { isUnseen } from '../scanning/isUnseen';
 
 export interface StoredState {
   targets: StoredTarget[];
@@ -53,8 +54,10 @@ export function deriveEntityState(
   const findings = stored.findings
     .filter(finding => {
       const target = stored.targets.find(({ name }) => name === finding.target);
-      if (!target || finding.difference.type !== 'unmanaged') return target;
-      return !target.result?.unmanagedUnknown && !problemOf(target, clock);
+      if (!target || isUnseen(finding.difference, target.result)) return false;
+      return (
+        finding.difference.type !== 'unmanaged' || !problemOf(target, clock)
+      );
     })
     .map(finding => ({
       ...withoutHash(finding),

@@ -14,6 +14,18 @@ const allows = (patterns: string[], value: string) =>
 const namespaceOf = ({ apiVersion, kind, name, namespace }: ResourceRef) =>
   apiVersion === 'v1' && kind === 'Namespace' ? name : namespace;
 
+export function coversNamespace(
+  scopes: Scope[],
+  place: { location: string; cluster: string; namespace: string },
+): boolean {
+  return scopes.some(
+    ({ locations, clusters, namespaces }) =>
+      allows(locations, place.location) &&
+      allows(clusters, place.cluster) &&
+      allows(namespaces, place.namespace),
+  );
+}
+
 /** The scopes that cover all that one load of a target has read so far. */
 export class Grant {
   private readonly repositories = new Set<string>();

@@ -52,8 +52,6 @@ export interface Target {
     /** A report older than this makes the target Unknown. */
     intervalMs: number;
   };
-  /** The Kubernetes objects and Helm releases (kind `helm_release`) in a Terraform state. */
-  managedObjects?: Array<Omit<ResourceRef, 'apiVersion'>>;
   /** Absent, like `cluster` and `namespace`, when the annotations do not yield one. */
   source?: { repository: string; path: string; ref?: string };
   cluster?: string;
@@ -75,7 +73,13 @@ export interface Target {
   lastGood?: { sync: SyncStatus; health?: HealthStatus; checkedAt: string };
   /** How many objects the source declares. */
   objectCount: number;
-  notCompared: Array<{ resource: ResourceRef; field?: string; reason: string }>;
+  /** `withheld`: RBAC keeps the object from being read. */
+  notCompared: Array<{
+    resource: ResourceRef;
+    field?: string;
+    reason: string;
+    withheld?: boolean;
+  }>;
   /** Undeclared fields that controllers own. They are not drift. */
   ownedByOthers: Array<{
     resource: ResourceRef;

@@ -247,3 +247,15 @@ it("hides a source's sensitive text in findings and in health messages", async (
   });
   expect(JSON.stringify(report)).not.toMatch(/from-a-secret|earlier-value/);
 });
+
+it('is Unknown when it was refused all that there is to compare', async () => {
+  const { kubeconfig } = await cluster.controlPlane.createReader('nothing', []);
+  expect(
+    await checkOnce({ objects: declare(secret) }, clientFor(kubeconfig), {
+      namespace,
+    }),
+  ).toMatchObject({
+    sync: 'Unknown',
+    errors: [expect.stringContaining('"list" on secrets')],
+  });
+});

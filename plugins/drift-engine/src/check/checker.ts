@@ -53,7 +53,12 @@ function unreadable(resource: ResourceRef, error: ClusterError): Outcome {
   // Admins may well withhold Secrets.
   const isWithheld = error.status === 403 && groupKindOf(resource) === 'Secret';
   return isWithheld
-    ? { comparison: notCompared(resource, error.message) }
+    ? {
+        comparison: {
+          ...emptyComparison(),
+          notCompared: [{ resource, reason: error.message, withheld: true }],
+        },
+      }
     : { error };
 }
 
@@ -103,13 +108,25 @@ export class Checker {
     const hide = <Item extends Finding>(finding: Item) =>
       hideSensitive(finding, sensitive);
     const findings = outcomes.flatMap(({ comparison, declared }) =>
-      (comparison?.findings ?? []).map(finding =>
-        hide(explain?.(finding, declared) ?? finding),
-      ),
+      (comparison?.findings ?? [])
+        .flatMap(finding =>
+          explain ? (explain(finding, declared) ?? []) : finding,
+        )
+        .map(hide),
     );
     const errors = [
       ...new Set(outcomes.flatMap(({ error }) => error?.message ?? [])),
     ];
+    const leftOut = comparisons.flatMap(comparison => comparison.notCompared);
+    const refusal = leftOut.find(({ withheld }) => withheld);
+    // Synced needs at least one object that was seen.
+    if (
+      refusal &&
+      !errors.length &&
+      !findings.length &&
+      !outcomes.some(({ live }) => live)
+    )
+      errors.push(refusal.reason);
     const verdict = findings.length ? 'OutOfSync' : 'Synced';
     return {
       sync: errors.length ? 'Unknown' : verdict,
@@ -129,7 +146,7 @@ export class Checker {
       ownedByOthers: comparisons.flatMap(
         comparison => comparison.ownedByOthers,
       ),
-      notCompared: comparisons.flatMap(comparison => comparison.notCompared),
+      notCompared: leftOut,
       errors,
       objectCount: plan.objects.length,
       conflicts: outcomes.flatMap(({ resource, live, declared }) => {
@@ -191,9 +208,7 @@ export class Checker {
     if (objects instanceof ClusterError) return unreadable(resource, objects);
     const live = objects.get(resource.name);
     if (!live) {
-      const excuse = object.uncertain?.includesName
-        ? object.uncertain.reason
-        : reasonForAbsence(manifest);
+      const excuse = reasonForAbsence(manifest);
       return excuse
         ? { comparison: notCompared(resource, excuse) }
         : this.missing(resource);
@@ -233,6 +248,7 @@ export class Checker {
       autoscaler?.scalesToZero,
       // A rule's reason quotes the rule.
       JSON.stringify(object.ignore),
+      object.uncertain,
     ];
     let memory = this.remembered.get(manifest);
     if (!memory?.inputs.every((input, index) => input === inputs[index])) {

@@ -172,7 +172,7 @@ async function findDropped(
 ): Promise<Array<{ resource: ResourceRef; type: ResourceType }>> {
   const seen = new Set(objects.map(({ resource }) => resourceKey(resource)));
   // An object whose name the source cannot know was deployed under another.
-  const unnamed = objects.filter(({ uncertain }) => uncertain?.includesName);
+  const unnamed = objects.filter(({ hasVaryingName }) => hasVaryingName);
   const dropped = [];
   for (const { apiVersion, kind, name, namespace } of deployed) {
     if (seen.has(resourceKey({ apiVersion, kind, name, namespace }))) continue;

@@ -71,14 +71,14 @@ export function compareUnderSourceRules(
     );
   }
   if (uncertain) {
-    const asDeployed = setAside(
-      ({ cause, manager }) => cause === 'unknown' && manager !== undefined,
+    const asDeployed = setAside(({ manager }) =>
+      /^(helm|terraform-provider-helm)/.test(manager ?? ''),
     );
     result.notCompared.push(
       ...asDeployed.map(({ field }) => ({
         resource,
         field,
-        reason: uncertain.reason,
+        reason: uncertain,
       })),
     );
   }

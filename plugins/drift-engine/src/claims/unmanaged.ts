@@ -18,7 +18,7 @@ import {
   refOf,
   resourceKey,
 } from '../model/manifest';
-import { claimsOn, helmReleaseOf } from './claims';
+import { claimsOn, helmReleaseOf, managersOf } from './claims';
 
 const kinds = (apiVersion: string, ...names: string[]) =>
   names.map(kind => ({ apiVersion, kind }));
@@ -184,8 +184,18 @@ export function findUnmanaged(
   for (const live of objects) {
     if (isKnown(live) || live.metadata.deletionTimestamp) continue;
     const isRecord = live.type === 'helm.sh/release.v1';
-    const release = isRecord ? recordedRelease(live) : helmReleaseOf(live);
-    const [namespace, name] = release?.split('/') ?? [];
+    // A copy made with kubectl keeps the labels and annotations of its original.
+    const managers = managersOf(live);
+    const isCopy =
+      managers.length > 0 &&
+      managers.every(manager => manager.startsWith('kubectl'));
+    const claims = claimsOn(live).filter(
+      ({ tool }) => !isCopy || tool === 'Argo CD',
+    );
+    const release = isRecord
+      ? recordedRelease(live)
+      : claims.length > 0 && helmReleaseOf(live);
+    const [namespace, name] = release ? release.split('/') : [];
     if (release || isRecord) {
       if (
         !release ||
@@ -199,7 +209,7 @@ export function findUnmanaged(
         'A Helm release that no source declares',
       );
     } else if (
-      !claimsOn(live).length &&
+      !claims.length &&
       !isMadeByMachinery(live, claimTemplates, options.settings ?? {})
     ) {
       report(refOf(live), live);

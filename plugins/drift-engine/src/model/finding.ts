@@ -30,6 +30,8 @@ export interface NotCompared {
   resource: ResourceRef;
   field?: string;
   reason: string;
+  /** RBAC keeps the object from being read. */
+  withheld?: boolean;
 }
 
 /**

@@ -1,5 +1,6 @@
 import type { FieldPath } from '../model/fieldPath';
 import type { Finding } from '../model/finding';
+import type { JsonMap } from '../model/json';
 import type { Manifest, ResourceRef } from '../model/manifest';
 
 /**
@@ -25,8 +26,10 @@ export interface DeclaredObject {
   excluded?: string;
   /** Values that the source cannot know, by names and list indexes. */
   unknownFields?: Array<{ path: FieldPath; reason: string }>;
-  /** Any value may differ from what was deployed, so only later edits are drift. */
-  uncertain?: { reason: string; includesName: boolean };
+  /** Why any value that Helm deployed may differ from the render. Other writers' edits are still drift. */
+  uncertain?: string;
+  /** It was deployed under a name that the source cannot know. */
+  hasVaryingName?: boolean;
   ignore?: DeployerRule[];
 }
 
@@ -46,6 +49,11 @@ export interface DesiredState {
   deployer?: 'Argo CD' | 'Flux' | 'Helm';
   /** The Helm release that this source accounts for, as `namespace/name`. */
   release?: string;
-  /** Adds what the source knows about how a finding came about. */
-  explain?(finding: Finding, declared: Manifest | undefined): Finding;
+  /** What a chart was rendered from, to hold against its release. */
+  helmInputs?: { version: string; values: JsonMap };
+  /** Adds what the source knows about how a finding came about; undefined if that shows it to be none. */
+  explain?(
+    finding: Finding,
+    declared: Manifest | undefined,
+  ): Finding | undefined;
 }

@@ -47,10 +47,7 @@ afterAll(async () => {
 it('is Synced after an apply, then finds exactly what kubectl changed', async () => {
   expect(await plan()).toMatchObject({
     sync: 'Synced',
-    managedObjects: [
-      { kind: 'ConfigMap', namespace: 'default', name: 'web' },
-      { kind: 'Secret', namespace: 'default', name: 'web' },
-    ],
+    objectCount: 2,
   });
 
   const patch = (kind, body) =>

@@ -127,20 +127,3 @@ it.each(['utf8', 'utf16le'])('reads %s with a byte order mark', encoding => {
   const bytes = Buffer.from(`\uFEFF${textOf({})}\r\n`, encoding);
   expect(readTerraformPlan(bytes, 'plan.json').sync).toBe('Synced');
 });
-
-it('lists the Kubernetes objects and Helm releases in the state', () => {
-  const named = { namespace: 'shop', name: 'web' };
-  const resources = [
-    { type: 'kubernetes_config_map_v1', values: { metadata: [named] } },
-    { type: 'kubernetes_labels', values: { metadata: [named] } },
-    {
-      type: 'kubernetes_manifest',
-      values: { manifest: { kind: 'Widget', metadata: named } },
-    },
-    { type: 'helm_release', values: named },
-  ];
-  const state = { values: { root_module: { child_modules: [{ resources }] } } };
-  expect(read({ prior_state: state }).managedObjects).toEqual(
-    ['ConfigMap', 'Widget', 'helm_release'].map(kind => ({ kind, ...named })),
-  );
-});

@@ -1,6 +1,5 @@
 import type { Report } from '../check/report';
 import { type ResourceEntries, compareResource } from './compareResource';
-import { type ManagedObject, managedObjects } from './managedObjects';
 import {
   COMMANDS,
   REPORT_LIMITS,
@@ -10,11 +9,6 @@ import {
 import { type ScreeningOptions, screenFindings } from './screenFindings';
 import { Secrets } from './Secrets';
 import { stateOf } from './state';
-
-/** @public */
-export interface TerraformReport extends Report {
-  managedObjects: ManagedObject[];
-}
 
 function entriesByAddress(plan: TerraformPlan): Map<string, ResourceEntries> {
   const entries = new Map<string, ResourceEntries>();
@@ -59,7 +53,7 @@ export function readTerraformPlan(
   bytes: Uint8Array,
   file: string,
   options: ScreeningOptions = {},
-): TerraformReport {
+): Report {
   const plan = parsePlan(bytes, file);
   const secrets = new Secrets(plan);
   const entries = entriesByAddress(plan);
@@ -83,6 +77,5 @@ export function readTerraformPlan(
       ...entries.keys(),
       ...state.map(({ address }) => address),
     ]).size,
-    managedObjects: managedObjects(state, secrets),
   };
 }

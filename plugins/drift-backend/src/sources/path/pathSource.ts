@@ -28,7 +28,7 @@ export function createPathSource(
   return {
     type: 'path',
     annotations: TARGET_ANNOTATIONS,
-    findTargets: async (entity, { clusterNames }) => ({
+    findTargets: async (entity, { allClusterNames: clusterNames }) => ({
       targets: resolveTargets(entity, { integrations, clusterNames }),
     }),
     async load(target, context) {

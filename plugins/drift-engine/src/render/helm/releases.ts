@@ -19,12 +19,14 @@ import {
 } from '../../model/manifest';
 import { comparableForm } from '../../normalize/quirks';
 import { LIMITS } from '../../sources/limits';
-import type { DesiredState } from '../../sources/desiredState';
+import type { DeclaredObject, DesiredState } from '../../sources/desiredState';
 import { parseOutput } from './renderHelm';
 
 interface Revision {
   number: number;
   description: string;
+  hasFailed: boolean;
+  inputs: Json;
   objects: Manifest[];
 }
 
@@ -55,6 +57,11 @@ function decode(secret: Manifest): Revision | undefined {
     return {
       number: Number(get(release, 'version')),
       description: getString(release, 'info', 'description') ?? '',
+      hasFailed: get(release, 'info', 'status') === 'failed',
+      inputs: {
+        version: get(release, 'chart', 'metadata', 'version'),
+        values: get(release, 'config') ?? {},
+      },
       objects: parseOutput(getString(release, 'manifest') ?? '').map(
         ({ manifest }) => manifest,
       ),
@@ -98,19 +105,26 @@ export function withReleaseHistory(
   const explain = (
     finding: Finding,
     declared: Manifest | undefined,
-  ): Finding => {
+  ): Finding | undefined => {
     const inGit = valueIn(declared, finding);
     const agreesWithGit = ({ objects }: Revision) =>
       isEqual(valueIn(objects.find(isSame(finding.resource)), finding), inGit);
     const isHelms = !finding.manager || finding.manager.startsWith('helm');
-    if (!isHelms || agreesWithGit(latest)) return finding;
+    if (!isHelms) return finding;
+    // An update owns the defaults that the server once filled in; the release shows that Helm sent none.
+    if (agreesWithGit(latest))
+      return finding.manager && finding.default !== undefined
+        ? undefined
+        : finding;
     const release = `release ${releaseName}, revision ${latest.number}`;
     const isRollback = latest.description.startsWith('Rollback to');
-    // Git moving ahead leaves no earlier revision that agrees with it.
-    if (
-      finding.manager === 'helm-controller' ||
-      (!isRollback && !earlier.some(agreesWithGit))
-    ) {
+    // Helm rolls a failed upgrade back by itself, and Git moving ahead leaves no revision that agrees with it.
+    const isByHand = isRollback
+      ? !earlier[0]?.hasFailed
+      : earlier.some(
+          revision => !revision.hasFailed && agreesWithGit(revision),
+        );
+    if (finding.manager === 'helm-controller' || !isByHand) {
       return { ...finding, detail: `As Helm deployed it in ${release}` };
     }
     return {
@@ -121,9 +135,25 @@ export function withReleaseHistory(
   };
   return {
     ...desired,
+    objects: desired.objects.map(object =>
+      object.uncertain ? settle(object, desired, latest) : object,
+    ),
     deployed: [...(desired.deployed ?? []), ...latest.objects.map(refOf)],
     explain,
   };
+}
+
+/** `lookup` excuses a difference only while the release was made from the same chart and values. */
+function settle(
+  object: DeclaredObject,
+  { helmInputs }: DesiredState,
+  release: Revision,
+): DeclaredObject {
+  if (helmInputs && !isEqual(helmInputs, release.inputs))
+    return { ...object, uncertain: undefined };
+  return release.objects.some(isSame(refOf(object.manifest)))
+    ? object
+    : { ...object, excluded: object.uncertain };
 }
 
 function valueIn(

@@ -1,14 +1,17 @@
-import { writeFile } from 'node:fs/promises';
+import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { SourceError } from '../../model/errors';
-import { type JsonMap, canonicalText, get } from '../../model/json';
+import { type JsonMap, canonicalText, get, isMap } from '../../model/json';
 import { refOf, resourceKey } from '../../model/manifest';
 import type { DeclaredObject, DesiredState } from '../../sources/desiredState';
 import { parseManifests } from '../../sources/manifests';
+import { decodeText } from '../../sources/decodeText';
 import { withinTree } from '../Stage';
+import { parseYamlMap } from '../files';
 import type { RenderHost } from '../host';
 import { runTool, withScratch } from '../runTool';
 import { type ChartLocation, ChartStager } from './stageChart';
+import { asOfAnotherRelease, readTemplates } from './templates';
 import { differingPaths, findUnknowables } from './uncertainty';
 
 /** @public */
@@ -48,48 +51,88 @@ export function renderHelm(
     const chart = join(scratch, 'chart');
     await new ChartStager(host, scratch).place(request.chart, chart);
     await request.prepare?.(chart);
-    const args = await templateArguments(request, host, scratch);
-    const render = async () =>
-      parseOutput(await runTool('helm', args, { scratch }));
+    const render = async (change = (text: string) => text) =>
+      parseOutput(
+        await runTool(
+          'helm',
+          await templateArguments(request, host, scratch, change),
+          { scratch },
+        ),
+      );
     const first = await render();
+    const templates = await readTemplates(chart);
+    for (const [path, text] of templates)
+      await writeFile(join(chart, path), asOfAnotherRelease(text));
     const keyOf = ({ manifest }: DeclaredObject) =>
       resourceKey(refOf(manifest));
     const second = new Map(
-      (await render()).map(object => [keyOf(object), object.manifest]),
+      (await render(asOfAnotherRelease)).map(object => [
+        keyOf(object),
+        object.manifest,
+      ]),
     );
-    const unknowablesOf = await findUnknowables(chart);
+    const unknowablesOf = findUnknowables(templates);
 
     const objects = first.map((object): DeclaredObject => {
       const twin = second.get(keyOf(object));
-      if (!twin)
-        return {
-          ...object,
-          excluded: RENAMED,
-          uncertain: { reason: RENAMED, includesName: true },
-        };
-      const unknowables = unknowablesOf(object.origin);
+      if (!twin) return { ...object, excluded: RENAMED, hasVaryingName: true };
+      const unknowables = unknowablesOf(object.origin).join(' or ');
       return {
         ...object,
         unknownFields: differingPaths(object.manifest, twin).map(path => ({
           path,
           reason: VARIES,
         })),
-        ...(unknowables.length && {
-          uncertain: {
-            reason: `The value may come from ${unknowables.join(' or ')} in ${object.origin}`,
-            includesName: unknowables.some(use => use.startsWith('.Release')),
-          },
-        }),
+        uncertain:
+          unknowables &&
+          `The value may come from ${unknowables} in ${object.origin}`,
       };
     });
-    return { objects, skippedFiles: [] };
+    return {
+      objects,
+      skippedFiles: [],
+      helmInputs: await inputsOf(request, chart),
+    };
   });
+}
+
+/** Undefined where only helm can work out the values. */
+async function inputsOf(
+  { values = [], parameters = [] }: HelmRequest,
+  chart: string,
+): Promise<DesiredState['helmInputs']> {
+  if (parameters.length || !values.every(isMap)) return undefined;
+  const metadata = parseYamlMap(
+    decodeText(await readFile(join(chart, 'Chart.yaml')), 'Chart.yaml'),
+    'Chart.yaml',
+  );
+  return {
+    version: String(metadata.version),
+    values: values.reduce(mergeValues, {}),
+  };
+}
+
+/**
+ * Lays values over others as Helm does: maps merge, and anything else replaces.
+ *
+ * @public
+ */
+export function mergeValues(base: JsonMap, over: JsonMap): JsonMap {
+  const entries = Object.entries(over).map(([key, value]) => {
+    const below = get(base, key);
+    return [
+      key,
+      isMap(below) && isMap(value) ? mergeValues(below, value) : value,
+    ];
+  });
+  return { ...base, ...Object.fromEntries(entries) };
 }
 
 async function templateArguments(
   request: HelmRequest,
   host: RenderHost,
   scratch: string,
+  change: (text: string) => string,
 ): Promise<string[]> {
   const { releaseName, namespace, values = [], parameters = [] } = request;
   const cluster = await host.capabilities();
@@ -103,7 +146,7 @@ async function templateArguments(
         );
       await writeFile(
         join(scratch, `values-${index}.json`),
-        canonicalText(value),
+        change(canonicalText(value)),
       );
       return `values-${index}.json`;
     }),

@@ -1,7 +1,6 @@
-import { readFile, readdir } from 'node:fs/promises';
-import { join } from 'node:path';
 import type { FieldPath } from '../../model/fieldPath';
 import { type Json, get, isEqual, isMap } from '../../model/json';
+import { TOKEN, mapActions } from './templates';
 
 /** Where two renders of one object differ. */
 export function differingPaths(
@@ -23,10 +22,8 @@ export function differingPaths(
   return isEqual(a, b) ? [] : [path];
 }
 
-// What a render without the cluster cannot know, and two renders in a row do not reveal.
-const UNKNOWABLE =
-  /(?<![\w.$"-])(lookup|now)(?![\w"-])|\.Release\.(?:Revision|IsUpgrade|IsInstall)\b/g;
-const ACTION = /\{\{(.*?)\}\}/gs;
+// What a render without the cluster cannot know, and a second render does not reveal.
+const UNKNOWABLE = /^lookup$|\.Release\.Is(Upgrade|Install)$/;
 
 interface Template {
   uses: Set<string>;
@@ -45,46 +42,35 @@ function scan(
     return templates.get(key)!;
   };
   const open = [templateNamed(name)];
-  for (const [, action] of text
-    .replace(/\{\{-?\s*\/\*.*?\*\/\s*-?\}\}/gs, '')
-    .matchAll(ACTION)) {
-    const [, keyword, defined] =
-      /^-?\s*(\w+)(?:\s+"([^"]+)")?/.exec(action) ?? [];
+  mapActions(text, action => {
+    const tokens: string[] = action.match(TOKEN) ?? [];
+    const [keyword] = tokens;
     const current = open.at(-1)!;
-    for (const [use] of action
-      .replace(/"(?:[^"\\]|\\.)*"/g, '""')
-      .matchAll(UNKNOWABLE))
-      current.uses.add(use);
-    for (const [, included] of action.matchAll(
-      /\b(?:include|template)\s+"([^"]+)"/g,
-    ))
-      current.includes.add(included);
-    if (keyword === 'define') open.push(templateNamed(defined));
+    tokens.forEach((token, index) => {
+      const [use] = UNKNOWABLE.exec(token) ?? [];
+      if (use) current.uses.add(use);
+      if (token === 'include' || token === 'template')
+        current.includes.add(tokens[index + 1]);
+    });
+    if (keyword === 'define') open.push(templateNamed(tokens[1]));
     else if (['if', 'range', 'with', 'block'].includes(keyword))
       open.push(current);
     else if (keyword === 'end' && open.length > 1) open.pop();
-  }
+    return action;
+  });
 }
 
 /**
- * For a staged chart: which of `lookup`, `now` and `.Release.*` a template file depends on. Helm
+ * Tells which of `lookup` and the release's install state a template file depends on. Helm
  * names a subchart by its alias, so files are matched by their path below `templates/`.
  */
-export async function findUnknowables(
-  folder: string,
-): Promise<(source: string) => string[]> {
+export function findUnknowables(
+  files: Map<string, string>,
+): (source: string) => string[] {
   const templates = new Map<string, Template>();
   const keyOf = (path: string) =>
     `${path.includes('/charts/') ? 'subchart' : 'chart'}:${path.split('/templates/').at(-1)}`;
-  for (const entry of await readdir(folder, {
-    recursive: true,
-    withFileTypes: true,
-  })) {
-    const file = join(entry.parentPath, entry.name);
-    const path = file.slice(folder.length);
-    if (entry.isFile() && path.includes('/templates/'))
-      scan(await readFile(file, 'utf8'), keyOf(path), templates);
-  }
+  files.forEach((text, path) => scan(text, keyOf(path), templates));
   return source => {
     const reached = new Set([keyOf(source)]);
     for (const name of reached)

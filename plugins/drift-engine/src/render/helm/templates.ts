@@ -1,0 +1,58 @@
+import { readFile, readdir } from 'node:fs/promises';
+import { join } from 'node:path';
+
+// Strings and names. An open string runs to the end, so that no text makes the scan quadratic.
+export const TOKEN = /"(?:[^"\\]|\\.)*"?|`[^`]*`?|[\w$.]+/gs;
+
+/** Passes the inside of each `{{ }}` but comments through `change`. */
+export function mapActions(
+  text: string,
+  change: (action: string) => string,
+): string {
+  const parts: string[] = [];
+  let position = 0;
+  for (;;) {
+    const start = text.indexOf('{{', position) + '{{'.length;
+    const isComment = /^(- )?\/\*/.test(text.slice(start, start + 4));
+    const from = isComment ? text.indexOf('*/', start) : start;
+    const end = start < '{{'.length || from < 0 ? -1 : text.indexOf('}}', from);
+    if (end < 0) return parts.join('') + text.slice(position);
+    parts.push(
+      text.slice(position, start),
+      isComment ? text.slice(start, end) : change(text.slice(start, end)),
+    );
+    position = end;
+  }
+}
+
+/** The files of a staged chart that can hold actions, by their path in it. */
+export async function readTemplates(
+  folder: string,
+): Promise<Map<string, string>> {
+  const files = new Map<string, string>();
+  for (const entry of await readdir(folder, {
+    recursive: true,
+    withFileTypes: true,
+  })) {
+    const file = join(entry.parentPath, entry.name);
+    const path = file.slice(folder.length);
+    if (
+      entry.isFile() &&
+      /^(\/charts\/[^/]+)*\/(templates\/|values\.yaml$)/.test(path)
+    )
+      files.set(path, await readFile(file, 'utf8'));
+  }
+  return files;
+}
+
+/** Makes a template render as it would at another time and revision, which shows what depends on them. */
+export function asOfAnotherRelease(text: string): string {
+  return mapActions(text, action =>
+    action.replace(TOKEN, (token: string, offset: number) => {
+      if (token === 'now') return '(dateModify `9999h11m11s` now)';
+      return token.endsWith('.Release.Revision') && action[offset - 1] !== ')'
+        ? '987654'
+        : token;
+    }),
+  );
+}
