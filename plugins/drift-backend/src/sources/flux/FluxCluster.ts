@@ -41,6 +41,9 @@ export const titleOf = ({ kind, metadata }: Manifest) =>
 
 /** One cluster's Flux objects, at the newest API version that it serves. */
 export class FluxCluster {
+  /** The values of each Secret that `readData` has read, by `namespace/name`. */
+  readonly secretsRead = new Map<string, string[]>();
+
   constructor(
     private readonly reader: ClusterReader,
     readonly name: string,
@@ -85,15 +88,17 @@ export class FluxCluster {
         `Flux takes values from ${kind} ${namespace}/${name}, and Drift has no access to ${kind}s in that namespace`,
       );
     });
-    if (!object) return undefined;
     const data = get(object, 'data');
     const encoding = kind === 'Secret' ? 'base64' : 'utf8';
-    return new Map(
+    const entries = new Map(
       Object.entries(isMap(data) ? data : {}).map(([key, value]) => [
         key,
         Buffer.from(String(value ?? ''), encoding).toString(),
       ]),
     );
+    if (kind === 'Secret')
+      this.secretsRead.set(`${namespace}/${name}`, [...entries.values()]);
+    return object && entries;
   }
 
   private async find({ kind, namespace, name }: Reference) {

@@ -24,6 +24,7 @@ import { resolveKustomization } from './loadKustomization';
 import { helmReleaseSpec, parseSpec } from './specs';
 
 export const KUBERNETES_ID = 'backstage.io/kubernetes-id';
+const CLUSTER = 'backstage.io/kubernetes-cluster';
 const KINDS = ['Kustomization', 'HelmRelease'] as const;
 
 export type FluxSpec = Reference<(typeof KINDS)[number]>;
@@ -33,7 +34,7 @@ export async function findFluxTargets(
   reader: ClusterReader,
 ): Promise<FoundTargets<FluxSpec>> {
   const { annotations = {}, namespace = 'default' } = metadata;
-  const named = annotations['backstage.io/kubernetes-cluster'];
+  const named = annotations[CLUSTER];
   const likelyNamespaces = new Set([
     annotations['backstage.io/kubernetes-namespace'] || namespace,
     'flux-system',
@@ -64,7 +65,14 @@ export async function findFluxTargets(
       KINDS.map(kind => search(new FluxCluster(reader, name), kind)),
     ),
   );
-  return { targets: targets.flat(), problems: [...problems].sort() };
+  const hint =
+    problems.size && !named
+      ? [`To search one cluster only, set the annotation ${CLUSTER}`]
+      : [];
+  return {
+    targets: targets.flat(),
+    problems: [...[...problems].sort(), ...hint],
+  };
 }
 
 /** All of them, or where access is narrow, those in the likely namespaces that it covers. */

@@ -1,5 +1,6 @@
 import type { DriftSource } from 'backstage-plugin-drift-node';
 import { FluxCluster } from './FluxCluster';
+import { SecretHistory } from './SecretHistory';
 import {
   type FluxSpec,
   KUBERNETES_ID,
@@ -7,6 +8,9 @@ import {
 } from './findFluxTargets';
 import { loadHelmRelease } from './loadHelmRelease';
 import { loadKustomization } from './loadKustomization';
+import { withSecretsHidden } from './withSecretsHidden';
+
+const history = new SecretHistory();
 
 /** The Kustomizations and HelmReleases that carry the entity's Kubernetes id as a label. */
 export const fluxSource: DriftSource<FluxSpec> = {
@@ -19,6 +23,11 @@ export const fluxSource: DriftSource<FluxSpec> = {
       target.spec.kind === 'Kustomization'
         ? loadKustomization
         : loadHelmRelease;
-    return load(await cluster.require(target.spec), cluster, context);
+    const object = await cluster.require(target.spec);
+    const loaded = await load(object, cluster, context);
+    return {
+      ...loaded,
+      desired: withSecretsHidden(loaded.desired, target, cluster, history),
+    };
   },
 };

@@ -8,6 +8,7 @@ import {
 } from 'backstage-plugin-drift-engine';
 import type { FluxCluster } from './FluxCluster';
 import { scalarsOf } from './secrecy';
+import { withLines } from './secretForms';
 import type { HelmReleaseSpec } from './specs';
 import { parseSetValue, setAtPath } from './targetPath';
 
@@ -77,17 +78,6 @@ function parseValues(text: string, origin: string, isSecret: boolean): JsonMap {
       ? new SourceError(`spec.valuesFrom: ${origin} is not a YAML map`)
       : error;
   }
-}
-
-/** A chart may indent or trim a text of several lines. Short lines, such as `}`, tell nothing. */
-function withLines(text: string): string[] {
-  return [
-    text,
-    ...text
-      .split('\n')
-      .map(line => line.trim())
-      .filter(line => line.length >= 8 || (line && line === text.trim())),
-  ];
 }
 
 function scrambled(value: Json | undefined): Json {

@@ -29,6 +29,7 @@ import {
 import { type HelmReleaseSpec, helmReleaseSpec, parseSpec } from './specs';
 
 const LONGEST_RELEASE_NAME = 53;
+const LONGEST_BY_CHANCE = 4;
 
 export async function loadHelmRelease(
   object: Manifest,
@@ -165,7 +166,9 @@ async function renderKeepingSecrets(
       if (!sensitive.length || !(error instanceof SourceError)) throw error;
       // A template can quote a value in any form, so only its place is kept.
       const [template] =
-        /[\w./-]+\/templates\/[\w./-]+(:\d+)*/.exec(error.message) ?? [];
+        /(?<![\w./-])[\w./-]+\/templates\/[\w./-]+(:\d+)*/.exec(
+          error.message,
+        ) ?? [];
       const message = template
         ? `Helm cannot render ${template}. Its message is withheld, as it may quote a Secret`
         : error.message;
@@ -178,16 +181,18 @@ async function renderKeepingSecrets(
     return rendered;
 
   // A user name such as `app` is often part of a name by chance. If so, other values leave it there.
-  const known = new Set(
-    await renderRelease(release, chart, decoy, host).then(
-      ({ objects }) => addresses(objects),
-      () => [],
-    ),
+  const known = await renderRelease(release, chart, decoy, host).then(
+    ({ objects }) => new Set(addresses(objects)),
+    () => undefined,
   );
+  // Where the chart refuses other values, `1` would be found in every `v1`.
+  const telling = known
+    ? sensitive
+    : sensitive.filter(text => text.length > LONGEST_BY_CHANCE);
   return {
     ...rendered,
     objects: rendered.objects.map(object =>
-      withholdIfRevealing(object, sensitive, known),
+      withholdIfRevealing(object, telling, known ?? new Set()),
     ),
   };
 }

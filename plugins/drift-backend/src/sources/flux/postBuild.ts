@@ -2,12 +2,12 @@ import {
   type DeclaredObject,
   SourceError,
   parseManifests,
-  parseYamlMap,
 } from 'backstage-plugin-drift-engine';
 import type { FluxCluster } from './FluxCluster';
 import { expandVariables } from './expandVariables';
 import { marksOf } from './objectMarks';
-import { addressesOf, scalarsOf, withholdIfRevealing } from './secrecy';
+import { addressesOf, withholdIfRevealing } from './secrecy';
+import { variableForms } from './secretForms';
 import type { KustomizationSpec } from './specs';
 
 export interface Variable {
@@ -77,7 +77,7 @@ export function substitute(
         onUnset: name => unset.add(name),
         onExpanded(name, result) {
           if (result && byName.get(name)?.isSecret)
-            used.push(...formsOf(result));
+            used.push(...variableForms(result));
         },
       });
       used.forEach(secret => sensitive.add(secret));
@@ -97,16 +97,4 @@ export function substitute(
       }
     });
   return { objects, sensitive: [...sensitive], unset: [...unset] };
-}
-
-/** YAML may read a value as a list, or drop its quotes. */
-function formsOf(secret: string): string[] {
-  try {
-    return [
-      secret,
-      ...scalarsOf(parseYamlMap(`value: ${secret}`, 'a variable')),
-    ];
-  } catch {
-    return [secret];
-  }
 }

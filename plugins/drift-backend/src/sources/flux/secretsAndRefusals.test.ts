@@ -162,6 +162,43 @@ it('substitutes variables and shows none from a Secret', async () => {
   await portal.until('vars', unknownBecause('gives no value for password'));
 });
 
+it('hides values that a commit no longer uses, or that a Secret no longer has', async () => {
+  const kept = { version: 'v1' };
+  await world.repository.commit({ 'past/app.yaml': file('past1', kept) });
+  const entry = name => ({ id: `past_${name}__ConfigMap`, v: 'v1' });
+  await start(
+    'past',
+    secret('past', { DSN: SECRET_VALUE, one: '1', flag: 'true' }),
+    configMap('past1', { ...kept, dsn: SECRET_VALUE }, { namespace: 'past' }),
+    configMap('old1', {}, { namespace: 'past' }),
+    kustomization(
+      'past',
+      { postBuild: { substituteFrom: [{ kind: 'Secret', name: 'past' }] } },
+      { inventory: { entries: [entry('past1'), entry('old1')] } },
+    ),
+  );
+  const expected = revision => ({
+    findings: expect.arrayContaining([
+      expect.objectContaining({ field: 'data.dsn', masked: true }),
+      expect.objectContaining({ type: 'extraneous' }),
+    ]),
+    targets: [{ notCompared: [], revision }],
+  });
+  const shown = [await portal.until('past', expected(expect.any(String)))];
+
+  await apply(world, secret('past', { DSN: 'rotated' }));
+  shown.push(
+    await portal.until('past', expected(await world.repository.commit({}))),
+  );
+  await apply(world, kustomization('past'));
+  shown.push(
+    await portal.until('past', expected(await world.repository.commit({}))),
+  );
+  expect(JSON.stringify([shown, await portal.journal('past')])).not.toContain(
+    SECRET_VALUE,
+  );
+});
+
 it('names an option that it does not support', async () => {
   const source = (name, spec) =>
     fluxObject('GitRepository', name, { url: world.repositoryUrl, ...spec });
@@ -209,6 +246,7 @@ it('searches every cluster, falls back to flux-system and tells what it cannot r
         'no access to Secrets',
       ),
       because('flux', 'refusing'),
+      because('flux', 'backstage.io/kubernetes-cluster'),
     ]),
   });
   expect(sync).toBe('Unknown');
