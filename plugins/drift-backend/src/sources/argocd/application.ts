@@ -1,4 +1,8 @@
-import { type ResourceRef, SourceError } from 'backstage-plugin-drift-engine';
+import {
+  type Manifest,
+  type ResourceRef,
+  SourceError,
+} from 'backstage-plugin-drift-engine';
 import { z } from 'zod';
 import { parseOptions } from './parse';
 
@@ -146,6 +150,9 @@ export function leadingRevision(
 
 export const namespaceOf = ({ spec }: Application) =>
   spec.destination.namespace || 'default';
+
+export const groupOf = ({ apiVersion }: Manifest) =>
+  apiVersion.slice(0, Math.max(0, apiVersion.lastIndexOf('/')));
 
 /** The name under which Argo CD tracks the Application's objects. */
 export function instanceNameOf({

@@ -24,7 +24,7 @@ export function describeDeployer(
     name: 'Argo CD',
     object: `Application ${namespace}/${name}`,
     url: baseUrl?.match(/^https?:\/\//)
-      ? `${baseUrl.replace(/\/+$/, '')}/applications/${namespace}/${name}`
+      ? `${baseUrl.replace(/(?<!\/)\/+$/, '')}/applications/${namespace}/${name}`
       : undefined,
     sync: app.status.sync?.status,
     health: app.status.health?.status,

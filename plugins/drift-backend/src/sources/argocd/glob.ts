@@ -1,12 +1,16 @@
 import { SourceError } from 'backstage-plugin-drift-engine';
+import { RE2JS } from 're2js';
 
-const TOKEN = /\\.|\*\*\/|\*+|\[[^\]]+\]|./gs;
+const LONGEST = 4096;
+const TOKEN = /\\.|\*\*\/|\*+|\[[^\]]+\]|./gsu;
 
-/** Argo CD lets `*` cross folders, except in value files. */
+/** Argo CD lets `*` cross folders, except in value files. With RE2, no pattern can stall the backend. */
 export function compileGlob(
   pattern: string,
   { withinFolder = false } = {},
-): RegExp {
+): { test(text: string): boolean } {
+  if (pattern.length > LONGEST)
+    throw new SourceError(`A glob is longer than ${LONGEST} characters`);
   let depth = 0;
   const source = pattern.replace(TOKEN, token => {
     if (token === '**/') return withinFolder ? '(?:.*/)?' : '.*/';
@@ -22,10 +26,11 @@ export function compileGlob(
       depth--;
       return ')';
     }
-    return token.slice(-1).replace(/[\\^$.*+?()[\]{}|]/, '\\$&');
+    return RE2JS.quote(token.replace(/^\\(?=.)/s, ''));
   });
   try {
-    return new RegExp(`^${source}$`, 's');
+    const expression = RE2JS.compile(source, RE2JS.DOTALL);
+    return { test: text => expression.matches(text) };
   } catch {
     throw new SourceError(`${JSON.stringify(pattern)} is not a valid glob`);
   }

@@ -3,12 +3,18 @@ import { TargetError } from '../../targets/problems';
 
 export type Selector = (object: Json | undefined) => boolean;
 
+// Splitting takes quadratic time.
+const LONGEST = 4096;
 const EXISTENCE = /^(!?)\s*([\w./-]+)$/;
 const EQUALITY = /^([\w./-]+)\s*(==?|!=)\s*([\w.-]*)$/;
 const MEMBERSHIP = /^([\w./-]+)\s+(in|notin)\s*\(([\w.,\s-]*)\)$/;
 
 /** Reads a Kubernetes label selector. */
 export function parseSelector(selector: string): Selector {
+  if (selector.length > LONGEST)
+    throw new TargetError(
+      `A label selector is longer than ${LONGEST} characters`,
+    );
   const label = (object: Json | undefined, key: string) =>
     getString(object, 'metadata', 'labels', key);
   const requirements = selector.split(/,(?![^(]*\))/).map((part): Selector => {

@@ -2,8 +2,8 @@ import { copyFile, link, mkdir, mkdtemp, readdir, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join, posix } from 'node:path';
 import { type Tree, readTreeFile } from 'backstage-plugin-drift-engine';
-import createMatcher from 'ignore';
 import type { GitSource } from './gitRepository';
+import { compileIgnorePattern } from './ignorePattern';
 
 const VCS_FILES = '.git/ .gitignore .gitmodules .gitattributes';
 const DEFAULT_EXCLUSIONS = `*.jpg *.jpeg *.gif *.png *.wmv *.flv *.tar.gz *.zip
@@ -105,14 +105,11 @@ function toPatterns(text: string, folder = '.') {
     .split(/\r?\n/)
     .filter(line => line.trim() && !line.startsWith('#'))
     .map(line => {
-      const matcher = createMatcher({
-        ignorecase: false,
-        allowRelativePaths: true,
-      }).add(line.replace(/^!/, ''));
+      const matches = compileIgnorePattern(line.replace(/^!/, ''));
       return {
         excludes: !line.startsWith('!'),
         matches: (file: string) =>
-          file.startsWith(prefix) && matcher.ignores(file.slice(prefix.length)),
+          file.startsWith(prefix) && matches(file.slice(prefix.length)),
       };
     });
 }

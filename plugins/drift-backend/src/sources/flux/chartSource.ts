@@ -80,7 +80,7 @@ function fromOciRepository(object: Manifest): ChartSource {
   // Helm pulls by version only.
   if (!tag || !/^v?\d+\.\d+\.\d+/.test(tag))
     throw unsupported(object, 'a spec.ref.tag that is no chart version');
-  const address = withoutCredentials(url).replace(/\/+$/, '');
+  const address = withoutCredentials(url).replace(/(?<!\/)\/+$/, '');
   const slash = address.lastIndexOf('/');
   return {
     suspend,

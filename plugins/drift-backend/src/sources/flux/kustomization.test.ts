@@ -174,10 +174,10 @@ it('follows each kind of ref, and leaves out what the source ignores', async () 
     [{ commit, branch: 'main' }, commit, commit],
   ]) {
     await apply(world, source(ref));
-    const { sync } = await portal.until('pinned', {
+    await portal.until('pinned', {
+      sync: revision === commit ? 'Synced' : 'OutOfSync',
       targets: [{ source: { ref: shown }, revision }],
     });
-    expect(sync).toBe(revision === commit ? 'Synced' : 'OutOfSync');
   }
   await world.repository.commit({ pinned: null });
 });

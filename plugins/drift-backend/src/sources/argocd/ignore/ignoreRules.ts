@@ -8,7 +8,7 @@ import {
   parseYamlMap,
 } from 'backstage-plugin-drift-engine';
 import type { z } from 'zod';
-import { type Application, ignoredFields } from '../application';
+import { type Application, groupOf, ignoredFields } from '../application';
 import { compileGlob } from '../glob';
 import { parseOptions, unsupported } from '../parse';
 import { compileJqPath } from './jqPath';
@@ -76,7 +76,7 @@ function toRules(
     broad,
     compile,
     appliesTo: (object, defaultNamespace) =>
-      groups.test(object.apiVersion.replace(/\/?[^/]*$/, '')) &&
+      groups.test(groupOf(object)) &&
       kinds.test(object.kind) &&
       (!name || name === object.metadata.name) &&
       (!namespace ||

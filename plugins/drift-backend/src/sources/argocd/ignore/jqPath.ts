@@ -13,7 +13,7 @@ interface Found {
 }
 type Filter = (input: Found) => Found[];
 
-const TOKEN = /"(?:[^"\\]|\\.)*"|\.?[A-Za-z_]\w*|-?\d+|[=!]=|\S/g;
+const TOKEN = /(?<!\\)"(?:[^"\\]|\\.)*"|\.?[A-Za-z_]\w*|-?\d+|[=!]=|\S/g;
 const LITERAL = /^("|-?\d|(true|false|null)$)/;
 const LONGEST_EXPRESSION = 2000;
 const TEXT_TESTS = new Map<string, (text: string, part: string) => boolean>([

@@ -28,7 +28,7 @@ export function buildEnvironment(
   );
   return text =>
     text.replace(
-      /\$(?:\{([^}]*)\}|([*#$@!?\d-]|\w+))/g,
+      /\$(?:\{([^{}]*)\}|([*#$@!?\d-]|\w+))/g,
       (_match, braced?: string, bare?: string) =>
         variables.get(braced ?? bare ?? '') ?? '',
     );
