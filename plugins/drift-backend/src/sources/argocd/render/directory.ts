@@ -12,6 +12,7 @@ import { compileGlob } from '../glob';
 import type { DirectoryOptions } from './options';
 
 const MANIFEST_FILE = /\.(ya?ml|json|jsonnet)$/;
+const IN_GIT_FOLDER = /^\.git(\/|$)/;
 const SKIP_MARK = '+argocd:skip-file-rendering';
 const MOST_CHARACTERS = 64 * 2 ** 20;
 
@@ -33,9 +34,27 @@ export async function listFiles(
     return (await readdir(folder, { recursive, withFileTypes: true }))
       .filter(entry => !entry.isDirectory())
       .map(entry => relative(folder, join(entry.parentPath, entry.name)))
-      .filter(file => !/^\.git(\/|$)/.test(file))
+      .filter(file => !IN_GIT_FOLDER.test(file))
       .sort();
   });
+}
+
+/** Relative to `folder`. Git keeps no empty folder, so one in a checkout is a submodule. */
+async function listSubmodules(
+  folder: string,
+  recursive: boolean,
+): Promise<string[]> {
+  const entries = await readdir(folder, { recursive, withFileTypes: true });
+  if (!entries.length) return [''];
+  if (!recursive) return [];
+  const parents = new Set(
+    entries.map(entry => relative(folder, entry.parentPath)),
+  );
+  return entries
+    .filter(entry => entry.isDirectory())
+    .map(entry => relative(folder, join(entry.parentPath, entry.name)))
+    .filter(name => !parents.has(name) && !IN_GIT_FOLDER.test(name))
+    .sort();
 }
 
 export function readDirectory(
@@ -59,7 +78,14 @@ export function readDirectory(
     const open: Tree = { id: tree.id, withFiles: read => read(checkout) };
     const state: DesiredState = { objects: [], skippedFiles: [] };
     let characters = 0;
-    for (const name of await listFiles(open, path, options.recurse ?? false)) {
+    const { recurse = false } = options;
+    const names = await listFiles(open, path, recurse);
+    const submodule = (
+      await listSubmodules(join(checkout, path), recurse)
+    ).find(name => !name || !exclude?.test(`${name}/`));
+    if (submodule !== undefined)
+      throw needsApi(`the Git submodule ${posix.join(path, submodule)}`);
+    for (const name of names) {
       const file = posix.join(path, name);
       const reason = reasonToSkip(name);
       if (reason) {
