@@ -1,63 +1,114 @@
-import {
-  ClusterError,
-  type DesiredState,
-  type Manifest,
-  type ResourceRef,
-  SourceError,
-  refOf,
-  resourceKey,
-} from 'backstage-plugin-drift-engine';
-import type { ClusterReader } from 'backstage-plugin-drift-node';
+import { type Manifest, SourceError } from 'backstage-plugin-drift-engine';
+import { setTimeout } from 'node:timers/promises';
+import { TargetError } from '../../targets/problems';
+import type { MayRead } from './access';
 import { type Selector, parseSelector } from './labelSelector';
+
+const LONGEST_WAIT_MS = 10_000;
+const POLL_MS = 50;
 
 interface Claim {
   selects?: Selector;
+  mayRead: MayRead;
   firstSeenAt: number;
   seenAt: number;
-  hasLoaded: boolean;
+  /** What the scopes said to the entity's load. Undefined until they have. */
+  verdict?: 'passed' | 'refused';
 }
 
 /** Which entities name which Application. Each scan renews an entity's claim. */
 export class Shares {
   private readonly claims = new Map<string, Map<string, Claim>>();
+  private readonly searches = new Set<Promise<unknown>>();
   private sweptAt = 0;
 
   constructor(private readonly lifetimeMs: number) {}
 
-  claim(application: string, entityRef: string, selector?: string): void {
+  /** For a search that may yet add claims. */
+  searching<T>(search: Promise<T>): Promise<T> {
+    this.searches.add(search);
+    return search.finally(() => this.searches.delete(search));
+  }
+
+  /** Without `mayRead`, the scopes refuse the entity, and it has no claim. */
+  claim(
+    application: string,
+    entityRef: string,
+    { selector, mayRead }: { selector?: string; mayRead?: MayRead },
+  ): void {
     this.sweep();
     const now = Date.now();
+    const selects = selector ? parseSelector(selector) : undefined;
     const claims = this.claims.get(application) ?? new Map<string, Claim>();
-    claims.set(entityRef, {
-      firstSeenAt: now,
-      hasLoaded: false,
-      ...claims.get(entityRef),
-      selects: selector ? parseSelector(selector) : undefined,
-      seenAt: now,
-    });
+    const claim = { firstSeenAt: now, ...claims.get(entityRef), seenAt: now };
+    if (mayRead) claims.set(entityRef, { ...claim, selects, mayRead });
+    else claims.delete(entityRef);
     this.claims.set(application, claims);
   }
 
-  /** For an entity that has loaded the Application: its objects, or undefined if it has them all. */
-  shareOf(application: string, entityRef: string): Selector | undefined {
-    const claims = this.claims.get(application);
-    const own = claims?.get(entityRef);
-    if (!claims || !own) return undefined;
-    own.hasLoaded = true;
-    // An entity that may not read the source must not take objects from one that may.
-    const others = [...claims].filter(
-      ([ref, { seenAt, firstSeenAt, hasLoaded }]) =>
-        ref !== entityRef && this.isFresh(hasLoaded ? seenAt : firstSeenAt),
+  /** Runs an entity's load, which decides whether its claim counts. */
+  async loading<T>(
+    application: string,
+    entityRef: string,
+    load: () => Promise<T>,
+  ): Promise<T> {
+    const own = () => this.claims.get(application)?.get(entityRef);
+    const decide = (verdict: Claim['verdict']) => {
+      const claim = own();
+      if (claim) claim.verdict = verdict;
+    };
+    const isFirst = !own()?.verdict;
+    const loaded = await load().catch(error => {
+      // Another failure, such as a Git host that is down, moves no object.
+      if (error instanceof TargetError) decide('refused');
+      throw error;
+    });
+    decide('passed');
+    if (isFirst) await Promise.allSettled([...this.searches]);
+    return loaded;
+  }
+
+  /** For an entity that has loaded `objects`: which are its own, or undefined if all are. */
+  async shareOf(
+    application: string,
+    entityRef: string,
+    objects: Manifest[],
+  ): Promise<Selector | undefined> {
+    await this.settled(application);
+    const selects = this.claims.get(application)?.get(entityRef)?.selects;
+    const holders = this.claimsOn(application).filter(([, claim]) =>
+      counts(claim, objects),
     );
-    const { selects } = own;
-    if (!selects || !others.length) return undefined;
+    if (!selects || holders.every(([ref]) => ref === entityRef))
+      return undefined;
     // Exactly one entity takes the objects that nobody selects.
-    const takesRest = others.every(
-      ([ref, other]) => other.selects && entityRef < ref,
-    );
-    return object =>
-      selects(object) ||
-      (takesRest && !others.some(([, other]) => other.selects?.(object)));
+    const isRest: Selector = object =>
+      holders.every(([, claim]) => claim.selects && !claim.selects(object));
+    const rest = objects.filter(object => isRest(object));
+    const [taker] =
+      holders.find(([, { mayRead }]) => rest.every(mayRead)) ?? holders[0];
+    return object => selects(object) || (taker === entityRef && isRest(object));
+  }
+
+  /** A guess at the shares would open findings, only to resolve them a moment later. */
+  private async settled(application: string): Promise<void> {
+    const deadline = Date.now() + LONGEST_WAIT_MS;
+    const isOpen = ([, { verdict, firstSeenAt }]: [string, Claim]) =>
+      !verdict && this.isFresh(firstSeenAt);
+    while (this.claimsOn(application).some(isOpen)) {
+      if (Date.now() > deadline)
+        throw new SourceError(
+          'Another entity names this Application and has not loaded it yet, so its objects cannot be divided',
+        );
+      await setTimeout(POLL_MS, undefined, { ref: false });
+    }
+  }
+
+  /** In alphabetical order. */
+  private claimsOn(application: string): Array<[string, Claim]> {
+    return [...(this.claims.get(application) ?? [])]
+      .filter(([, { seenAt }]) => this.isFresh(seenAt))
+      .sort(([a], [b]) => (a < b ? -1 : 1));
   }
 
   private isFresh(time: number): boolean {
@@ -75,39 +126,14 @@ export class Shares {
   }
 }
 
-/** Keeps one entity's objects. Those that Git has dropped go by their live labels. */
-export async function takeShare(
-  desired: DesiredState,
-  isOwn: Selector,
-  { cluster, namespace }: { cluster: string; namespace: string },
-  reader: ClusterReader,
-): Promise<DesiredState> {
-  const objects = desired.objects.filter(({ manifest }) => isOwn(manifest));
-  if (!objects.length)
-    throw new SourceError(
-      "Other entities share the Application, and none of its objects has this entity's labels",
-    );
-  const keyOf = (ref: ResourceRef) =>
-    resourceKey({ ...ref, namespace: ref.namespace ?? namespace });
-  const declared = new Set(
-    desired.objects.map(({ manifest }) => keyOf(refOf(manifest))),
+/** An entity that may not read its objects must not take them from one that may. */
+function counts(
+  { verdict, selects, mayRead }: Claim,
+  objects: Manifest[],
+): boolean {
+  const selected = objects.filter(object => selects?.(object));
+  return (
+    verdict === 'passed' &&
+    (selected.length ? selected : objects).every(mayRead)
   );
-  const readLive = async ({
-    name,
-    ...type
-  }: ResourceRef): Promise<Manifest | undefined> => {
-    const live = await reader
-      .listObjects({ ...type, cluster, namePrefix: name })
-      .catch(error => {
-        // Without labels it goes to whoever takes the rest, whose check reports the refusal.
-        if (error instanceof ClusterError && error.status === 403) return [];
-        throw error;
-      });
-    return live?.find(({ metadata }) => metadata.name === name);
-  };
-  const deployed = [];
-  for (const ref of desired.deployed ?? [])
-    if (!declared.has(keyOf(ref)) && isOwn(await readLive(ref)))
-      deployed.push(ref);
-  return { ...desired, objects, deployed };
 }

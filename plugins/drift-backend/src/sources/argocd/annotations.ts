@@ -55,6 +55,9 @@ export function matcherFor({
     hasLabels(app);
 }
 
+export const readCluster = (entity: Entity) =>
+  annotation(entity, 'backstage.io/kubernetes-cluster');
+
 /** The label selector for the entity's own objects. */
 export function readObjectSelector(entity: Entity): string | undefined {
   const id = annotation(entity, KUBERNETES_ID);

@@ -1,33 +1,31 @@
 import type { Config } from '@backstage/config';
-import {
-  ClusterError,
-  type Json,
-  SourceError,
-  get,
-  getString,
-} from 'backstage-plugin-drift-engine';
-import type { ClusterReader, DriftSource } from 'backstage-plugin-drift-node';
-import { Shares, takeShare } from './Shares';
-import { ARGO_ANNOTATIONS, matcherFor } from './annotations';
+import { SourceError, getString } from 'backstage-plugin-drift-engine';
+import type { DriftSource } from 'backstage-plugin-drift-node';
+import { readScopes } from '../../targets/scopes';
+import { Shares } from './Shares';
+import { ARGO_ANNOTATIONS, matcherFor, readCluster } from './annotations';
 import { loadFromApi } from './api/managedResources';
 import {
-  type Application,
   inventoryOf,
   leadingRevision,
   namespaceOf,
   parseApplication,
 } from './application';
+import { readArgoConfig, withTrackingLabel } from './argoConfig';
 import { describeDeployer } from './deployer';
 import { resolveDestination } from './destination';
+import { withExclusions } from './exclusions';
 import { type ArgoSpec, findApplications } from './findApplications';
-import { type Home, createHomes } from './homes';
+import { createHomes } from './homes';
 import { readIgnoreRules, withIgnoreRules } from './ignore/ignoreRules';
 import { renderApplication } from './render/renderApplication';
 import { readArgoSettings } from './settings';
+import { takeShare } from './takeShare';
 
 /** The Applications that an entity's `argocd/` annotations name. */
 export function createArgoCdSource(config: Config): DriftSource<ArgoSpec> {
   const settings = readArgoSettings(config);
+  const scopes = readScopes(config);
   const homesFor = createHomes(settings);
   const shares = new Shares(3 * settings.scanIntervalMs + 5_000);
 
@@ -35,16 +33,19 @@ export function createArgoCdSource(config: Config): DriftSource<ArgoSpec> {
     type: 'argocd',
     annotations: ARGO_ANNOTATIONS,
     findTargets: (entity, reader) =>
-      findApplications(entity, {
-        homes: homesFor(reader),
-        settings,
-        shares,
-        clusterNames: reader.clusterNames,
-      }),
+      shares.searching(
+        findApplications(entity, {
+          homes: homesFor(reader, readCluster(entity)),
+          settings,
+          scopes,
+          shares,
+          clusterNames: reader.clusterNames,
+        }),
+      ),
 
     async load(target, context) {
       const { entityRef, name, namespace } = target.spec;
-      const home = homesFor(context).find(
+      const home = homesFor(context, target.spec.home).find(
         known => known.name === target.spec.home,
       );
       const object = (await home?.list({ name, namespace }))?.find(
@@ -66,18 +67,38 @@ export function createArgoCdSource(config: Config): DriftSource<ArgoSpec> {
           "The Application's destination has changed; the next scan follows it",
         );
 
-      const { desired, ...revision } = home.api
-        ? await loadFromApi(app, home.api, context)
-        : await renderApplication(app, context);
       const argoConfig = await readArgoConfig(app, home, context);
+      const { desired, ...revision } = await shares.loading(
+        target.name,
+        entityRef,
+        () =>
+          home.api
+            ? loadFromApi(app, home.api, context)
+            : renderApplication(
+                app,
+                context,
+                getString(argoConfig, 'kustomize.buildOptions'),
+              ),
+      );
       const rules = readIgnoreRules(app, argoConfig);
+      const ruled = withIgnoreRules(desired.objects, rules, target.namespace);
+      // What the API gives has been through these settings.
+      const objects = home.api
+        ? ruled
+        : withTrackingLabel(withExclusions(ruled, app, argoConfig), argoConfig);
       const whole = {
         ...desired,
-        objects: withIgnoreRules(desired.objects, rules, target.namespace),
+        objects,
         deployed: inventoryOf(app),
         deployer: 'Argo CD' as const,
       };
-      const share = shares.shareOf(target.name, entityRef);
+      const share = await shares.shareOf(
+        target.name,
+        entityRef,
+        objects
+          .filter(({ excluded }) => !excluded)
+          .map(({ manifest }) => manifest),
+      );
       return {
         ...revision,
         desired: share ? await takeShare(whole, share, target, context) : whole,
@@ -90,30 +111,4 @@ export function createArgoCdSource(config: Config): DriftSource<ArgoSpec> {
       };
     },
   };
-}
-
-/** The data of `argocd-cm`, if we may read it. */
-async function readArgoConfig(
-  app: Application,
-  home: Home,
-  reader: ClusterReader,
-): Promise<Json | undefined> {
-  const cluster = await home.clusterOf(app);
-  if (!cluster) return undefined;
-  const maps = await reader
-    .listObjects({
-      cluster,
-      apiVersion: 'v1',
-      kind: 'ConfigMap',
-      namespace: app.status.controllerNamespace ?? app.metadata.namespace,
-      namePrefix: 'argocd-cm',
-    })
-    .catch(error => {
-      if (error instanceof ClusterError && error.status === 403) return [];
-      throw error;
-    });
-  return get(
-    maps?.find(({ metadata }) => metadata.name === 'argocd-cm'),
-    'data',
-  );
 }

@@ -3,9 +3,13 @@ import type { Application } from './application';
 import type { Home } from './homes';
 import type { ArgoSettings } from './settings';
 
-const OWN = { server: 'https://kubernetes.default.svc', name: 'in-cluster' };
+export const OWN = {
+  server: 'https://kubernetes.default.svc',
+  name: 'in-cluster',
+};
 
-const plain = (url: string | undefined) => url?.replace(/(:443)?\/*$/, '');
+const plain = (url: string | undefined) =>
+  url?.replace(/(?<!\/)\/+$/, '').replace(/:443$/, '');
 
 /** The portal's cluster that the Application deploys to. */
 export async function resolveDestination(
@@ -30,9 +34,11 @@ export async function resolveDestination(
       ((wanted.server && plain(entry.server) === wanted.server) ||
         (wanted.name && entry.name === wanted.name)),
   );
+  // A configured cluster may be missing from the names; asking it gives the reason.
+  const names = [...clusterNames, ...destinations.map(entry => entry.cluster)];
   const cluster =
     mapped?.cluster ??
-    clusterNames.find(known => known === (isOwn ? home.name : name));
+    names.find(known => known === (isOwn ? home.name : name));
   if (!cluster)
     throw new TargetError(
       `The destination ${server || name} is none of the portal's clusters. An admin can map it in drift.argocd.destinations.`,

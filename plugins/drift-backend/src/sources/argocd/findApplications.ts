@@ -6,8 +6,11 @@ import {
   getString,
 } from 'backstage-plugin-drift-engine';
 import type { FoundTargets, SourceTarget } from 'backstage-plugin-drift-node';
+import { locationOf } from '../../targets/location';
 import { TargetError } from '../../targets/problems';
+import type { Scope } from '../../targets/scopes';
 import type { Shares } from './Shares';
+import { accessTo } from './access';
 import { matcherFor, readObjectSelector, readQuery } from './annotations';
 import {
   type Application,
@@ -27,6 +30,9 @@ export interface ArgoSpec {
   namespace: string;
   name: string;
 }
+
+const NARROWING =
+  'An admin can list the clusters that hold Applications in drift.argocd.clusters';
 
 function explain(error: unknown): string {
   if (
@@ -53,11 +59,13 @@ export async function findApplications(
   {
     homes,
     settings,
+    scopes,
     shares,
     clusterNames,
   }: {
     homes: Home[];
     settings: ArgoSettings;
+    scopes: Scope[];
     shares: Shares;
     clusterNames: string[];
   },
@@ -70,6 +78,7 @@ export async function findApplications(
   const problems = (instances ?? [])
     .filter(name => !homes.some(home => home.name === name))
     .map(name => `argocd.appLocatorMethods has no instance named ${name}`);
+  const hints = new Set<string>();
 
   const toTarget = async (home: Home, object: Json) => {
     const [name, namespace] = ['name', 'namespace'].map(
@@ -78,11 +87,22 @@ export async function findApplications(
     const prefix = namespace === 'argocd' ? '' : `${namespace}_`;
     const targetName = `${prefix}${name}@${home.name.replaceAll(':', '-')}`;
     try {
-      shares.claim(targetName, entityRef, readObjectSelector(entity));
       const app = parseApplication(object);
+      const cluster = await resolveDestination(
+        app,
+        home,
+        settings,
+        clusterNames,
+      );
+      const selector = readObjectSelector(entity);
+      const location = locationOf(entity);
+      shares.claim(targetName, entityRef, {
+        selector,
+        mayRead: accessTo(app, scopes, { location, cluster }),
+      });
       return {
         name: targetName,
-        cluster: await resolveDestination(app, home, settings, clusterNames),
+        cluster,
         namespace: namespaceOf(app),
         source: describeSource(app),
         spec: { entityRef, home: home.name, namespace, name },
@@ -98,6 +118,7 @@ export async function findApplications(
       .map(async home => {
         const objects = await home.list(query).catch(error => {
           problems.push(explain(error));
+          if (!home.api) hints.add(NARROWING);
           return [];
         });
         return Promise.all(
@@ -110,5 +131,5 @@ export async function findApplications(
     problems.push(
       `No Argo CD Application matches ${query.name ?? query.selector ?? `project ${query.project}`}`,
     );
-  return { targets, problems: problems.sort() };
+  return { targets, problems: [...problems.sort(), ...hints] };
 }

@@ -19,13 +19,16 @@ export interface Home {
   clusterOf(app: Application): Promise<string | undefined>;
 }
 
+/** `named` is a cluster to ask even if searches leave it out, so that its error tells why. */
 export function createHomes(
   settings: ArgoSettings,
-): (reader: ClusterReader) => Home[] {
+): (reader: ClusterReader, named?: string) => Home[] {
   const apis = settings.instances.map(instance => new ArgoApi(instance));
 
-  return reader => {
-    const inClusters = (settings.clusters ?? reader.clusterNames).map(
+  return (reader, named) => {
+    const names = new Set(reader.clusterNames);
+    if (named && !apis.length) names.add(named);
+    const inClusters = (settings.clusters ?? [...names]).map(
       (cluster): Home => ({
         name: cluster,
         clusterOf: async () => cluster,

@@ -25,6 +25,7 @@ import {
 } from '../application';
 import { unsupported } from '../parse';
 import { buildEnvironment } from './buildEnvironment';
+import { requireHarmlessBuildOptions } from './buildOptions';
 import { needsApi, readDirectory } from './directory';
 import { renderHelmSource } from './helm';
 import { renderKustomizeSource } from './kustomize';
@@ -43,6 +44,7 @@ const TOOLS = ['helm', 'kustomize', 'directory'] as const;
 export async function renderApplication(
   app: Application,
   context: LoadContext,
+  buildOptions = '',
 ): Promise<LoadedSource> {
   const sources: OpenSource[] = [];
   const refs = new Map<string, Tree>();
@@ -63,11 +65,11 @@ export async function renderApplication(
   const { project, destination } = app.spec;
   const inputs = sources.map(({ source, tree }) => [source, tree?.id]);
   const rendered = await context.memo(
-    [instanceNameOf(app), project, destination, inputs],
+    [instanceNameOf(app), project, destination, inputs, buildOptions],
     async host => {
       const states = [];
       for (const source of sources)
-        states.push(await renderSource(app, source, refs, host));
+        states.push(await renderSource(app, source, refs, host, buildOptions));
       return combined(states, namespaceOf(app));
     },
   );
@@ -84,6 +86,7 @@ async function renderSource(
   { source, at, tree }: OpenSource,
   refs: Map<string, Tree>,
   host: RenderHost,
+  buildOptions: string,
 ): Promise<DesiredState> {
   const isOnlyRef = tree && source.ref && !source.path;
   const options = await readOptions(source, {
@@ -132,6 +135,7 @@ async function renderSource(
         host,
       });
     case 'kustomize':
+      requireHarmlessBuildOptions(buildOptions);
       return renderKustomizeSource(options.kustomize ?? {}, {
         tree,
         path,
