@@ -2,9 +2,9 @@ import {
   type Json,
   type JsonMap,
   SourceError,
-  get,
   isMap,
   parseYamlMap,
+  mergeValues,
 } from 'backstage-plugin-drift-engine';
 import type { FluxCluster } from './FluxCluster';
 import { scalarsOf } from './secrecy';
@@ -17,18 +17,6 @@ export interface ReleaseValues {
   /** The same, with other values in place of those from Secrets. */
   decoy: JsonMap;
   sensitive: string[];
-}
-
-/** Maps merge; anything else, null included, replaces. */
-export function mergeValues(base: JsonMap, over: JsonMap): JsonMap {
-  const merged = Object.entries(over).map(([key, value]) => {
-    const under = get(base, key);
-    return [
-      key,
-      isMap(under) && isMap(value) ? mergeValues(under, value) : value,
-    ];
-  });
-  return { ...base, ...Object.fromEntries(merged) };
 }
 
 export async function readValues(

@@ -8,6 +8,7 @@ import {
   SourceError,
   type Tree,
   canonicalText,
+  mergeValues,
   parseYamlMap,
   readTreeFile,
   refOf,
@@ -18,7 +19,6 @@ import {
 import { withTemporaryTree } from './artifact';
 import type { ChartSource } from './chartSource';
 import { fromRoot } from './gitRepository';
-import { mergeValues } from './helmValues';
 import { withCommonMetadata } from './objectMarks';
 import type { HelmReleaseSpec } from './specs';
 
