@@ -12,7 +12,7 @@ const SUMMARY = /^(Available|Completed?|Healthy|Ready|Succeeded)$/i;
 
 /** Goals that matter even beside a good summary. Others may be optional features. */
 const ESSENTIAL =
-  /(Accepted|Healthy|Programmed|Ready|Reconciled|ResolvedRefs|Success|Synced|Valid)$/;
+  /(Accepted|Healthy|Installed|Programmed|Ready|Reconciled|ResolvedRefs|Success|Synced|Valid)$/;
 
 /** Steps that an object passes long before it works, and news of other versions. */
 const NOT_A_GOAL =

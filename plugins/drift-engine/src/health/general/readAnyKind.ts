@@ -3,6 +3,7 @@ import { conditionsOf } from '../conditions';
 import { awaitGeneration } from '../fields';
 import { unknown, type Health } from '../status';
 import { conditionSigns } from './conditionSigns';
+import { doubtSigns } from './doubtSigns';
 import { fieldSigns } from './fieldSigns';
 import { partSigns } from './partSigns';
 import { weighSigns } from './signs';
@@ -18,6 +19,7 @@ export function readAnyKind(live: Manifest): Health {
       ...partSigns(live),
       ...stateSigns(live),
       ...fieldSigns(live),
+      ...doubtSigns(live),
     ]) ??
     unknown('The status has no condition, phase or state with a known meaning');
   // Many controllers advance observedGeneration only on success, and none while paused.

@@ -1,0 +1,49 @@
+import { readAnyKind } from './readAnyKind';
+
+const read = status =>
+  readAnyKind({
+    apiVersion: 'example.com/v1',
+    kind: 'Widget',
+    metadata: { name: 'web' },
+    status: { conditions: [{ type: 'Ready', status: 'True' }], ...status },
+  });
+
+it.each([
+  [
+    { members: [{ health: 'Unhealthy' }] },
+    'status.members.health is Unhealthy',
+  ],
+  [{ members: [{ applied: false }] }, 'status.members.applied is false'],
+  [
+    { storage: { health: 'HEALTH_WARN' } },
+    'status.storage.health is HEALTH_WARN',
+  ],
+  [{ summary: { failedNodes: 2 } }, 'status.summary.failedNodes is 2'],
+  [{ sync: { lastError: 'No route' } }, 'status.sync.lastError is No route'],
+  [
+    { zones: [{ conditions: [{ type: 'Ready', status: 'False' }] }] },
+    'status.zones: ',
+  ],
+])('does not call a Ready object with %j Healthy', (status, message) => {
+  expect(read(status)).toEqual({
+    status: 'Unknown',
+    message: expect.stringContaining(message),
+  });
+});
+
+it.each([
+  { summary: { failedNodes: 0, errors: [] } },
+  { history: [{ phase: 'Failed' }] },
+  { maxUnavailable: 1 },
+])('finds no doubt in %j', status => {
+  expect(read(status).status).toBe('Healthy');
+});
+
+it('does not take a sentence for a good state', () => {
+  expect(
+    read({
+      conditions: undefined,
+      currentState: 'Another one already exists here',
+    }).status,
+  ).toBe('Unknown');
+});

@@ -1,0 +1,87 @@
+import { type Json, get, isMap } from '../../model/json';
+import type { Manifest } from '../../model/manifest';
+import { conditionsIn } from '../conditions';
+import { conditionSigns } from './conditionSigns';
+import type { Sign } from './signs';
+import { meaningOf, wordsOf } from './vocabulary';
+
+const DEEPEST = 5;
+/** These tell of the past, of a wish or of a limit, not of the present. */
+const OTHER_TIME = /^(desired|max|prev|target)|[hH]istory|Time(stamp)?$/;
+const STATE_WORDS = [
+  'condition',
+  'health',
+  'phase',
+  'reason',
+  'result',
+  'state',
+  'status',
+];
+const GOALS = [
+  'applied',
+  'available',
+  'connected',
+  'healthy',
+  'ready',
+  'succeeded',
+  'success',
+  'successful',
+  'synced',
+  'valid',
+];
+const FAULTS =
+  /^(degraded|errors?|failed|failing|failures?|invalid|unavailable|unhealthy)$/;
+
+function isTroubling(key: string, value: Json | undefined): boolean {
+  const words = wordsOf(key);
+  const last = words.at(-1) ?? '';
+  if (value === false) return GOALS.includes(last);
+  if (value === true || typeof value === 'number')
+    return Number(value) > 0 && words.some(word => FAULTS.test(word));
+  if (Array.isArray(value)) return value.length > 0 && FAULTS.test(last);
+  if (typeof value !== 'string' || !value) return false;
+  if (FAULTS.test(last)) return !/^(0|false|none)$/i.test(value);
+  if (GOALS.includes(last)) return /^false$/i.test(value);
+  if (last === 'message') return meaningOf(value) === 'failure';
+  const isUneasy = wordsOf(value).some(word =>
+    /^(unknown|warn|warning)$/.test(word),
+  );
+  return (
+    STATE_WORDS.includes(last) &&
+    (isUneasy || ['failure', 'absence'].includes(meaningOf(value) ?? ''))
+  );
+}
+
+function findDoubts(
+  live: Manifest,
+  holder: Json | undefined,
+  path: string[],
+): string[] {
+  if (Array.isArray(holder))
+    return holder.flatMap(item => findDoubts(live, item, path));
+  if (!isMap(holder) || path.length > DEEPEST) return [];
+  return Object.entries(holder).flatMap(([key, value]) => {
+    const field = [...path, key];
+    if (OTHER_TIME.test(key)) return [];
+    if (key === 'conditions') {
+      // The object's own conditions and the Gateway API's lists are weighed elsewhere.
+      const isWeighed =
+        path.length === 1 || /^(ancestors|listeners|parents)$/.test(path[1]);
+      const signs = isWeighed ? [] : conditionSigns(live, conditionsIn(holder));
+      return signs
+        .filter(({ verdict }) => verdict === 'failed' || verdict === 'unmet')
+        .map(({ message }) => `${path.join('.')}: ${message}`);
+    }
+    if (!isTroubling(key, value)) return findDoubts(live, value, field);
+    return `${field.join('.')} is ${Array.isArray(value) ? 'not empty' : value}`;
+  });
+}
+
+/** Trouble anywhere in a status proves no failure of the whole, but it rules out Healthy. */
+export function doubtSigns(live: Manifest): Sign[] {
+  return findDoubts(live, get(live, 'status'), ['status']).map(message => ({
+    verdict: 'doubtful',
+    weight: 'detail',
+    message,
+  }));
+}
