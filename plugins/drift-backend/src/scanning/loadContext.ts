@@ -5,7 +5,6 @@ import {
   SourceError,
   messageOf,
   readWithinLimit,
-  toHttpUrl,
 } from 'backstage-plugin-drift-engine';
 import type {
   ClusterReader,
@@ -16,7 +15,7 @@ import type { Cluster } from '../clusters/Clusters';
 import type { Repositories } from '../git/Repositories';
 import { commitUrl } from '../git/hosts';
 import type { Grant } from '../targets/Grant';
-import { findHome, normalizeRepositoryUrl } from '../targets/location';
+import { findHome, normalizeSourceUrl } from '../targets/location';
 import type { Host, Memo } from './Memo';
 
 export interface LoadServices {
@@ -45,11 +44,7 @@ export function createLoadContext(
       location.startsWith('file:') &&
       findHome(location, integrations)?.repository;
     if (folder && [folder, `file://${folder}`].includes(url)) return folder;
-    const isOci = url.startsWith('oci://');
-    const normal = normalizeRepositoryUrl(
-      isOci ? url.replace('oci', 'https') : toHttpUrl(url),
-    );
-    return isOci ? normal.replace('https', 'oci') : normal;
+    return normalizeSourceUrl(url);
   };
 
   const openRepository = async (

@@ -1,5 +1,6 @@
 import { ANNOTATION_LOCATION, type Entity } from '@backstage/catalog-model';
 import type { ScmIntegrationRegistry } from '@backstage/integration';
+import { toHttpUrl } from 'backstage-plugin-drift-engine';
 import { existsSync } from 'node:fs';
 import { dirname, join, posix, relative, resolve, sep } from 'node:path';
 import { type FileInRepository, parseFileUrl } from '../git/hosts';
@@ -72,4 +73,14 @@ export function normalizeRepositoryUrl(text: string): string {
     );
   }
   return url.href.replace(/(\.git)?\/*$/, '');
+}
+
+/** The same for any URL that a source names: HTTP(S), SSH or OCI. */
+export function normalizeSourceUrl(url: string): string {
+  return url.startsWith('oci://')
+    ? normalizeRepositoryUrl(url.replace('oci', 'https')).replace(
+        'https',
+        'oci',
+      )
+    : normalizeRepositoryUrl(toHttpUrl(url));
 }

@@ -2,10 +2,9 @@ import {
   type Manifest,
   refOf,
   resourceKey,
-  toHttpUrl,
 } from 'backstage-plugin-drift-engine';
 import { Grant } from '../../targets/Grant';
-import { normalizeRepositoryUrl } from '../../targets/location';
+import { normalizeSourceUrl } from '../../targets/location';
 import { TargetError } from '../../targets/problems';
 import type { Scope } from '../../targets/scopes';
 import {
@@ -21,12 +20,7 @@ export type MayRead = (object: Manifest) => boolean;
 
 function inScopeForm(url: string): string {
   if (/^(file:\/\/|\/)/.test(url)) return url.replace('file://', '');
-  return url.startsWith('oci://')
-    ? normalizeRepositoryUrl(url.replace('oci', 'https')).replace(
-        'https',
-        'oci',
-      )
-    : normalizeRepositoryUrl(toHttpUrl(url));
+  return normalizeSourceUrl(url);
 }
 
 /**

@@ -1,7 +1,10 @@
-import { copyFile, link, mkdir, mkdtemp, readdir, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { copyFile, link, mkdir, readdir } from 'node:fs/promises';
 import { dirname, join, posix } from 'node:path';
-import { type Tree, readTreeFile } from 'backstage-plugin-drift-engine';
+import {
+  type Tree,
+  readTreeFile,
+  withScratch,
+} from 'backstage-plugin-drift-engine';
 import type { GitSource } from './gitRepository';
 import { compileIgnorePattern } from './ignorePattern';
 
@@ -12,16 +15,13 @@ const DEFAULT_EXCLUSIONS = `*.jpg *.jpeg *.gif *.png *.wmv *.flv *.tar.gz *.zip
   .goreleaser.yml .sops.yaml .flux.yaml`;
 
 /** A tree over a folder that lasts while `use` runs. */
-export async function withTemporaryTree<T>(
+export function withTemporaryTree<T>(
   id: string,
   use: (tree: Tree, folder: string) => Promise<T>,
 ): Promise<T> {
-  const folder = await mkdtemp(join(tmpdir(), 'drift-flux-'));
-  try {
-    return await use({ id, withFiles: read => read(folder) }, folder);
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
+  return withScratch(folder =>
+    use({ id, withFiles: read => read(folder) }, folder),
+  );
 }
 
 /** Lays out the files that source-controller would pack: no links, and nothing that is ignored. */
