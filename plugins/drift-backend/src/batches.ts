@@ -1,5 +1,5 @@
 // Keeps a request to the catalog or the permission backend under their limit on bodies.
-const BATCH_SIZE = 200;
+export const BATCH_SIZE = 200;
 
 /** Runs `work` on one batch after the other, and joins the results. */
 export async function inBatches<Item, Result>(

@@ -12,12 +12,12 @@ import type { CatalogService } from '@backstage/plugin-catalog-node';
 import {
   AuthorizeResult,
   type BasicPermission,
-  type Permission,
-  type PolicyDecision,
   type ResourcePermission,
 } from '@backstage/plugin-permission-common';
 import { inBatches } from '../batches';
+import { shareReads } from '../shareReads';
 import { Directory, type Membership } from './Directory';
+import { Policy, policyRefusal } from './Policy';
 
 export interface Caller extends Membership {
   /** Absent for a service. */
@@ -28,9 +28,21 @@ export interface Caller extends Membership {
 export const isAmong = ({ identities }: Membership, refs: string[]) =>
   refs.some(ref => identities.includes(ref));
 
-/** Asks the catalog and the permission framework what a caller may see and do. */
+const notInCatalog = (entityRef: string) =>
+  new NotFoundError(`${entityRef} is not in the catalog`);
+
+/** Asks the catalog and the permission policy what a caller may see and do. */
 export class Access {
   readonly directory: Directory;
+  readonly policy: Policy;
+
+  /** With Drift's own credentials. */
+  private readonly lookUp = shareReads(async entityRefs => {
+    const { auth, catalog } = this.options;
+    const credentials = await auth.getOwnServiceCredentials();
+    return (await catalog.getEntitiesByRefs({ entityRefs }, { credentials }))
+      .items;
+  });
 
   constructor(
     private readonly options: {
@@ -41,7 +53,8 @@ export class Access {
       admins: string[];
     },
   ) {
-    this.directory = new Directory(options);
+    this.directory = new Directory(this.lookUp, options.userInfo);
+    this.policy = new Policy(options.permissions);
   }
 
   /**
@@ -54,8 +67,12 @@ export class Access {
     permission: ResourcePermission,
     hidden?: NotFoundError,
   ): Promise<Entity> {
-    const entity = await this.find(credentials, entityRef, hidden);
-    await this.require(credentials, entityRef, permission);
+    const [entity, isAllowed] = await Promise.all([
+      this.find(credentials, entityRef),
+      this.policy.allows(credentials, entityRef, permission),
+    ]);
+    if (!entity) throw hidden ?? notInCatalog(entityRef);
+    if (!isAllowed) throw new NotAllowedError(policyRefusal(permission));
     return entity;
   }
 
@@ -65,11 +82,11 @@ export class Access {
     entityRef: string,
     permission: ResourcePermission,
   ): Promise<Entity> {
-    await this.require(credentials, entityRef, permission);
-    return this.find(
-      await this.options.auth.getOwnServiceCredentials(),
-      entityRef,
-    );
+    if (!(await this.policy.allows(credentials, entityRef, permission)))
+      throw new NotAllowedError(policyRefusal(permission));
+    const entity = await this.lookUp(entityRef);
+    if (!entity) throw notInCatalog(entityRef);
+    return entity;
   }
 
   /** Those that the catalog has now, whoever may see them. */
@@ -92,7 +109,7 @@ export class Access {
           { entityRefs: batch, fields: ['kind', 'metadata', 'relations'] },
           { credentials },
         ),
-        this.allowedOf(credentials, batch, permission),
+        this.policy.allowedOf(credentials, batch, permission),
       ]);
       return batch.map((ref, index) =>
         allowed.includes(ref) ? items[index] : undefined,
@@ -100,100 +117,21 @@ export class Access {
     });
   }
 
-  /** Of entities known to be in the catalog, those that the caller may see. Without conditions, none is looked up. */
-  async visible(
+  /** Of items whose entities are known to be in the catalog, those that the caller may see. Without conditions, none is looked up. */
+  async visible<Item extends { entityRef: string }>(
     credentials: BackstageCredentials,
-    entityRefs: string[],
+    items: Item[],
     permission: ResourcePermission,
-  ): Promise<string[]> {
-    const [catalog, allowed] = await Promise.all([
-      this.decide(credentials, catalogEntityReadPermission),
-      this.allowedOf(credentials, entityRefs, permission),
+  ): Promise<Item[]> {
+    const entityRefs = items.map(({ entityRef }) => entityRef);
+    const [readsAll, allowed] = await Promise.all([
+      this.readsWholeCatalog(credentials),
+      this.policy.allowedOf(credentials, entityRefs, permission),
     ]);
-    const isUser = this.options.auth.isPrincipal(credentials, 'user');
-    return isUser && catalog.result === AuthorizeResult.ALLOW
-      ? allowed
-      : this.shownTo(credentials, allowed);
-  }
-
-  /** For each entity, the names of those permissions that the policy allows on it. */
-  async granted(
-    credentials: BackstageCredentials,
-    entityRefs: string[],
-    permissions: ResourcePermission[],
-  ): Promise<string[][]> {
-    const names = permissions.map(({ name }) => name);
-    if (entityRefs.length === 1) {
-      const allowed = await this.allows(
-        credentials,
-        permissions.map(permission => ({
-          permission,
-          resourceRef: entityRefs[0],
-        })),
-      );
-      return [names.filter((_, index) => allowed[index])];
-    }
-    const allowed = await Promise.all(
-      permissions.map(permission =>
-        this.allowedOf(credentials, entityRefs, permission),
-      ),
-    );
-    return entityRefs.map(ref =>
-      names.filter((_, index) => allowed[index].includes(ref)),
-    );
-  }
-
-  /** The entities on which the policy allows a permission. */
-  private async allowedOf(
-    credentials: BackstageCredentials,
-    entityRefs: string[],
-    permission: ResourcePermission,
-  ): Promise<string[]> {
-    if (entityRefs.length > 1) {
-      const { result } = await this.decide(credentials, permission);
-      if (result !== AuthorizeResult.CONDITIONAL)
-        return result === AuthorizeResult.ALLOW ? entityRefs : [];
-    }
-    const allowed = await inBatches(entityRefs, batch =>
-      this.allows(
-        credentials,
-        batch.map(resourceRef => ({ permission, resourceRef })),
-      ),
-    );
-    return entityRefs.filter((_, index) => allowed[index]);
-  }
-
-  private async allows(
-    credentials: BackstageCredentials,
-    requests: Array<{ permission: ResourcePermission; resourceRef: string }>,
-  ): Promise<boolean[]> {
-    const decisions = await this.options.permissions.authorize(requests, {
-      credentials,
-    });
-    return decisions.map(({ result }) => result === AuthorizeResult.ALLOW);
-  }
-
-  /** The policy's answer for all resources, which may be a condition. */
-  async decide(
-    credentials: BackstageCredentials,
-    permission: ResourcePermission,
-  ): Promise<PolicyDecision> {
-    const [decision] = await this.options.permissions.authorizeConditional(
-      [{ permission }],
-      { credentials },
-    );
-    return decision;
-  }
-
-  async has(
-    credentials: BackstageCredentials,
-    permission: BasicPermission,
-  ): Promise<boolean> {
-    const [{ result }] = await this.options.permissions.authorize(
-      [{ permission }],
-      { credentials },
-    );
-    return result === AuthorizeResult.ALLOW;
+    const shown = readsAll ? allowed : await this.shownTo(credentials, allowed);
+    if (shown.length === items.length) return items;
+    const kept = new Set(shown);
+    return items.filter(({ entityRef }) => kept.has(entityRef));
   }
 
   async caller(credentials: BackstageCredentials): Promise<Caller> {
@@ -211,7 +149,7 @@ export class Access {
     credentials: BackstageCredentials,
     permission: BasicPermission,
   ): Promise<Caller> {
-    if (!(await this.has(credentials, permission)))
+    if (!(await this.policy.has(credentials, permission)))
       throw new NotAllowedError(policyRefusal(permission));
     const caller = await this.caller(credentials);
     if (!caller.isAdmin)
@@ -219,28 +157,25 @@ export class Access {
     return caller;
   }
 
+  /** A service's token may be restricted in ways that only the catalog knows. */
+  private async readsWholeCatalog(
+    credentials: BackstageCredentials,
+  ): Promise<boolean> {
+    if (!this.options.auth.isPrincipal(credentials, 'user')) return false;
+    const { result } = await this.policy.decide(
+      credentials,
+      catalogEntityReadPermission,
+    );
+    return result === AuthorizeResult.ALLOW;
+  }
+
   private async find(
     credentials: BackstageCredentials,
     entityRef: string,
-    hidden?: NotFoundError,
-  ): Promise<Entity> {
-    const entity = await this.options.catalog.getEntityByRef(entityRef, {
-      credentials,
-    });
-    if (!entity)
-      throw hidden ?? new NotFoundError(`${entityRef} is not in the catalog`);
-    return entity;
-  }
-
-  private async require(
-    credentials: BackstageCredentials,
-    entityRef: string,
-    permission: ResourcePermission,
-  ): Promise<void> {
-    const [allowed] = await this.allows(credentials, [
-      { permission, resourceRef: entityRef },
-    ]);
-    if (!allowed) throw new NotAllowedError(policyRefusal(permission));
+  ): Promise<Entity | undefined> {
+    return (await this.readsWholeCatalog(credentials))
+      ? this.lookUp(entityRef)
+      : this.options.catalog.getEntityByRef(entityRef, { credentials });
   }
 
   private shownTo(
@@ -255,8 +190,4 @@ export class Access {
       return batch.filter((_, index) => items[index]);
     });
   }
-}
-
-export function policyRefusal(permission: Permission): string {
-  return `The permission policy does not grant you ${permission.name}`;
 }

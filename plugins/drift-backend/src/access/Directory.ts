@@ -1,5 +1,4 @@
 import type {
-  AuthService,
   BackstageCredentials,
   BackstageUserPrincipal,
   UserInfoService,
@@ -11,7 +10,6 @@ import {
   RELATION_OWNED_BY,
   RELATION_PARENT_OF,
 } from '@backstage/catalog-model';
-import type { CatalogService } from '@backstage/plugin-catalog-node';
 
 export interface Membership {
   /** The user, their groups and those groups' parents. */
@@ -32,11 +30,8 @@ export function ownersOf(entity: Entity | undefined): string[] {
 /** Who is in which group, as the catalog has it now. */
 export class Directory {
   constructor(
-    private readonly services: {
-      auth: AuthService;
-      catalog: CatalogService;
-      userInfo: UserInfoService;
-    },
+    private readonly lookUp: (entityRef: string) => Promise<Entity | undefined>,
+    private readonly userInfo: UserInfoService,
   ) {}
 
   async ofCaller(
@@ -47,7 +42,7 @@ export class Directory {
     if (identities) return { identities };
     // Some portals sign users in without a catalog entry; then the sign-in names their groups.
     const { ownershipEntityRefs } =
-      await this.services.userInfo.getUserInfo(credentials);
+      await this.userInfo.getUserInfo(credentials);
     const claimed = ownershipEntityRefs.map(ref => ref.toLowerCase());
     return {
       identities: await this.follow([userRef, ...claimed], RELATION_CHILD_OF),
@@ -57,7 +52,7 @@ export class Directory {
 
   /** Undefined if the catalog has no such user. */
   async ofUser(userRef: string): Promise<string[] | undefined> {
-    const [user] = await this.read([userRef]);
+    const user = await this.lookUp(userRef.toLowerCase());
     if (!user) return undefined;
     const groups = related(user, RELATION_MEMBER_OF);
     return [userRef, ...(await this.follow(groups, RELATION_CHILD_OF))];
@@ -71,19 +66,10 @@ export class Directory {
     const reached = new Set<string>();
     for (let refs = start; refs.length;) {
       refs.forEach(ref => reached.add(ref));
-      refs = (await this.read(refs))
+      refs = (await Promise.all(refs.map(this.lookUp)))
         .flatMap(entity => related(entity, type))
         .filter(ref => !reached.has(ref));
     }
     return [...reached];
-  }
-
-  private async read(entityRefs: string[]): Promise<Array<Entity | undefined>> {
-    const { auth, catalog } = this.services;
-    const { items } = await catalog.getEntitiesByRefs(
-      { entityRefs, fields: ['kind', 'relations'] },
-      { credentials: await auth.getOwnServiceCredentials() },
-    );
-    return items;
   }
 }

@@ -2,7 +2,7 @@ import { NotAllowedError } from '@backstage/errors';
 import { driftAuditCreatePermission } from 'backstage-plugin-drift-common';
 import type express from 'express';
 import Router from 'express-promise-router';
-import { policyRefusal } from '../access/Access';
+import { policyRefusal } from '../access/Policy';
 import type { Core } from '../Core';
 import { HOUR_MS, shift } from '../durations';
 import { readBody } from '../http/readBody';
@@ -73,6 +73,6 @@ async function authorize(
     throw new NotAllowedError(
       `drift.audit.clusters does not list the subject "${subject}" for this cluster`,
     );
-  if (!(await access.has(credentials, driftAuditCreatePermission)))
+  if (!(await access.policy.has(credentials, driftAuditCreatePermission)))
     throw new NotAllowedError(policyRefusal(driftAuditCreatePermission));
 }

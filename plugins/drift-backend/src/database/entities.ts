@@ -10,7 +10,6 @@ export interface Listing {
 
 export interface StoredEntity {
   entityRef: string;
-  version: number;
   /** Also after it has left the catalog. */
   owner?: string;
   listing?: Listing;
@@ -20,7 +19,6 @@ interface Row {
   entity_ref: string;
   owner: string | null;
   listing: string | null;
-  version: number;
 }
 
 const entities = (knex: Knex) => knex<Row>('entities');
@@ -36,10 +34,34 @@ export async function readEntities(
     : query);
   return rows.map(row => ({
     entityRef: row.entity_ref,
-    version: row.version,
+
     owner: row.owner ?? undefined,
     listing: row.listing ? JSON.parse(row.listing) : undefined,
   }));
+}
+
+/** What tells whether a target, or its entity, has changed since it was last read. */
+export interface TargetStamp {
+  entityRef: string;
+  version: number;
+  /** As stored: comparing it is cheaper than parsing it. */
+  listing: string;
+  name: string;
+  checkedAt: string | null;
+  resultAt: string | null;
+}
+
+/** One for each active target of an entity that is in the catalog. */
+export function readTargetStamps(knex: Knex): Promise<TargetStamp[]> {
+  return knex('entities')
+    .join('targets', 'targets.entity_ref', 'entities.entity_ref')
+    .where({ active: true })
+    .whereNotNull('listing')
+    .select('version', 'listing', 'name', {
+      entityRef: 'entities.entity_ref',
+      checkedAt: 'checked_at',
+      resultAt: 'result_at',
+    });
 }
 
 export async function writeListing(

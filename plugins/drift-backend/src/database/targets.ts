@@ -98,18 +98,6 @@ async function selectTargets(
   }));
 }
 
-export async function readCheckTimes(knex: Knex) {
-  const rows = await targets(knex)
-    .where({ active: true })
-    .select('entity_ref', 'name', 'checked_at', 'result_at');
-  return rows.map(row => ({
-    entityRef: row.entity_ref,
-    name: row.name,
-    checkedAt: row.checked_at ?? undefined,
-    resultAt: row.result_at ?? undefined,
-  }));
-}
-
 export async function readInventory(
   knex: Knex,
   entityRef: string,

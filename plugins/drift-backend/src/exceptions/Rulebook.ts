@@ -17,6 +17,8 @@ import {
 } from './conditions';
 import { ExceptionRules, PERMISSIONS } from './rules';
 
+const ACTIONS = [...new Set(Object.values(PERMISSIONS))];
+
 /** Gathers what the catalog and the permission policy say of a caller at this moment. */
 export class Rulebook {
   private readonly meetsConditions;
@@ -41,34 +43,48 @@ export class Rulebook {
     );
   }
 
+  /** For entities that are still being looked up, so that one request to the policy serves both. */
+  async prepare(
+    credentials: BackstageCredentials,
+    entityRefs: string[],
+  ): Promise<(entity: Entity) => ExceptionRules> {
+    const { access, settings } = this.services;
+    const [caller, allowed, grant] = await Promise.all([
+      access.caller(credentials),
+      Promise.all(
+        ACTIONS.map(permission =>
+          access.policy.allowedOf(credentials, entityRefs, permission),
+        ),
+      ),
+      settings.asksGrantPermission
+        ? access.policy.decide(credentials, driftExceptionGrantPermission)
+        : undefined,
+    ]);
+    const mayGrant = (exception: ExceptionResource) =>
+      !grant || this.meetsConditions(grant, exception);
+    return entity => {
+      const entityRef = stringifyEntityRef(entity);
+      const granted = ACTIONS.filter((_, index) =>
+        allowed[index].includes(entityRef),
+      ).map(({ name }) => name);
+      return new ExceptionRules(
+        caller,
+        { owners: ownersOf(entity), admins: settings.admins },
+        settings,
+        { granted, mayGrant },
+      );
+    };
+  }
+
   /** By entity ref. */
   async forEntities(
     credentials: BackstageCredentials,
     entities: Entity[],
   ): Promise<Map<string, ExceptionRules>> {
-    const { access, settings } = this.services;
     const entityRefs = entities.map(entity => stringifyEntityRef(entity));
-    const [caller, granted, grant] = await Promise.all([
-      access.caller(credentials),
-      access.granted(credentials, entityRefs, [
-        ...new Set(Object.values(PERMISSIONS)),
-      ]),
-      settings.asksGrantPermission
-        ? access.decide(credentials, driftExceptionGrantPermission)
-        : undefined,
-    ]);
-    const mayGrant = (exception: ExceptionResource) =>
-      !grant || this.meetsConditions(grant, exception);
+    const rulesFor = await this.prepare(credentials, entityRefs);
     return new Map(
-      entities.map((entity, index) => [
-        entityRefs[index],
-        new ExceptionRules(
-          caller,
-          { owners: ownersOf(entity), admins: settings.admins },
-          settings,
-          { granted: granted[index], mayGrant },
-        ),
-      ]),
+      entities.map((entity, index) => [entityRefs[index], rulesFor(entity)]),
     );
   }
 
@@ -76,7 +92,8 @@ export class Rulebook {
     credentials: BackstageCredentials,
     entity: Entity,
   ): Promise<ExceptionRules> {
-    const [rules] = (await this.forEntities(credentials, [entity])).values();
-    return rules;
+    return (await this.prepare(credentials, [stringifyEntityRef(entity)]))(
+      entity,
+    );
   }
 }

@@ -11,8 +11,9 @@ import {
   driftExceptionRequestPermission,
   driftExceptionRevokePermission,
 } from 'backstage-plugin-drift-common';
-import { type Caller, isAmong, policyRefusal } from '../access/Access';
+import { type Caller, isAmong } from '../access/Access';
 import { type Roles, resolvePeople } from '../access/people';
+import { policyRefusal } from '../access/Policy';
 import type { StoredException } from '../database/exceptions';
 import { type HashedFinding, withoutHash } from '../database/findings';
 import type { Settings } from '../settings';

@@ -1,66 +1,115 @@
 import { inBatches } from '../batches';
 import type { Database } from '../database/Database';
-import { type Listing, readEntities } from '../database/entities';
-import { readCheckTimes } from '../database/targets';
+import {
+  type Listing,
+  type TargetStamp,
+  readTargetStamps,
+} from '../database/entities';
+import { groupBy } from '../groupBy';
 import type { Settings } from '../settings';
+import { shareReads } from '../shareReads';
 import {
   type EntityState,
   type StoredState,
   deriveEntityState,
 } from '../status/entityState';
+import { nextChangeOf } from '../status/nextChange';
 import { readStates } from '../status/readStates';
 
 export type FleetMember = EntityState & Listing & { entityRef: string };
 
-/** The status of every entity with a target. Only those that have changed are read again. */
+interface Known {
+  stamps: TargetStamp[];
+  state: StoredState;
+  member: FleetMember;
+  /** When time alone changes the member, in milliseconds. */
+  until: number;
+}
+
+const LONGEST_LOAD_MS = 30_000;
+
+const isSameCheck = (a: TargetStamp, b: TargetStamp | undefined) =>
+  a.checkedAt === b?.checkedAt && a.listing === b.listing;
+
+/** The status of every entity with a target. Only those that have changed are read and derived again. */
 export class Fleet {
-  private known = new Map<string, { version: number; state: StoredState }>();
-  private running: Promise<unknown> = Promise.resolve();
-  private next?: Promise<FleetMember[]>;
+  private known = new Map<string, Known>();
+  private readonly shared = shareReads(
+    async () => [await this.load()],
+    LONGEST_LOAD_MS,
+  );
 
   constructor(
     private readonly database: Database,
     private readonly settings: Settings,
   ) {}
 
-  /** Callers who ask during a read share the next one, so none gets a state from before it asked. */
   read(): Promise<FleetMember[]> {
-    this.next ??= this.running.then(() => {
-      this.next = undefined;
-      const members = this.load();
-      this.running = members.catch(() => {});
-      return members;
-    });
-    return this.next;
+    return this.shared('fleet');
   }
 
   private async load(): Promise<FleetMember[]> {
-    const { knex } = this.database;
-    const listed = (await readEntities(knex)).filter(({ listing }) => listing);
-    const versions = new Map(listed.map(row => [row.entityRef, row.version]));
-    this.known = new Map(
-      [...this.known].filter(
-        ([entityRef, { version }]) => versions.get(entityRef) === version,
-      ),
+    const before = this.known;
+    const current = groupBy(
+      await readTargetStamps(this.database.knex),
+      ({ entityRef }) => entityRef,
     );
-    // A check that finds nothing new moves only these times.
-    for (const { entityRef, name, ...times } of await readCheckTimes(knex)) {
-      const { targets = [] } = this.known.get(entityRef)?.state ?? {};
-      Object.assign(targets.find(target => target.name === name) ?? {}, times);
-    }
-    const changed = await inBatches(
-      [...versions.keys()].filter(entityRef => !this.known.has(entityRef)),
-      async batch => [...(await readStates(this.database, batch))],
+    const changed: string[] = [];
+    for (const [entityRef, [{ version }]] of current)
+      if (before.get(entityRef)?.stamps[0].version !== version)
+        changed.push(entityRef);
+    const states = new Map(
+      await inBatches(changed, async batch => [
+        ...(await readStates(this.database, batch)),
+      ]),
     );
-    for (const [entityRef, state] of changed)
-      this.known.set(entityRef, { version: versions.get(entityRef)!, state });
 
-    const clock = { ...this.settings, now: new Date().toISOString() };
-    return listed.flatMap(({ entityRef, listing }) => {
-      const { state } = this.known.get(entityRef)!;
-      return state.targets.length
-        ? { entityRef, ...listing!, ...deriveEntityState(state, clock) }
-        : [];
+    const now = Date.now();
+    const known = new Map<string, Known>();
+    for (const [entityRef, stamps] of current) {
+      const state = states.get(entityRef);
+      known.set(
+        entityRef,
+        state
+          ? this.derive(stamps, state, now)
+          : this.renew(before.get(entityRef)!, stamps, now),
+      );
+    }
+    this.known = known;
+    return [...known.values()]
+      .map(({ member }) => member)
+      .filter(({ targets }) => targets.length);
+  }
+
+  /** A check that finds nothing new moves only its times, and leaves the version alone. */
+  private renew(known: Known, stamps: TargetStamp[], now: number): Known {
+    const stampOf = (name: string, among: TargetStamp[]) =>
+      among.find(stamp => stamp.name === name);
+    const holds =
+      now < known.until &&
+      stamps.every(one => isSameCheck(one, stampOf(one.name, known.stamps)));
+    if (holds) return known;
+    const targets = known.state.targets.map(target => {
+      const { checkedAt, resultAt } = stampOf(target.name, stamps) ?? target;
+      return {
+        ...target,
+        checkedAt: checkedAt ?? undefined,
+        resultAt: resultAt ?? undefined,
+      };
     });
+    return this.derive(stamps, { ...known.state, targets }, now);
+  }
+
+  private derive(stamps: TargetStamp[], state: StoredState, now: number) {
+    const { staleAfterMs, budgets } = this.settings;
+    const clock = { staleAfterMs, budgets, now: new Date(now).toISOString() };
+    const [{ entityRef, listing }] = stamps;
+    const derived = deriveEntityState(state, clock);
+    return {
+      stamps,
+      state,
+      member: { entityRef, ...(JSON.parse(listing) as Listing), ...derived },
+      until: nextChangeOf(state, clock),
+    };
   }
 }

@@ -29,6 +29,7 @@ const distinct = (values: Array<string | undefined>) =>
 
 const findingsOf = (members: FleetMember[]) =>
   members
+    .filter(({ findings }) => findings.length)
     .flatMap(({ entityRef, findings }) =>
       findings.map(finding => ({ ...finding, entityRef })),
     )
@@ -55,8 +56,12 @@ export class FleetService {
   ): Promise<FleetHighlights> {
     const members = await this.select(credentials, query);
     const recurring = members
-      .flatMap(({ entityRef, ...member }) =>
-        member.recurring.map(finding => ({ ...finding, entityRef })),
+      .filter(member => member.recurring.length)
+      .flatMap(member =>
+        member.recurring.map(finding => ({
+          ...finding,
+          entityRef: member.entityRef,
+        })),
       )
       .sort((a, b) => b.recurrence.count - a.recurrence.count);
     return {
@@ -140,9 +145,12 @@ export class FleetService {
       this.core.fleet.read(),
       this.listingFilter(credentials, query),
     ]);
+    const wanted = members.filter(isWanted);
     return this.visible(
       credentials,
-      members.filter(isWanted).flatMap(member => narrow(member, query)),
+      query.environment || query.cluster
+        ? wanted.flatMap(member => narrow(member, query))
+        : wanted,
     );
   }
 
@@ -161,18 +169,15 @@ export class FleetService {
       passes(system, listing.system);
   }
 
-  private async visible<Item extends { entityRef: string }>(
+  private visible<Item extends { entityRef: string }>(
     credentials: BackstageCredentials,
     items: Item[],
   ): Promise<Item[]> {
-    const shown = new Set(
-      await this.core.access.visible(
-        credentials,
-        items.map(({ entityRef }) => entityRef),
-        driftStatusReadPermission,
-      ),
+    return this.core.access.visible(
+      credentials,
+      items,
+      driftStatusReadPermission,
     );
-    return items.filter(({ entityRef }) => shown.has(entityRef));
   }
 }
 
@@ -181,7 +186,6 @@ function narrow(
   member: FleetMember,
   { environment, cluster }: SelectionQuery,
 ): FleetMember | [] {
-  if (!environment && !cluster) return member;
   const targets = member.targets.filter(
     target =>
       passes(environment, target.name) && passes(cluster, target.cluster),

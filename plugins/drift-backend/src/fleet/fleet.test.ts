@@ -112,6 +112,13 @@ it.each(['catalog.entity.read', 'drift.status.read'])(
   },
 );
 
+it('turns a service Unknown when its report is overdue, with nothing written', async () => {
+  const syncOfWorker = async () => (await get('?search=worker')).items[0].sync;
+  await report(portal, 'worker', {}, { interval: '2s' });
+  expect(await syncOfWorker()).toBe('Synced');
+  await waitFor(async () => expect(await syncOfWorker()).toBe('Unknown'));
+});
+
 it('follows a change at once, and an entity that leaves the catalog', async () => {
   await report(portal, 'ledger', {});
   expect(names(await get('?sync=OutOfSync'))).toEqual(['web']);

@@ -38,6 +38,19 @@ function toRow(member: FleetMember): FleetEntity {
   };
 }
 
+// A member is the same object until it changes.
+const rowsByMember = new WeakMap<FleetMember, FleetEntity>();
+
+function rowOf(member: FleetMember): FleetEntity {
+  let row = rowsByMember.get(member);
+  if (!row) rowsByMember.set(member, (row = toRow(member)));
+  return row;
+}
+
+const mentions = ({ entityRef, title = '' }: FleetEntity, search: string) =>
+  entityRef.includes(search, entityRef.indexOf('/') + 1) ||
+  title.toLowerCase().includes(search);
+
 function sorted(rows: FleetEntity[], { sort, order }: FleetQuery) {
   const compare = (a?: string | number, b?: string | number) => {
     if (a === undefined || b === undefined)
@@ -57,16 +70,14 @@ function sorted(rows: FleetEntity[], { sort, order }: FleetQuery) {
 
 export function toTable(members: FleetMember[], query: FleetQuery): FleetPage {
   const found = members
-    .map(toRow)
-    .filter(({ entityRef, title = '' }) =>
-      `${entityRef.slice(entityRef.indexOf('/') + 1)}\n${title.toLowerCase()}`.includes(
-        query.search,
-      ),
-    );
+    .map(rowOf)
+    .filter(row => !query.search || mentions(row, query.search));
   const matrix = new Map<string, FleetPage['matrix'][number]>();
   for (const { sync, health } of found) {
-    const count = (matrix.get(`${sync} ${health}`)?.count ?? 0) + 1;
-    matrix.set(`${sync} ${health}`, { sync, health, count });
+    const key = `${sync} ${health}`;
+    const cell = matrix.get(key);
+    if (cell) cell.count++;
+    else matrix.set(key, { sync, health, count: 1 });
   }
   const rows = found.filter(
     ({ sync, health = NO_HEALTH }) =>

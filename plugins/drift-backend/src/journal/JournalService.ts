@@ -112,7 +112,7 @@ export class JournalService {
     const [listed, archived] = await Promise.all([
       access.visible(
         credentials,
-        stored.filter(({ listing }) => listing).map(row => row.entityRef),
+        stored.filter(({ listing }) => listing),
         driftJournalReadPermission,
       ),
       this.archived(
@@ -120,7 +120,7 @@ export class JournalService {
         stored.filter(({ listing }) => !listing),
       ),
     ]);
-    return [...listed, ...archived];
+    return [...listed.map(({ entityRef }) => entityRef), ...archived];
   }
 
   /** What no entity guards any longer is for its last owner, the admins and the auditors. */
@@ -129,7 +129,7 @@ export class JournalService {
     candidates: StoredEntity[],
   ): Promise<string[]> {
     const { access, settings } = this.core;
-    if (!(await access.has(credentials, driftJournalArchivePermission)))
+    if (!(await access.policy.has(credentials, driftJournalArchivePermission)))
       return [];
     const caller = await access.caller(credentials);
     const readsAll = caller.isAdmin || isAmong(caller, settings.auditors);

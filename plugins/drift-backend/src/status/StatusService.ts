@@ -17,6 +17,7 @@ import { readUnassigned } from '../database/unassigned';
 import { asOf } from '../exceptions/state';
 import { noteRefusal } from '../history/notes';
 import type { PageQuery } from '../http/requests';
+import { shareReads } from '../shareReads';
 import { namesTargets } from '../sources/path/annotations';
 import { withOffers } from '../writes/offers';
 import { deriveEntityState } from './entityState';
@@ -28,6 +29,11 @@ const ENTITIES_PER_READ = 200;
 
 /** Answers pages from the database, never from a cluster. */
 export class StatusService {
+  private readonly readState = shareReads(async entityRefs => {
+    const states = await readStates(this.core.database, entityRefs);
+    return [...states.values()];
+  });
+
   constructor(private readonly core: Core) {}
 
   async get(
@@ -35,9 +41,12 @@ export class StatusService {
     entityRef: string,
   ): Promise<EntityStatus> {
     const { database, rulebook, settings } = this.core;
-    const entity = await this.admit(credentials, entityRef);
-    const rules = await rulebook.forEntity(credentials, entity);
-    const stored = (await readStates(database, [entityRef])).get(entityRef)!;
+    const [entity, rulesFor] = await Promise.all([
+      this.admit(credentials, entityRef),
+      rulebook.prepare(credentials, [entityRef]),
+    ]);
+    const rules = rulesFor(entity);
+    const stored = await this.readState(entityRef);
     const closed = await readClosedExceptions(
       database.knex,
       entityRef,

@@ -1,4 +1,5 @@
 import { deriveEntityState } from './entityState';
+import { nextChangeOf } from './nextChange';
 
 const clock = {
   now: '2030-01-01T12:00:00.000Z',
@@ -89,4 +90,27 @@ it('drops an exception at its end even if nothing has marked it', () => {
   expect(
     derive([target('a')], [finding('a')], [exception('a', clock.now)]).sync,
   ).toBe('OutOfSync');
+});
+
+it('names each moment at which time alone changes the state', () => {
+  const HOUR = 3_600_000;
+  const description = { report: { intervalMs: 300 * HOUR } };
+  const stored = {
+    targets: [target('polled'), target('reported', { description })],
+    findings: [{ ...finding('reported'), firstSeenAt: JUST_NOW }],
+    exceptions: [exception('reported', '2030-01-01T15:00:00.000Z')],
+    recurrences: [{ finding: finding('reported'), count: 3, lastAt: JUST_NOW }],
+  };
+  const at = time => ({ ...clock, now: new Date(time).toISOString() });
+  const stateAt = time => deriveEntityState(stored, at(time));
+  let now = Date.parse(clock.now);
+  const states = new Set([JSON.stringify(stateAt(now))]);
+  for (let next; (next = nextChangeOf(stored, at(now))) < Infinity;) {
+    expect(stateAt(next - 1)).toEqual(stateAt(now));
+    now = next + 1;
+    states.add(JSON.stringify(stateAt(now)));
+  }
+  expect(stateAt(now + 10_000 * HOUR)).toEqual(stateAt(now));
+  // Stale, expired, over budget, forgotten, and no report.
+  expect(states.size).toBe(6);
 });

@@ -1,0 +1,33 @@
+import { MEMORY_MS } from '../history/recurrence';
+import { budgetAt } from './budgets';
+import type { Clock, StoredState } from './entityState';
+
+/** The next moment, in milliseconds, at which time alone may change what `deriveEntityState` gives. */
+export function nextChangeOf(stored: StoredState, clock: Clock): number {
+  const after = (time: string, delayMs: number) => Date.parse(time) + delayMs;
+  const now = Date.parse(clock.now);
+  return [
+    ...stored.exceptions.map(({ expiresAt }) => after(expiresAt, 0)),
+    ...stored.recurrences.map(({ lastAt }) => after(lastAt, MEMORY_MS)),
+    ...stored.targets.flatMap(({ checkedAt, description: { report } }) =>
+      checkedAt
+        ? after(checkedAt, report?.intervalMs ?? clock.staleAfterMs)
+        : [],
+    ),
+    ...stored.targets.flatMap(
+      ({ name, description: { cluster, namespace } }) => {
+        const budgetMs = budgetAt(clock.budgets, {
+          target: name,
+          cluster,
+          namespace,
+        });
+        return stored.findings.map(({ firstSeenAt }) =>
+          after(firstSeenAt, budgetMs),
+        );
+      },
+    ),
+  ].reduce(
+    (next, time) => (time >= now ? Math.min(next, time) : next),
+    Infinity,
+  );
+}
