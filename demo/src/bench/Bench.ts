@@ -10,7 +10,7 @@ import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CHECKOUT } from '../options';
-import type { Fleet } from './Fleet';
+import { type Fleet, USERS } from './Fleet';
 import type { Reading } from './probe';
 
 const PATIENTLY = { timeoutMs: 20 * 60_000, intervalMs: 250 };
@@ -85,12 +85,12 @@ export class Bench {
       fleet.size,
       'catalog',
     );
-    bench.userToken = await portal.signIn('developer');
+    for (const user of USERS) bench.userTokens.push(await portal.signIn(user));
     await bench.settle();
     return bench;
   }
 
-  private userToken = '';
+  private readonly userTokens: string[] = [];
 
   private constructor(
     private readonly portal: PortalProcess,
@@ -99,10 +99,10 @@ export class Bench {
     private readonly size: number,
   ) {}
 
-  /** As the user `developer`. */
-  async get(path: string): Promise<string> {
+  /** As one of `USERS`. */
+  async get(path: string, user = 0): Promise<string> {
     const response = await fetch(`${this.portal.url}/api/${path}`, {
-      headers: { Authorization: `Bearer ${this.userToken}` },
+      headers: { Authorization: `Bearer ${this.userTokens[user]}` },
     });
     if (!response.ok) throw new Error(`${path} answered ${response.status}`);
     return response.text();

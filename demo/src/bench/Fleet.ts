@@ -20,6 +20,8 @@ export const fileOf = (index: number) => `services/${nameOf(index)}/app.yaml`;
 const range = (from: number, to: number) =>
   Array.from({ length: to - from }, (_, offset) => from + offset);
 
+export const USERS = range(0, 20).map(index => `developer-${index}`);
+
 function objectsOf(index: number, tag = '1.0') {
   const name = nameOf(index);
   const object = (
@@ -83,7 +85,14 @@ function catalogOf(size: number): string {
   });
   const teams = [...new Set(range(0, size).map(namespaceOf))];
   return asDocuments([
-    entity('User', { name: 'developer' }, { memberOf: [teams[0]] }),
+    ...USERS.map((name, index) =>
+      entity('User', { name }, { memberOf: [teams[index % teams.length]] }),
+    ),
+    entity(
+      'Group',
+      { name: 'engineering' },
+      { type: 'department', children: teams },
+    ),
     ...teams.map(name =>
       entity('Group', { name }, { type: 'team', children: [] }),
     ),

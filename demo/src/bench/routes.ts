@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Bench } from './Bench';
-import { type Fleet, nameOf } from './Fleet';
+import { type Fleet, USERS, nameOf } from './Fleet';
 import { ms, percentile, report, timed } from './measuring';
 
-const CLIENTS = 20;
+const CLIENTS = USERS.length;
 const ROUNDS = 10;
 const JOURNAL_ROWS = 1_000_000;
 
@@ -19,7 +19,9 @@ async function p95Of(
       for (let round = 0; round < ROUNDS; round++) {
         await sleep(2 * pauseMs * Math.random());
         durations.push(
-          await timed(() => bench.get(pathAt(round * CLIENTS + client))),
+          await timed(() =>
+            bench.get(pathAt(round * CLIENTS + client), client),
+          ),
         );
       }
     }),
@@ -51,9 +53,11 @@ export async function measureRoutes(
     ['a second apart', 1000],
     ['without a pause', 0],
   ] as const) {
+    await p95Of(bench, catalog, 0);
     const baseline = await p95Of(bench, catalog, pauseMs);
     for (const [name, pathAt] of Object.entries(routes)) {
-      await bench.get(pathAt(0));
+      // A portal that has run for a while has compiled its hot code.
+      await p95Of(bench, pathAt, 0);
       const p95 = await p95Of(bench, pathAt, pauseMs);
       report(
         `${name}, p95, ${CLIENTS} clients ${manner}`,
