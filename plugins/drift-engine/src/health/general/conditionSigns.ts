@@ -18,6 +18,10 @@ const ESSENTIAL =
 const NOT_A_GOAL =
   /(Created|Initialized|Requested|Scheduled|Started|Submitted|Validated|(Update|Upgrade)s?Available)$/;
 
+/** Some controllers set a goal to true as they start on it. */
+const UNDER_WAY =
+  /^(Creating|Deleting|Initializing|Installing|Pending|Provisioning|Starting|Terminating)$/;
+
 /** The last word decides: `FailureDomainsReady` is a goal, not a failure. */
 function meaningOfType(type: string): Meaning | undefined {
   const meaning = meaningOf(type);
@@ -38,7 +42,10 @@ function judgeGoal(condition: Condition): Verdict | undefined {
   const { type, status, reason } = condition;
   const hasFailed = meaningOf(reason) === 'failure';
   if (status === 'Unknown') return hasFailed ? 'failed' : 'working';
-  if (status === 'True') return hasFailed ? 'doubtful' : 'good';
+  if (status === 'True') {
+    if (hasFailed) return 'doubtful';
+    return UNDER_WAY.test(reason) ? 'working' : 'good';
+  }
   const verdict = whyUnmet(condition);
   const isUnfinished = /(Completed?|Finished|Done)$/.test(type);
   return verdict === 'unmet' && isUnfinished ? 'working' : verdict;

@@ -18,6 +18,8 @@ it.each([
     { storage: { health: 'HEALTH_WARN' } },
     'status.storage.health is HEALTH_WARN',
   ],
+  [{ robustness: 'degraded' }, 'status.robustness is degraded'],
+  [{ exhaustions: { cpu: '10' } }, 'status.exhaustions is not empty'],
   [{ summary: { failedNodes: 2 } }, 'status.summary.failedNodes is 2'],
   [{ sync: { lastError: 'No route' } }, 'status.sync.lastError is No route'],
   [
@@ -35,6 +37,8 @@ it.each([
   { summary: { failedNodes: 0, errors: [] } },
   { history: [{ phase: 'Failed' }] },
   { maxUnavailable: 1 },
+  { errors: { total: 0 } },
+  { logLevel: 'error' },
 ])('finds no doubt in %j', status => {
   expect(read(status).status).toBe('Healthy');
 });
@@ -46,4 +50,16 @@ it('does not take a sentence for a good state', () => {
       currentState: 'Another one already exists here',
     }).status,
   ).toBe('Unknown');
+});
+
+it.each([
+  ['Creating', 'Progressing'],
+  ['Listening', 'Healthy'],
+])('reads Ready=True with the reason %s as %s', (reason, expected) => {
+  const conditions = [{ type: 'Ready', status: 'True', reason }];
+  expect(read({ conditions }).status).toBe(expected);
+});
+
+it('reads a cordoned object as Suspended', () => {
+  expect(read({ state: 'Cordoned' }).status).toBe('Suspended');
 });

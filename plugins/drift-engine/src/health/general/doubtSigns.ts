@@ -31,7 +31,7 @@ const GOALS = [
   'valid',
 ];
 const FAULTS =
-  /^(degraded|denied|errors?|failed|failing|failures?|invalid|missing|offline|rejected|unavailable|unhealthy|unreachable|unready|violations?)$/;
+  /^(conflicts?|degraded|denied|errors?|exhaust(ed|ions?)|failed|failing|failures?|faulted|faults?|invalid|missing|offline|rejected|unavailable|unhealthy|unreachable|unready|violations?)$/;
 /** A state word such as `Failed` or `NOT_READY`, whatever its field is called. */
 const ONE_WORD = /^[A-Z][A-Za-z_]*$/;
 
@@ -41,15 +41,16 @@ function isTroubling(key: string, value: Json | undefined): boolean {
   if (value === false) return GOALS.includes(last);
   if (value === true || typeof value === 'number')
     return Number(value) > 0 && words.some(word => FAULTS.test(word));
-  if (Array.isArray(value)) return value.length > 0 && FAULTS.test(last);
+  if (Array.isArray(value) || isMap(value))
+    return FAULTS.test(last) && Object.values(value).some(Boolean);
   if (typeof value !== 'string' || !value) return false;
   if (FAULTS.test(last)) return !/^(0|false|none)$/i.test(value);
   if (GOALS.includes(last)) return /^false$/i.test(value);
   if (last === 'message') return meaningOf(value) === 'failure';
   const isBad = ['failure', 'absence'].includes(meaningOf(value) ?? '');
-  return STATE_WORDS.includes(last)
-    ? isBad || isUneasy(value)
-    : isBad && ONE_WORD.test(value) && !/^(kind|name|policy|type)$/.test(last);
+  if (STATE_WORDS.includes(last)) return isBad || isUneasy(value);
+  const isState = ONE_WORD.test(value) ? isBad : FAULTS.test(value);
+  return isState && !/^(kind|level|name|policy|type)$/.test(last);
 }
 
 function findDoubts(
@@ -76,7 +77,7 @@ function findDoubts(
         .map(({ message }) => `${path.join('.')}: ${message}`);
     }
     if (!isTroubling(key, value)) return findDoubts(live, value, field);
-    return `${field.join('.')} is ${Array.isArray(value) ? 'not empty' : value}`;
+    return `${field.join('.')} is ${typeof value === 'object' ? 'not empty' : value}`;
   });
   return [...troubles, ...shortfalls];
 }

@@ -18,8 +18,8 @@ const FAILURE = wordSet(`
 `);
 
 const PAUSE = wordSet(`
-  halted hibernated hibernating hibernation pause paused stopped suspend
-  suspended
+  cordoned halted hibernated hibernating hibernation pause paused stopped
+  suspend suspended
 `);
 
 const WORK = wordSet(`
