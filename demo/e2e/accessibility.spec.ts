@@ -31,8 +31,9 @@ async function expectAccessible(page, within = OURS) {
       page.url(),
     )
     .toEqual([]);
+  // A table's frame scrolls, so its panel fits even when the table does not.
   const overflowing = await page
-    .locator(within)
+    .locator(`${within}, :is(${within}) :has(> table)`)
     .evaluateAll(elements =>
       elements
         .filter(
@@ -75,6 +76,8 @@ for (const [colorScheme, width] of [
       for (const [path, text] of Object.entries(PAGES)) {
         await page.goto(demo.url + path);
         await expect(page.locator('body')).toContainText(text);
+        if (path.startsWith('/drift?'))
+          await page.getByRole('button', { name: 'Show as a table' }).click();
         await expectAccessible(page);
       }
       for (const name of [

@@ -10,24 +10,26 @@ const useStyles = makeStyles(theme => ({
     overflowWrap: 'normal',
     '& th, & td': { padding: theme.spacing(0.75, 1), textAlign: 'left' },
     '& th': { fontWeight: 600 },
-    '& thead th': { whiteSpace: 'nowrap' },
+
     '& tbody tr': { borderTop: `1px solid ${theme.palette.divider}` },
   },
 }));
 
-/** A table that scrolls sideways in a narrow window, by keyboard too. */
+/** A table that scrolls sideways if it must, by keyboard too. */
 export function DataTable({
   label,
+  className = '',
   children,
 }: {
   label: string;
+  className?: string;
   children: ReactNode;
 }) {
   const classes = useStyles();
   return (
     // eslint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- arrow keys scroll only what has the focus
     <div className={classes.frame} role="group" aria-label={label} tabIndex={0}>
-      <table className={classes.table} aria-label={label}>
+      <table className={`${classes.table} ${className}`} aria-label={label}>
         {children}
       </table>
     </div>

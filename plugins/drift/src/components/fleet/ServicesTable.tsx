@@ -1,7 +1,8 @@
+import { makeStyles } from '@material-ui/core/styles';
 import TableSortLabel from '@material-ui/core/TableSortLabel';
 import Typography from '@material-ui/core/Typography';
 import type { FleetEntity } from 'backstage-plugin-drift-common';
-import { useIsNarrow } from '../../hooks/useIsNarrow';
+
 import { Badge } from '../common/Badge';
 import { CatalogLink } from '../common/CatalogLink';
 import { DataTable } from '../common/DataTable';
@@ -28,6 +29,39 @@ const COLUMNS: Array<{ label: string; sort?: string; first?: Order }> = [
   { label: 'Environments' },
 ];
 
+const useStyles = makeStyles(theme => ({
+  table: {
+    '& thead th': { whiteSpace: 'nowrap' },
+    // Beside the sidebar, seven columns need a wide window. In any other, a row is a
+    // name over cells that wrap, and the headings are a bar to sort by.
+    [theme.breakpoints.down('md')]: {
+      overflowWrap: 'anywhere',
+      '& tr': {
+        display: 'flex',
+        flexWrap: 'wrap',
+        alignItems: 'center',
+        gap: theme.spacing(0.5, 1.5),
+        padding: theme.spacing(1, 0),
+      },
+      '&& th, && td': { padding: 0 },
+      '& tbody th': { flexBasis: '100%' },
+      '& thead th': { fontWeight: 400 },
+      '& thead th:first-child::before': {
+        content: '"Sort by: " / ""',
+        verticalAlign: 'middle',
+        color: theme.palette.text.secondary,
+      },
+      // It does not sort, so only screen readers need it.
+      '& thead th:last-child': { position: 'absolute', clipPath: 'inset(50%)' },
+      '& td:empty': { position: 'absolute' },
+      '& td[data-label]:not(:empty)::before': {
+        content: 'attr(data-label) ": "',
+        color: theme.palette.text.secondary,
+      },
+    },
+  },
+}));
+
 export function ServicesTable({
   items,
   state: { filter, change },
@@ -35,8 +69,7 @@ export function ServicesTable({
   items: FleetEntity[];
   state: FleetState;
 }) {
-  // In a narrow window the verdict must show without scrolling.
-  const showsOwner = !useIsNarrow('xs');
+  const classes = useStyles();
   const sortedBy = filter.sort ?? 'sync';
   const order: Order = filter.order === 'desc' ? 'desc' : 'asc';
   const [spoken, reversed] =
@@ -44,44 +77,38 @@ export function ServicesTable({
       ? (['ascending', 'desc'] as const)
       : (['descending', 'asc'] as const);
   return (
-    <DataTable label="Services">
+    <DataTable label="Services" className={classes.table}>
       <thead>
         <tr>
-          {COLUMNS.filter(({ sort }) => showsOwner || sort !== 'owner').map(
-            ({ label, sort, first = 'asc' }) => {
-              const active = sort === sortedBy;
-              return (
-                <th
-                  key={label}
-                  scope="col"
-                  aria-sort={active ? spoken : undefined}
-                >
-                  {sort ? (
-                    <TableSortLabel
-                      active={active}
-                      direction={active ? order : first}
-                      onClick={() =>
-                        change({ sort, order: active ? reversed : first })
-                      }
-                    >
-                      {label}
-                    </TableSortLabel>
-                  ) : (
-                    label
-                  )}
-                </th>
-              );
-            },
-          )}
+          {COLUMNS.map(({ label, sort, first = 'asc' }) => {
+            const active = sort === sortedBy;
+            return (
+              <th
+                key={label}
+                scope="col"
+                aria-sort={active ? spoken : undefined}
+              >
+                {sort ? (
+                  <TableSortLabel
+                    active={active}
+                    direction={active ? order : first}
+                    onClick={() =>
+                      change({ sort, order: active ? reversed : first })
+                    }
+                  >
+                    {label}
+                  </TableSortLabel>
+                ) : (
+                  label
+                )}
+              </th>
+            );
+          })}
         </tr>
       </thead>
       <tbody>
         {items.map(item => (
-          <ServiceRow
-            key={item.entityRef}
-            item={item}
-            showsOwner={showsOwner}
-          />
+          <ServiceRow key={item.entityRef} item={item} />
         ))}
       </tbody>
     </DataTable>
@@ -93,13 +120,7 @@ function whereOf({ name, cluster }: FleetEntity['targets'][number]): string {
   return name === 'default' && cluster ? `cluster ${cluster}` : name;
 }
 
-function ServiceRow({
-  item,
-  showsOwner,
-}: {
-  item: FleetEntity;
-  showsOwner: boolean;
-}) {
+function ServiceRow({ item }: { item: FleetEntity }) {
   const {
     entityRef,
     title,
@@ -115,21 +136,26 @@ function ServiceRow({
       <th scope="row">
         <EntityTabLink entityRef={entityRef} title={title} />
       </th>
-      {showsOwner && <td>{owner && <CatalogLink entityRef={owner} />}</td>}
+      <td>{owner && <CatalogLink entityRef={owner} />}</td>
       <td>
         <StatusBadges subject={{ sync }} />
       </td>
       <td title={culprit?.message}>
         {health && <HealthBadge health={health} />}
       </td>
-      <td>
+      <td data-label="Findings">
         {sync === 'Unknown' && item.findingCount === 0
           ? 'not known'
           : item.findingCount}
       </td>
-      <td>
-        {driftingSince && <Ago at={driftingSince} />}{' '}
-        {item.overBudget && <OverBudgetBadge />}
+      <td data-label="Drifting since">
+        {driftingSince && <Ago at={driftingSince} />}
+        {item.overBudget && (
+          <>
+            {' '}
+            <OverBudgetBadge />
+          </>
+        )}
       </td>
       <td>
         {targets.length === 1

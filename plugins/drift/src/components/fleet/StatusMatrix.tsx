@@ -1,5 +1,6 @@
 import { makeStyles } from '@material-ui/core/styles';
 import type { FleetPage, SyncStatus } from 'backstage-plugin-drift-common';
+import { useIsNarrow } from '../../hooks/useIsNarrow';
 import { countIn, NO_HEALTH, SYNC_ORDER } from '../../model/fleet';
 import { count } from '../../model/text';
 import { Badge } from '../common/Badge';
@@ -21,14 +22,14 @@ const HEALTH_ORDER = [
 
 const useStyles = makeStyles(theme => ({
   ...toneStyles(theme),
-  root: {
-    '& table th, & table td': { padding: 3 },
-    '& table thead th': {
-      fontSize: '0.6875rem',
-      textAlign: 'center',
-      whiteSpace: 'normal',
-    },
-    '& table tbody tr': { border: 0 },
+  table: {
+    '&& th, && td': { padding: 3 },
+    '&& thead th': { fontSize: '0.6875rem', textAlign: 'center' },
+    '&& tbody tr': { border: 0 },
+  },
+  turned: {
+    '&& th, && td': { padding: 2 },
+    '&& th[scope]': { fontSize: '0.625rem' },
   },
   cell: {
     width: '100%',
@@ -49,6 +50,12 @@ const useStyles = makeStyles(theme => ({
   },
 }));
 
+interface Heading {
+  label: string;
+  sync?: SyncStatus;
+  health?: string;
+}
+
 /** Green is for what is known to be well in both respects. */
 function toneOf(sync: SyncStatus, health?: string): Tone {
   if (health === 'Degraded') return 'danger';
@@ -68,7 +75,8 @@ export function StatusMatrix({
   state: FleetState;
 }) {
   const classes = useStyles();
-  const columns = HEALTH_ORDER.filter(
+  const isNarrow = useIsNarrow('sm');
+  const healths = HEALTH_ORDER.filter(
     health =>
       health === 'Healthy' ||
       health === 'Degraded' ||
@@ -76,14 +84,23 @@ export function StatusMatrix({
       countIn(matrix, undefined, health) > 0,
   );
 
-  const width = `${100 / (columns.length + 1)}%`;
+  const bySync = SYNC_ORDER.map(sync => ({ label: sync, sync }));
+  const byHealth = [
+    ...healths.map(health => ({ label: healthLabel(health), health })),
+    { label: 'All' },
+  ];
+  // Up to eight columns do not fit in a narrow window, but four do.
+  const [rows, columns]: Heading[][] = isNarrow
+    ? [byHealth, bySync]
+    : [bySync, byHealth];
+  const width = `${100 / columns.length}%`;
 
   function cell(sync: SyncStatus, health?: string) {
     const amount = countIn(matrix, sync, health);
     const pressed =
       filter.sync.join() === sync && filter.health.join() === (health ?? '');
     return (
-      <td key={health}>
+      <td key={`${sync} ${health}`}>
         <button
           type="button"
           className={`${classes.cell} ${amount ? classes[toneOf(sync, health)] : classes.empty}`}
@@ -101,34 +118,37 @@ export function StatusMatrix({
 
   return (
     <>
-      <div className={classes.root}>
-        <DataTable label="Services by sync and health">
-          <thead>
-            <tr>
-              <td />
-              {columns.map(health => (
-                <th key={health} scope="col" style={{ width }}>
-                  {healthLabel(health)}
-                </th>
-              ))}
-              <th scope="col" style={{ width }}>
-                All
+      <DataTable
+        label="Services by sync and health"
+        className={`${classes.table} ${isNarrow ? classes.turned : ''}`}
+      >
+        <thead>
+          <tr>
+            <td />
+            {columns.map(({ label }) => (
+              <th key={label} scope="col" style={{ width }}>
+                {label}
               </th>
-            </tr>
-          </thead>
-          <tbody>
-            {SYNC_ORDER.map(sync => (
-              <tr key={sync}>
-                <th scope="row" style={{ width: 1 }}>
-                  <Badge {...SYNC_LOOKS[sync]}>{sync}</Badge>
-                </th>
-                {columns.map(health => cell(sync, health))}
-                {cell(sync)}
-              </tr>
             ))}
-          </tbody>
-        </DataTable>
-      </div>
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map(row => (
+            <tr key={row.label}>
+              <th scope="row" style={{ width: 1 }}>
+                {row.sync ? (
+                  <Badge {...SYNC_LOOKS[row.sync]}>{row.label}</Badge>
+                ) : (
+                  row.label
+                )}
+              </th>
+              {row.sync
+                ? columns.map(({ health }) => cell(row.sync!, health))
+                : SYNC_ORDER.map(sync => cell(sync, row.health))}
+            </tr>
+          ))}
+        </tbody>
+      </DataTable>
       <Muted>Choose a number to list its services.</Muted>
     </>
   );

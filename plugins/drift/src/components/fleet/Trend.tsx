@@ -1,3 +1,4 @@
+import { makeStyles } from '@material-ui/core/styles';
 import Skeleton from '@material-ui/lab/Skeleton';
 import type { TrendPoint } from 'backstage-plugin-drift-common';
 import { lazy, Suspense } from 'react';
@@ -13,7 +14,12 @@ const TrendChart = lazy(() =>
 
 const HEIGHT = 190;
 
+const useStyles = makeStyles({
+  table: { '& thead th': { fontSize: '0.6875rem' } },
+});
+
 export function Trend({ trend }: { trend: TrendPoint[] }) {
+  const classes = useStyles();
   if (trend.length === 0) return <Muted>No day has been sampled yet.</Muted>;
   const ends = [...new Set([trend[0], trend[trend.length - 1]])];
   const summary = ends
@@ -33,12 +39,12 @@ export function Trend({ trend }: { trend: TrendPoint[] }) {
         </Suspense>
       </div>
       <Disclosure title="Show as a table">
-        <DataTable label="Findings by day">
+        <DataTable label="Findings by day" className={classes.table}>
           <thead>
             <tr>
               <th scope="col">Day (UTC)</th>
               {TREND_SERIES.map(({ key, label }) => (
-                <th key={key} scope="col" style={{ whiteSpace: 'normal' }}>
+                <th key={key} scope="col">
                   {label}
                 </th>
               ))}
