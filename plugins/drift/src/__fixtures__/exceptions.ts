@@ -1,7 +1,7 @@
 import type { DriftException } from 'backstage-plugin-drift-common';
 import { ago, exception, finding, MINUTE, status, TEAM_LEAD } from './builders';
 
-export const byController = finding({
+const byController = finding({
   cause: 'controller',
   manager: 'scale-operator',
 });
@@ -37,7 +37,7 @@ export const handOver = exception({
   mayRenew: true,
 });
 
-export const brokenGlass = exception({
+const brokenGlass = exception({
   id: 'incident',
   kind: 'pause',
   state: 'approved',
@@ -49,7 +49,7 @@ export const brokenGlass = exception({
   mayReview: true,
 });
 
-export const inbox: DriftException[] = [halfApproved, handOver, brokenGlass];
+const inbox: DriftException[] = [halfApproved, handOver, brokenGlass];
 
 export const everyKind = status({
   findings: [byController],

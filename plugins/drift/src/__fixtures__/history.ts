@@ -16,14 +16,14 @@ import {
   TEAM_LEAD,
 } from './builders';
 
-export const actor: Actor = {
+const actor: Actor = {
   username: 'oidc:developer',
   userRef: DEVELOPER,
   client: 'kubectl/v1.34.1',
   at: ago(12 * MINUTE),
 };
 
-export const uncertainActor: Actor = {
+const uncertainActor: Actor = {
   ...actor,
   impersonatedUser: 'cluster-admin',
   uncertain: {

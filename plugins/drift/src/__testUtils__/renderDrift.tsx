@@ -4,7 +4,8 @@ import {
 } from '@backstage/plugin-catalog-react';
 import { signalApiRef } from '@backstage/plugin-signals-react';
 import { renderInTestApp, TestApiProvider } from '@backstage/test-utils';
-import { act, screen, within } from '@testing-library/react';
+import { act, fireEvent, screen, within } from '@testing-library/react';
+import userEvent from '@testing-library/user-event';
 import { fixtureApi } from '../__fixtures__/api';
 import { entity } from '../__fixtures__/builders';
 import { driftApiRef } from '../api/DriftApi';
@@ -62,3 +63,6 @@ export async function renderDrift(element, api) {
 export const panel = name => screen.getByRole('region', { name });
 export const inPanel = name => within(panel(name));
 export const inDialog = () => within(screen.getByRole('dialog'));
+export const click = text => userEvent.click(screen.getByText(text));
+export const fill = (label, value) =>
+  fireEvent.change(screen.getByLabelText(label), { target: { value } });

@@ -47,7 +47,7 @@ export type JournalFilter = {
   to?: string;
 };
 
-export type ExceptionFilter =
+type ExceptionFilter =
   { view: InboxView } | { entityRef: string; state: ExceptionState[] };
 
 export type TeamScope = { mine?: boolean; team?: string[]; system?: string[] };

@@ -1,4 +1,4 @@
-import { fireEvent, screen, waitFor } from '@testing-library/react';
+import { screen, waitFor } from '@testing-library/react';
 import userEvent from '@testing-library/user-event';
 import { refuse } from '../__fixtures__/api';
 import {
@@ -10,29 +10,24 @@ import {
 } from '../__fixtures__/builders';
 import { journal, statuses } from '../__fixtures__/statuses';
 import {
+  click,
+  fill,
   inDialog,
   inPanel,
   mockApi,
   panel,
   renderDrift,
 } from '../__testUtils__/renderDrift';
+import { showTab } from '../__testUtils__/showTab';
 import { toInputValue } from '../model/exceptionEnd';
 import { DriftContent } from './DriftContent';
 
-async function show(shown, entries?) {
-  const api = mockApi(shown, entries);
-  return { api, ...(await renderDrift(<DriftContent />, api)) };
-}
-
-const click = text => userEvent.click(screen.getByText(text));
-const fill = (label, value) =>
-  fireEvent.change(screen.getByLabelText(label), { target: { value } });
 const dialogClosed = () =>
   waitFor(() => expect(screen.queryByRole('dialog')).not.toBeInTheDocument());
 
 describe('requesting an exception', () => {
   async function startRequest(shown = statuses.drifted) {
-    const page = await show(shown);
+    const page = await showTab(shown);
     await click('Request exception');
     fill('Reason', ' For the sale ');
     return page;
@@ -137,7 +132,7 @@ describe('exceptions', () => {
     ['Revoke', 'excepted', 'revoke', 'Over'],
     ['Withdraw', 'requested', 'revoke', undefined],
   ])('%s shows the values, then acts', async (name, state, action, comment) => {
-    const { api } = await show(statuses[state]);
+    const { api } = await showTab(statuses[state]);
     api.actOnException.mockResolvedValue(exception());
     await click(name);
     expect(inDialog().getByRole('table')).toHaveTextContent('GitLive25');
@@ -148,7 +143,7 @@ describe('exceptions', () => {
   });
 
   it('says why the requester cannot approve', async () => {
-    await show(statuses.requested);
+    await showTab(statuses.requested);
     expect(panel('Exceptions')).toHaveTextContent(
       'You cannot decide on your own request.',
     );
@@ -156,7 +151,7 @@ describe('exceptions', () => {
   });
 
   it('keeps a comment when someone else decides first', async () => {
-    const { api, changeTo } = await show(statuses.toDecide);
+    const { api, changeTo } = await showTab(statuses.toDecide);
     api.actOnException.mockImplementation(() =>
       refuse(409, 'Already approved.'),
     );
@@ -171,14 +166,14 @@ describe('exceptions', () => {
   });
 
   it('explains an approved exception that no longer covers its finding', async () => {
-    await show(statuses.changedSinceApproval);
+    await showTab(statuses.changedSinceApproval);
     expect(panel('Exceptions')).toHaveTextContent(
       '1 live value changed since the request',
     );
   });
 
   it('lists closed ones on demand', async () => {
-    await show(statuses.excepted);
+    await showTab(statuses.excepted);
     await click('Past exceptions');
     await screen.findByText('Expired');
     expect(panel('Exceptions')).toHaveTextContent(
@@ -188,14 +183,14 @@ describe('exceptions', () => {
 
   it('shows a reason as plain text', async () => {
     const reason = '<b>bold</b> [link](http://example.com)';
-    await show(status({ exceptions: [exception({ reason })] }));
+    await showTab(status({ exceptions: [exception({ reason })] }));
     expect(screen.getByText(reason)).toBeInTheDocument();
   });
 });
 
 describe('the journal', () => {
   it('pages both ways', async () => {
-    await show(statuses.excepted, journal);
+    await showTab(statuses.excepted, journal);
     await screen.findByText('Exception approved');
     expect(panel('Journal')).toHaveTextContent(
       /approved by team-lead until.*Agreed.*requested by developer.*Drift found, written by kubectl-edit/,
@@ -212,7 +207,7 @@ describe('the journal', () => {
   });
 
   it('follows a change of status', async () => {
-    const { api, changeTo } = await show(statuses.synced);
+    const { api, changeTo } = await showTab(statuses.synced);
     await screen.findByText('Nothing has happened yet.');
     api.getJournal.mockResolvedValue({ items: [journal[2]] });
     await changeTo(statuses.drifted);

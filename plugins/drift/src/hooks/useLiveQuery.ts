@@ -2,7 +2,7 @@ import { useCallback, useEffect, useRef, useState } from 'react';
 import { type Failure, toFailure } from '../api/failure';
 import { type Poller, startPoller } from './poller';
 
-export const POLL_INTERVAL_MS = 10_000;
+const POLL_INTERVAL_MS = 10_000;
 
 export interface Query<Value> {
   load(signal: AbortSignal): Promise<Value>;

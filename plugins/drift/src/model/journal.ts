@@ -1,4 +1,5 @@
 import type {
+  JournalEntry,
   JournalEntryType,
   Resolution,
 } from 'backstage-plugin-drift-common';
@@ -61,3 +62,9 @@ export function dayBound(
       .toISO() ?? text
   );
 }
+
+/** What all entries of a list have in common, and so need not say. */
+export type JournalScope = 'field' | 'entity' | 'all';
+
+export const isEdit = ({ type }: JournalEntry) =>
+  type === 'finding.opened' || type === 'finding.changed';

@@ -1,4 +1,4 @@
-import { fireEvent, screen, waitFor } from '@testing-library/react';
+import { screen, waitFor } from '@testing-library/react';
 import userEvent from '@testing-library/user-event';
 import { refuse } from '../../__fixtures__/api';
 import {
@@ -13,28 +13,19 @@ import { everyKind, handOver } from '../../__fixtures__/exceptions';
 import { incident, incidentJournal } from '../../__fixtures__/history';
 import { statuses } from '../../__fixtures__/statuses';
 import {
+  click,
+  fill,
   inDialog,
   inPanel,
-  mockApi,
   panel,
-  renderDrift,
 } from '../../__testUtils__/renderDrift';
-import { DriftContent } from '../DriftContent';
+import { showTab } from '../../__testUtils__/showTab';
 
-async function show(shown, entries?) {
-  const api = mockApi(shown, entries);
-  await renderDrift(<DriftContent />, api);
-  return api;
-}
-
-const click = text => userEvent.click(screen.getByText(text));
-const fill = (label, value) =>
-  fireEvent.change(screen.getByLabelText(label), { target: { value } });
 const sent = api => api.requestException.mock.lastCall[0];
 
 it('requests the chosen findings, as they were seen, with a web link only', async () => {
   const changedAt = ago(MINUTE);
-  const api = await show(
+  const { api } = await showTab(
     status({
       findings: [
         finding({ changedAt }),
@@ -60,7 +51,7 @@ it('requests the chosen findings, as they were seen, with a web link only', asyn
 });
 
 it('previews a hand-over as it is typed', async () => {
-  const api = await show({ ...everyKind, exceptions: [] });
+  const { api } = await showTab({ ...everyKind, exceptions: [] });
   await click('Hand over');
   await screen.findByText('It would cover 1 finding now');
   fill('Path', '');
@@ -84,7 +75,7 @@ it('previews a hand-over as it is typed', async () => {
 });
 
 it('pauses the chosen environment within the cap, breaking glass', async () => {
-  const api = await show({
+  const { api } = await showTab({
     ...statuses.environments,
     maxPauseDurationMs: 60 * MINUTE,
   });
@@ -104,14 +95,14 @@ it('pauses the chosen environment within the cap, breaking glass', async () => {
 });
 
 it('says why glass may not be broken', async () => {
-  await show(status({ breakGlassRefusal: 'The policy denies it.' }));
+  await showTab(status({ breakGlassRefusal: 'The policy denies it.' }));
   await click('Pause self-heal');
   expect(screen.getByLabelText(/^Break glass/)).toBeDisabled();
   expect(screen.getByText('The policy denies it.')).toBeInTheDocument();
 });
 
 it('renews the same rule, beyond its present end', async () => {
-  const api = await show(everyKind);
+  const { api } = await showTab(everyKind);
   await click('Renew');
   await userEvent.click(await screen.findByText('Send request'));
   expect(sent(api)).toMatchObject({
@@ -125,7 +116,7 @@ it('renews the same rule, beyond its present end', async () => {
 });
 
 it('shows who did it, with any doubt, and what is flagged', async () => {
-  await show(incident, [
+  await showTab(incident, [
     ...incidentJournal,
     { ...incidentJournal[1], id: 'new', type: 'finding.teleported' },
   ]);
@@ -152,7 +143,7 @@ it('shows who did it, with any doubt, and what is flagged', async () => {
 });
 
 it('reads one field’s history, and saves its note', async () => {
-  const api = await show(incident);
+  const { api } = await showTab(incident);
   await userEvent.click(
     inPanel('Recurring drift').getByText('History of this field'),
   );
@@ -167,7 +158,7 @@ it('reads one field’s history, and saves its note', async () => {
 });
 
 it('claims nothing of a field in an Unknown environment', async () => {
-  await show(statuses.environments);
+  await showTab(statuses.environments);
   expect(
     inPanel('Environments side by side')
       .getByText('Deployment web: spec.replicas')
@@ -176,7 +167,7 @@ it('claims nothing of a field in an Unknown environment', async () => {
 });
 
 it('says when a refresh comes too soon', async () => {
-  const api = await show(statuses.synced);
+  const { api } = await showTab(statuses.synced);
   api.refreshEntity.mockImplementation(() => refuse(429, 'Wait 8 seconds.'));
   await click('Refresh');
   expect(await screen.findByText('Wait 8 seconds.')).toBeInTheDocument();

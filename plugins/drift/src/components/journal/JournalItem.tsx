@@ -1,19 +1,8 @@
-import { Link } from '@backstage/core-components';
 import Typography from '@material-ui/core/Typography';
 import type { JournalEntry } from 'backstage-plugin-drift-common';
-import { queryString } from '../../api/queryString';
-import { usePagePath } from '../../hooks/usePaths';
-import { describeResolution, entryTitle } from '../../model/journal';
-import {
-  count,
-  fieldLabel,
-  inEnvironment,
-  KIND_LABELS,
-  resourceLabel,
-} from '../../model/text';
+import type { JournalScope } from '../../model/journal';
+import { KIND_LABELS, resourceLabel } from '../../model/text';
 import { Badge } from '../common/Badge';
-import { CatalogLink } from '../common/CatalogLink';
-import { Disclosure } from '../common/Disclosure';
 import { EntityTabLink } from '../common/EntityTabLink';
 import { Row, Stack } from '../common/layout';
 import { Code, Muted, Quote } from '../common/text';
@@ -21,18 +10,12 @@ import { Moment } from '../common/time';
 import { WebLink } from '../common/WebLink';
 import { Ticket } from '../exceptions/ExceptionHistory';
 import { HandOverScope } from '../exceptions/ExceptionScope';
-import { BriefValues } from '../findings/BriefValues';
 import { ChangedBy } from '../findings/ChangedBy';
-import { DifferenceList } from '../findings/DifferenceList';
-import { DifferenceValues } from '../findings/DifferenceValues';
 import { RecurrenceSummary } from '../findings/RecurrenceSummary';
 import { UndoButton, type Undoing } from '../writes/UndoButton';
+import { EntryHeadline } from './EntryHeadline';
+import { EntryValues } from './EntryValues';
 import { LostHotfix } from './LostHotfix';
-
-const DRIFT_ITSELF = 'plugin:drift';
-
-/** What all entries of a list have in common, and so need not say. */
-export type JournalScope = 'field' | 'entity' | 'all';
 
 interface JournalItemProps {
   entry: JournalEntry;
@@ -60,7 +43,7 @@ export function JournalItem({ entry, scope, undoing }: JournalItemProps) {
                 <EntityTabLink entityRef={entityRef} />:{' '}
               </>
             )}
-            <Headline entry={entry} />
+            <EntryHeadline entry={entry} />
           </Typography>
           {exceptionKind && exceptionKind !== 'accept-value' && (
             <Badge tone="neutral">
@@ -95,109 +78,9 @@ export function JournalItem({ entry, scope, undoing }: JournalItemProps) {
             <WebLink url={entry.pullRequestUrl}>{entry.pullRequestUrl}</WebLink>
           </Typography>
         )}
-        <Values entry={entry} scope={scope} />
+        <EntryValues entry={entry} scope={scope} />
         {undoing && <UndoButton entry={entry} {...undoing} />}
       </Stack>
     </li>
-  );
-}
-
-const isEdit = ({ type }: JournalEntry) =>
-  type === 'finding.opened' || type === 'finding.changed';
-
-function Headline({ entry }: { entry: JournalEntry }) {
-  const {
-    type,
-    actor,
-    changedBy,
-    findings,
-    expiresAt,
-    resolution,
-    resolvedBy,
-  } = entry;
-
-  const setsEnd =
-    type === 'exception.requested' || type === 'exception.approved';
-  const isSelfHealed = resolution === 'healed' && actor === DRIFT_ITSELF;
-  const writer =
-    resolvedBy ??
-    (isEdit(entry) && findings.length === 1 && findings[0].manager);
-  return (
-    <>
-      <strong>{entryTitle(type)}</strong>
-      {inEnvironment(entry.target)}
-      {/* The audit log's account has a line of its own, with any doubt. */}
-      {actor && actor !== changedBy?.userRef && !isSelfHealed && (
-        <>
-          {' '}
-          by{' '}
-          {actor === DRIFT_ITSELF ? 'Drift' : <CatalogLink entityRef={actor} />}
-        </>
-      )}
-      {setsEnd && expiresAt && (
-        <>
-          {' '}
-          until <Moment at={expiresAt} />
-        </>
-      )}
-      {resolution && `: ${describeResolution(resolution)}`}
-      {isSelfHealed && ' by Drift'}
-      {writer && !isSelfHealed && (
-        <>
-          , written by <Code>{writer}</Code>
-        </>
-      )}
-    </>
-  );
-}
-
-function Values({
-  entry,
-  scope,
-}: {
-  entry: JournalEntry;
-  scope: JournalScope;
-}) {
-  const { findings, entityRef, lost } = entry;
-  const pagePath = usePagePath();
-  if (findings.length === 0) return null;
-  if (findings.length > 1) {
-    return (
-      <Disclosure title={count(findings.length, 'finding')}>
-        <DifferenceList differences={findings} />
-      </Disclosure>
-    );
-  }
-  const [finding] = findings;
-  if (scope === 'field')
-    return lost ? null : <DifferenceValues difference={finding} />;
-  const showsValues = isEdit(entry) && finding.field && !finding.masked;
-  return (
-    <Disclosure
-      title={
-        <span>
-          <Code>{fieldLabel(finding)}</Code>
-          {showsValues && (
-            <>
-              <br />
-              <BriefValues {...finding} />
-            </>
-          )}
-        </span>
-      }
-    >
-      <Stack>
-        <DifferenceList differences={findings} />
-        {pagePath && (
-          <div>
-            <Link
-              to={`${pagePath}/journal${queryString({ entityRef, findingId: finding.id })}`}
-            >
-              All entries on this {finding.field ? 'field' : 'object'}
-            </Link>
-          </div>
-        )}
-      </Stack>
-    </Disclosure>
   );
 }

@@ -1,13 +1,14 @@
 import { useRef } from 'react';
 import type { JournalFilter } from '../../api/DriftApi';
 import { usePagedQuery } from '../../hooks/usePagedQuery';
+import type { JournalScope } from '../../model/journal';
 import { ActionButton } from '../common/ActionButton';
 import { Answer } from '../common/Answer';
 import { DividedList, Stack } from '../common/layout';
 import { Pager } from '../common/Pager';
 import { Muted } from '../common/text';
 import type { Undoing } from '../writes/UndoButton';
-import { JournalItem, type JournalScope } from './JournalItem';
+import { JournalItem } from './JournalItem';
 
 interface JournalListProps {
   filter: JournalFilter;

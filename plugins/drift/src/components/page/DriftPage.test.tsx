@@ -10,6 +10,7 @@ import { everyKind, halfApproved } from '../../__fixtures__/exceptions';
 import { highlights } from '../../__fixtures__/fleet';
 import { journal } from '../../__fixtures__/statuses';
 import {
+  fill,
   inDialog,
   inPanel,
   mockApi,
@@ -43,8 +44,7 @@ async function open(path, overrides = {}) {
 }
 
 const click = async text => userEvent.click(await screen.findByText(text));
-const fill = (label, value) =>
-  fireEvent.change(screen.getByLabelText(label), { target: { value } });
+
 const asked = method => method.mock.lastCall[0];
 
 describe('the overview', () => {

@@ -20,20 +20,14 @@ import {
   panel,
   renderDrift,
 } from '../../__testUtils__/renderDrift';
+import { showTab } from '../../__testUtils__/showTab';
 import { download } from '../../model/download';
 import { DriftCard } from '../DriftCard';
-import { DriftContent } from '../DriftContent';
 import { EmergencySwitch } from './EmergencySwitch';
 
 jest.mock('../../model/download');
 
 const [replicas, history, missing, oldFlags] = healing.findings;
-
-async function show(shown, entries?) {
-  const api = mockApi(shown, entries);
-  await renderDrift(<DriftContent />, api);
-  return api;
-}
 
 const dialog = () => screen.getByRole('dialog');
 const open = (text, index = 0) =>
@@ -49,7 +43,7 @@ const done = findings => ({ ...revertPreview(findings), dryRun: false });
 
 describe('Revert', () => {
   it('writes only after the preview, and only what was previewed', async () => {
-    const api = await show(healing);
+    const { api } = await showTab(healing);
     await open('Revert');
     expect(dialog()).toHaveTextContent(
       /dry run.*4f2a9c1.*UpdateDeployment web\/webspec.replicasGitLive25/,
@@ -73,7 +67,7 @@ describe('Revert', () => {
     ['default', true],
     ['staging', false],
   ])('warns of a pause in %s: %s', async (target, warns) => {
-    await show({
+    await showTab({
       ...healing,
       exceptions: [
         exception({
@@ -90,7 +84,7 @@ describe('Revert', () => {
   });
 
   it('names the object when it reverts one', async () => {
-    const api = await show(healing);
+    const { api } = await showTab(healing);
     await open('Revert object');
     expect(api.revertTarget).toHaveBeenCalledWith(ENTITY_REF, {
       target: 'default',
@@ -100,7 +94,7 @@ describe('Revert', () => {
   });
 
   it('deletes only the objects that are ticked, and tells what failed halfway', async () => {
-    const api = await show(healing);
+    const { api } = await showTab(healing);
     await open('Revert all');
     await userEvent.click(
       inDialog().getByLabelText('Yes, delete ConfigMap web/old-flags'),
@@ -125,7 +119,7 @@ describe('Revert', () => {
   });
 
   it('answers 409 with a new preview, whose deletion must be confirmed anew', async () => {
-    const api = await show(healing);
+    const { api } = await showTab(healing);
     await open('Revert', 3);
     const submit = () => inDialog().getByRole('button', { name: 'Delete' });
     expect(submit()).toBeDisabled();
@@ -154,7 +148,7 @@ describe('Revert', () => {
   });
 
   it('explains what cannot be reverted, and offers no write', async () => {
-    const api = await show(healing);
+    const { api } = await showTab(healing);
     api.revertTarget.mockResolvedValue({
       ...revertPreview([]),
       skipped: [{ finding: replicas, reason: 'The field is immutable.' }],
@@ -167,7 +161,7 @@ describe('Revert', () => {
   });
 
   it('says what is missing, with the config, and asks the backend nothing', async () => {
-    const api = await show(readOnly);
+    const { api } = await showTab(readOnly);
     await open('Revert');
     expect(dialog()).toHaveTextContent(noWriteScope.message);
     expect(dialog().querySelector('pre')?.textContent).toBe(
@@ -183,7 +177,7 @@ describe('Revert', () => {
 
 describe('Adopt into Git', () => {
   it('shows the edit, then opens the pull request', async () => {
-    const api = await show(healing);
+    const { api } = await showTab(healing);
     await open('Adopt into Git');
     expect(dialog().querySelector('pre')?.textContent).toBe(adoption.patch);
     expect(api.adoptFinding.mock.calls).toEqual([
@@ -196,7 +190,7 @@ describe('Adopt into Git', () => {
   });
 
   it('links to an open pull request instead of offering another', async () => {
-    await show({ ...healing, findings: [history] });
+    await showTab({ ...healing, findings: [history] });
     expect(screen.getByText('Pull request #12').closest('a')).toHaveAttribute(
       'href',
       pullRequest.url,
@@ -210,7 +204,7 @@ describe('Adopt into Git', () => {
   ])(
     'explains a refusal, with a download (verified: %s)',
     async (verified, button, file, text) => {
-      const api = await show(healing);
+      const { api } = await showTab(healing);
       api.adoptFinding.mockResolvedValue({
         ...adoption,
         verified,
@@ -229,7 +223,7 @@ describe('Adopt into Git', () => {
   );
 
   it('claims no pull request when the backend opened none', async () => {
-    const api = await show(healing);
+    const { api } = await showTab(healing);
     await open('Adopt into Git');
     api.adoptFinding.mockResolvedValue({
       ...adoption,
@@ -244,7 +238,7 @@ describe('Adopt into Git', () => {
 
 describe('with Argo CD in charge', () => {
   it('warns that a sync overwrites an accepted value', async () => {
-    const api = await show(notEnforced);
+    const { api } = await showTab(notEnforced);
     await open('Sync with Argo CD');
     expect(dialog()).toHaveTextContent(
       /overwrites 1 accepted value.*could not be compared.*Would change \(1\).*spec.replicas.*Would remain \(1\).*spec.paused/,
@@ -258,7 +252,7 @@ describe('with Argo CD in charge', () => {
   });
 
   it('says that an exception is not enforced, and what to commit', async () => {
-    await show(notEnforced);
+    await showTab(notEnforced);
     expect(panel('Status')).toHaveTextContent(
       '1 exception approved, but not enforced',
     );
@@ -271,7 +265,7 @@ describe('with Argo CD in charge', () => {
 });
 
 it('shows the self-heal mode, and why a finding is held', async () => {
-  await show(healing);
+  await showTab(healing);
   expect(panel('Status')).toHaveTextContent('Self-healon');
   expect(panel('Findings')).toHaveTextContent(
     /Self-heal is on: .* in the cluster\..*Not healed: A request for an exception is pending/,
@@ -279,7 +273,7 @@ it('shows the self-heal mode, and why a finding is held', async () => {
 });
 
 it('lists writes in the journal, and undoes one whose snapshot is kept', async () => {
-  const api = await show(healing, writesJournal);
+  const { api } = await showTab(healing, writesJournal);
   await screen.findByText('Healed');
   expect(panel('Journal')).toHaveTextContent(
     /Pull request opened by developer.*pulls\/12.*Healed by Drift.*Reverted by developer.*Sync requested.*Application web\/web/,
@@ -293,7 +287,7 @@ it('lists writes in the journal, and undoes one whose snapshot is kept', async (
 
 it('locks Undo where its entry says that the reader may not', async () => {
   const undoRefusal = 'Only the owner can undo that';
-  await show(
+  await showTab(
     healing,
     writesJournal.map(entry => ({
       ...entry,
@@ -308,7 +302,7 @@ describe('the emergency switch', () => {
   const whileStopped = { ...healing, writesStopped: stopped };
 
   it('locks every write to the cluster on the tab', async () => {
-    await show(whileStopped, writesJournal);
+    await showTab(whileStopped, writesJournal);
     await screen.findByText('Healed');
     for (const label of ['Revert', 'Revert object', 'Revert all', 'Undo'])
       for (const button of screen.getAllByText(label))
