@@ -1,32 +1,10 @@
-import { run } from 'drift-testbed';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CHECKOUT } from '../options';
-import { blockWith } from './manual';
+import { blockWith, EXAMPLE_URL } from './manual';
+import { shell } from './shell';
 
 const CREATE_APP = '@backstage/create-app@0.9.2';
-export const EXAMPLE_URL = 'git+https://git.example.com/acme/drift.git';
-
-const RELEASE_CURRENT_AT = Date.parse('2026-10-11');
-const ENV = {
-  // Nothing that is tried here needs a native module.
-  YARN_ENABLE_SCRIPTS: 'false',
-  YARN_ENABLE_IMMUTABLE_INSTALLS: 'false',
-  // The template's ranges also take plugins of later releases, which its backend cannot start.
-  YARN_NPM_MINIMAL_AGE_GATE: `${Math.floor((Date.now() - RELEASE_CURRENT_AT) / 86_400_000)}d`,
-  YARN_NPM_PREAPPROVED_PACKAGES: '*,@!(backstage)/*',
-};
-
-export function shell(script: string, cwd: string, env = {}): Promise<string> {
-  console.log(script.trim().replace(/^/gm, '$ '));
-  // Yarn reports its errors on the standard output.
-  const reporting =
-    'output=$(bash -ec "$0") || { tail -n 40 <<<"$output" >&2; exit 1; }; echo "$output"';
-  return run('bash', ['-c', reporting, script], {
-    cwd,
-    env: { ...ENV, ...env },
-  });
-}
 
 /** An app from Backstage's template, outside the checkout. */
 export class NewPortal {
@@ -78,29 +56,35 @@ export class NewPortal {
     this.edit('packages/backend/src/index.ts', text =>
       text.replace('backend.start()', `${registration}$&`),
     );
-    if (this.isLegacy) this.addToEntityPage();
+    if (this.isLegacy) this.addToLegacyApp();
     await shell('yarn tsc\nyarn workspace app build', this.folder);
   }
 
-  private addToEntityPage(): void {
-    const code = blockWith('install.md', 'EntityDriftContent');
-    const start = code.indexOf('const ');
-    this.edit('packages/app/src/components/catalog/EntityPage.tsx', text =>
-      (code.slice(0, start) + text)
-        .replace('const overviewContent =', `${code.slice(start)}\n$&`)
-        .replace(
-          /const overviewContent =[^]*?\{entityWarningContent\}/,
-          '$&{overviewCard}',
-        )
-        .replace(
-          /const serviceEntityPage =[^]*?<\/EntityLayout.Route>/,
-          '$&{tab}',
-        ),
-    );
+  private addToLegacyApp(): void {
+    this.paste('packages/app/src/components/catalog/EntityPage.tsx', {
+      driftCard: /const overviewContent =[^]*?\{entityWarningContent\}/,
+      driftTab: /const serviceEntityPage =[^]*?<\/EntityLayout.Route>/,
+      servicesCard: /const (group|system)Page =[^]*?\{entityWarningContent\}/g,
+    });
+    this.paste('packages/app/src/App.tsx', { driftRoute: /<FlatRoutes>/ });
+    this.paste('packages/app/src/components/Root/Root.tsx', {
+      driftItem: /text="Home" \/>/,
+    });
+  }
+
+  /** Adds the docs' block for a file, and puts each of its elements after a pattern. */
+  private paste(path: string, places: Record<string, RegExp>): void {
+    for (const [element, place] of Object.entries(places))
+      this.edit(path, text => text.replace(place, `$&{${element}}`));
+    this.edit(path, text => blockWith('install.md', path) + text);
   }
 
   private edit(path: string, change: (text: string) => string): void {
     const file = join(this.folder, path);
-    writeFileSync(file, change(readFileSync(file, 'utf8')));
+    const before = readFileSync(file, 'utf8');
+    const after = change(before);
+    if (after === before)
+      throw new Error(`${file} is not as the template had it`);
+    writeFileSync(file, after);
   }
 }

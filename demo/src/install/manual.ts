@@ -2,6 +2,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CHECKOUT } from '../options';
 
+export const EXAMPLE_URL = 'git+https://git.example.com/acme/drift.git';
+
 /** The first code block of a page of the docs that holds a text, so that the docs themselves are what is tried. */
 export function blockWith(page: string, text: string): string {
   const markdown = readFileSync(join(CHECKOUT, 'docs', page), 'utf8');

@@ -1,0 +1,92 @@
+import {
+  type ControlPlane,
+  Daemon,
+  type Postgres,
+  freePorts,
+  waitFor,
+} from 'drift-testbed';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { blockWith } from './manual';
+
+export async function startPortal(
+  folder: string,
+  parts: { cluster: ControlPlane; postgres: Postgres; token: string },
+) {
+  const { cluster, postgres, token } = parts;
+  const [port] = await freePorts(0);
+  const baseUrl = `http://127.0.0.1:${port}`;
+  const own = { name: 'main', url: cluster.url, caData: cluster.caData() };
+  const configs = [
+    JSON.stringify({
+      app: { baseUrl },
+      backend: {
+        baseUrl,
+        listen: { host: '127.0.0.1', port },
+        csp: {
+          'connect-src': ["'self'", 'ws:'],
+          'upgrade-insecure-requests': false,
+        },
+        database: { client: 'pg', connection: postgres.connection },
+      },
+      catalog: {
+        locations: [
+          { type: 'file', target: join(folder, 'service/catalog-info.yaml') },
+          {
+            type: 'file',
+            target: join(folder, 'portal/examples/org.yaml'),
+            rules: [{ allow: ['User', 'Group'] }],
+          },
+        ],
+      },
+      kubernetes: {
+        serviceLocatorMethod: { type: 'multiTenant' },
+        clusterLocatorMethods: [
+          {
+            type: 'config',
+            clusters: [
+              {
+                ...own,
+                authProvider: 'serviceAccount',
+                serviceAccountToken: token,
+              },
+            ],
+          },
+        ],
+      },
+    }),
+    blockWith('install.md', 'entity-card:drift/status'),
+    blockWith('install.md', 'scopes:'),
+    JSON.stringify({ drift: { admins: ['user:development/guest'] } }),
+  ].map((text, index) => {
+    writeFileSync(join(folder, `config-${index}.yaml`), text);
+    return join(folder, `config-${index}.yaml`);
+  });
+  const backend = new Daemon(
+    process.execPath,
+    [
+      ...[
+        '--require',
+        '@backstage/cli/config/nodeTransform.cjs',
+        'src/index.ts',
+      ],
+      ...[join(folder, 'portal/app-config.yaml'), ...configs].flatMap(file => [
+        '--config',
+        file,
+      ]),
+    ],
+    join(folder, 'backend.log'),
+    {
+      cwd: join(folder, 'portal/packages/backend'),
+      env: { NODE_ENV: 'development' },
+    },
+  );
+  await waitFor(
+    () => {
+      if (!backend.log().includes('Plugin initialization complete'))
+        throw new Error('The portal did not start');
+    },
+    { timeoutMs: 180_000, abortIf: () => backend.assertRunning() },
+  );
+  return baseUrl;
+}
