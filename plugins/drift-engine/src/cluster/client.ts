@@ -13,6 +13,9 @@ const RESPONSE_TIMEOUT_MS = 20_000;
 const MOST_RETRIES = 3;
 const LONGEST_RETRY_AFTER_S = 10;
 
+// A check makes many short requests, and a TLS handshake costs more than most of them.
+const POOL = { keepAlive: true, timeout: 5000 };
+
 export interface RequestOptions {
   signal?: AbortSignal;
   /** How long the body may stay silent. */
@@ -39,6 +42,11 @@ function bodyOf(response: http.IncomingMessage): Readable {
  * @public
  */
 export class ClusterClient {
+  private readonly pools = {
+    http: new http.Agent(POOL),
+    https: new https.Agent(POOL),
+  };
+
   /** `kubeConfig` is asked at each request, so that credentials can rotate. */
   constructor(
     readonly name: string,
@@ -108,11 +116,16 @@ export class ClusterClient {
 
   private async send(
     path: string,
-    { signal, idleTimeoutMs, accept = 'application/json' }: RequestOptions,
+    requestOptions: RequestOptions,
     payload?: Payload,
   ): Promise<http.IncomingMessage> {
+    const {
+      signal,
+      idleTimeoutMs,
+      accept = 'application/json',
+    } = requestOptions;
     const kubeConfig = await this.kubeConfig();
-    const server = kubeConfig.getCurrentCluster()?.server;
+    const { server, proxyUrl } = kubeConfig.getCurrentCluster() ?? {};
     if (!server) throw new Error('its kubeconfig names no server');
     const url = new URL(server.replace(/\/+$/, '') + path);
     const body = payload && Buffer.from(canonicalText(payload.body));
@@ -130,13 +143,24 @@ export class ClusterClient {
       },
     };
     await kubeConfig.applyToHTTPSOptions(options);
+    const isPlain = url.protocol === 'http:';
+    // A kept connection may have died, and only a read can be sent again.
+    if (!payload && !proxyUrl)
+      options.agent = isPlain ? this.pools.http : this.pools.https;
     return new Promise((resolve, reject) => {
-      const request = (url.protocol === 'http:' ? http : https).request(url, {
+      const request = (isPlain ? http : https).request(url, {
         ...options,
         timeout: RESPONSE_TIMEOUT_MS,
       });
       let response: http.IncomingMessage | undefined;
-      request.on('error', reject);
+      request.on('error', (error: NodeJS.ErrnoException) => {
+        const wasClosed =
+          request.reusedSocket &&
+          !response &&
+          ['ECONNRESET', 'EPIPE'].includes(error.code ?? '');
+        if (wasClosed) resolve(this.send(path, requestOptions));
+        else reject(error);
+      });
       request.on('timeout', () =>
         (response ?? request).destroy(new Error('it stopped answering')),
       );
