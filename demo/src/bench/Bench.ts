@@ -11,10 +11,18 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CHECKOUT } from '../options';
 import { type Fleet, USERS } from './Fleet';
+import { portalConfig } from './portalConfig';
 import type { Reading } from './probe';
 
 const PATIENTLY = { timeoutMs: 20 * 60_000, intervalMs: 250 };
 const QUIET_CPU_MS = 150;
+
+interface Installation {
+  launch(): Promise<PortalProcess>;
+  postgres: Postgres;
+  serviceToken: string;
+  size: number;
+}
 
 /** A portal on a PostgreSQL of its own, whose catalog has the fleet and which scans only when told to. */
 export class Bench {
@@ -23,66 +31,32 @@ export class Bench {
     folder: string,
     profileFolder?: string,
   ): Promise<Bench> {
-    const { cluster, repository } = fleet;
     const postgres = await startPostgres();
-    const [port] = await freePorts(0);
-    const options = {
-      token: randomBytes(24).toString('hex'),
-      subject: 'bench',
-    };
-    const portal = await PortalProcess.start({
-      folder,
-      port,
-      nodeFlags: [
-        ...[
-          '--expose-gc',
-          '--require',
-          join(CHECKOUT, 'demo/src/bench/probe.ts'),
-        ],
-        ...(profileFolder
-          ? ['--cpu-prof', `--cpu-prof-dir=${profileFolder}`]
-          : []),
+    const serviceToken = randomBytes(24).toString('hex');
+    const config = await portalConfig(fleet, postgres, serviceToken);
+    const nodeFlags = [
+      ...[
+        '--expose-gc',
+        '--require',
+        join(CHECKOUT, 'demo/src/bench/probe.ts'),
       ],
-      config: {
-        backend: {
-          database: { client: 'pg', connection: postgres.connection },
-          auth: { externalAccess: [{ type: 'static', options }] },
-        },
-        catalog: {
-          processingInterval: { hours: 24 },
-          rules: [{ allow: ['Component', 'Group', 'User'] }],
-          locations: [
-            {
-              type: 'file',
-              target: join(repository.folder, 'catalog-info.yaml'),
-            },
-          ],
-        },
-        drift: {
-          scanInterval: { hours: 1 },
-          scopes: [
-            {
-              locations: ['*'],
-              repositories: ['*'],
-              clusters: ['*'],
-              namespaces: ['*'],
-            },
-          ],
-          clusters: [
-            {
-              name: 'bench',
-              url: cluster.url,
-              caData: cluster.caData(),
-              serviceAccountToken: await cluster.createToken('drift', 'drift'),
-            },
-          ],
-        },
-      },
-    });
-    const bench = new Bench(portal, postgres, options.token, fleet.size);
+      ...(profileFolder
+        ? ['--cpu-prof', `--cpu-prof-dir=${profileFolder}`]
+        : []),
+    ];
+    const launch = async () => {
+      const [port] = await freePorts(0);
+      return PortalProcess.start({ folder, port, nodeFlags, config });
+    };
+    return Bench.launch({ launch, postgres, serviceToken, size: fleet.size });
+  }
+
+  private static async launch(installation: Installation): Promise<Bench> {
+    const portal = await installation.launch();
+    const bench = new Bench(portal, installation);
     await bench.until(
       `select count(*) from final_entities where final_entity like '%"ownedBy"%'`,
-      fleet.size,
+      installation.size,
       'catalog',
     );
     for (const user of USERS) bench.userTokens.push(await portal.signIn(user));
@@ -94,10 +68,24 @@ export class Bench {
 
   private constructor(
     private readonly portal: PortalProcess,
-    private readonly postgres: Postgres,
-    private readonly serviceToken: string,
-    private readonly size: number,
+    private readonly installation: Installation,
   ) {}
+
+  /** Another process on the same database. */
+  addReplica(): Promise<Bench> {
+    return Bench.launch(this.installation);
+  }
+
+  get watchesCluster(): boolean {
+    const said = [
+      ...this.portal.daemon.log().matchAll(/This replica now has: .*/g),
+    ];
+    return said.at(-1)?.[0].includes('cluster bench') ?? false;
+  }
+
+  kill(): void {
+    this.portal.daemon.signal('SIGKILL');
+  }
 
   /** As one of `USERS`. */
   async get(path: string, user = 0): Promise<string> {
@@ -115,14 +103,18 @@ export class Bench {
       `${this.portal.url}/api/drift/.backstage/scheduler/v1/tasks/scan/trigger`,
       {
         method: 'POST',
-        headers: { Authorization: `Bearer ${this.serviceToken}` },
+        headers: { Authorization: `Bearer ${this.installation.serviceToken}` },
       },
     );
     if (!response.ok)
       throw new Error(`The scan did not start: ${response.status}`);
-    await this.until(
+    await this.checkedSince(since);
+  }
+
+  checkedSince(since: string): Promise<void> {
+    return this.until(
       `select count(*) from targets where problem is null and result_at >= '${since}'`,
-      this.size,
+      this.installation.size,
     );
   }
 
@@ -145,7 +137,7 @@ export class Bench {
   }
 
   async sql(query: string, plugin = 'drift'): Promise<string> {
-    const { host, port, user } = this.postgres.connection;
+    const { host, port, user } = this.installation.postgres.connection;
     const url = `postgres://${user}@${host}:${port}/backstage_plugin_${plugin}`;
     return (await run('psql', [url, '--no-psqlrc', '-Atc', query])).trim();
   }
@@ -153,7 +145,7 @@ export class Bench {
   async stop(): Promise<void> {
     this.portal.daemon.signal('SIGHUP');
     await this.portal.daemon.ended;
-    await this.postgres.stop();
+    await this.installation.postgres.stop();
   }
 
   private until(query: string, count: number, plugin?: string): Promise<void> {

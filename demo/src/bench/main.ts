@@ -19,18 +19,23 @@ import {
   measureFirstScan,
   measureIdleScan,
 } from './scans';
+import { measureTakeover } from './takeover';
 
 async function measure(
   fleet: Fleet,
   size: number,
-  start: () => Promise<Bench>,
+  { folder, profile }: { folder: string; profile?: string },
 ): Promise<void> {
+  const start = () => Bench.start(fleet, folder, profile && resolve(profile));
+  // A process that is killed writes no profile.
+  const end = async (bench: Bench) =>
+    (profile ? bench : await measureTakeover(bench, fleet)).stop();
   await fleet.growTo(size / 10);
   await measureCommand(fleet);
   const small = await start();
   const tenth = await measureFirstScan(small);
   await measureEdits(small, fleet);
-  await small.stop();
+  await end(small);
 
   await fleet.growTo(size);
   const bench = await start();
@@ -61,7 +66,7 @@ async function measure(
   await measureIdleScan(bench, fleet);
   await measureCommit(bench, fleet);
   await measureRoutes(bench, fleet);
-  await bench.stop();
+  await end(bench);
 }
 
 async function main(): Promise<void> {
@@ -88,9 +93,7 @@ async function main(): Promise<void> {
       cluster,
       await GitRepository.create(join(folder, 'repository')),
     );
-    await measure(fleet, size, () =>
-      Bench.start(fleet, folder, values.profile && resolve(values.profile)),
-    );
+    await measure(fleet, size, { folder, profile: values.profile });
   } finally {
     await cluster.stop();
   }

@@ -1,0 +1,50 @@
+import type { Postgres } from 'drift-testbed';
+import { join } from 'node:path';
+import type { Fleet } from './Fleet';
+
+/** `token` is a service's. The portal scans at its start, and then only when told to. */
+export async function portalConfig(
+  { cluster, repository }: Fleet,
+  { connection }: Postgres,
+  token: string,
+) {
+  return {
+    backend: {
+      database: { client: 'pg', connection: connection },
+      auth: {
+        externalAccess: [
+          { type: 'static', options: { token, subject: 'bench' } },
+        ],
+      },
+    },
+    catalog: {
+      processingInterval: { hours: 24 },
+      rules: [{ allow: ['Component', 'Group', 'User'] }],
+      locations: [
+        {
+          type: 'file',
+          target: join(repository.folder, 'catalog-info.yaml'),
+        },
+      ],
+    },
+    drift: {
+      scanInterval: { hours: 1 },
+      scopes: [
+        {
+          locations: ['*'],
+          repositories: ['*'],
+          clusters: ['*'],
+          namespaces: ['*'],
+        },
+      ],
+      clusters: [
+        {
+          name: 'bench',
+          url: cluster.url,
+          caData: cluster.caData(),
+          serviceAccountToken: await cluster.createToken('drift', 'drift'),
+        },
+      ],
+    },
+  };
+}
