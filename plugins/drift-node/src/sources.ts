@@ -80,7 +80,10 @@ export interface LoadContext extends ClusterReader {
   openRepository(url: string, ref?: string): Promise<GitTree>;
   /** Checks the scopes for a repository whose content arrives by another way. */
   authorize(url: string, ref?: string): void;
-  /** Runs `render` again only when `key`, or something that it got from `host`, has changed. */
+  /**
+   * Runs `render` again only when `key`, or something that it got from `host`, has changed. Of a repository
+   * that `host` opens, only the paths that were read count. It is at the commit that `openRepository` gives.
+   */
   memo<T>(key: unknown, render: (host: RenderHost) => Promise<T>): Promise<T>;
 }
 

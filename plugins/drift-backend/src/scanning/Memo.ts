@@ -1,13 +1,13 @@
 import { createHash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { RenderHost } from 'backstage-plugin-drift-engine';
-import limitConcurrency from 'p-limit';
+import { Footprint } from './Footprint';
+import { RenderSlot } from './RenderSlot';
 
 // How long a result stands that rests on a version range or a download, which can change unseen.
 const UNPINNED_LIFETIME_MS = 10 * 60_000;
 const SLOW_FAILURE_MS = 10_000;
 const EXACT_VERSION = /^v?\d+\.\d+\.\d+([-+][\w.+-]*)?$/;
-const throttle = limitConcurrency(4);
 
 export interface Host extends RenderHost {
   /** Checks the scopes without downloading. */
@@ -44,17 +44,14 @@ export class Memo {
       result: Promise.resolve(),
     };
     this.entries.set(id, entry);
-    entry.result = throttle(async () => {
-      const startedAt = Date.now();
-      return render(tracking(host, entry)).catch(error => {
+    entry.result = RenderSlot.run(slot =>
+      render(tracking(host, entry, slot)).catch(error => {
         // A render that runs into its limits must not hold a slot at every scan.
         entry.expiresAt =
-          Date.now() - startedAt > SLOW_FAILURE_MS
-            ? Date.now() + UNPINNED_LIFETIME_MS
-            : 0;
+          slot.heldMs > SLOW_FAILURE_MS ? Date.now() + UNPINNED_LIFETIME_MS : 0;
         throw error;
-      });
-    });
+      }),
+    );
     return entry.result as Promise<T>;
   }
 
@@ -76,24 +73,25 @@ async function allStand({ inputs }: Entry, host: Host): Promise<boolean> {
   return true;
 }
 
-function tracking(host: Host, entry: Entry): RenderHost {
-  const track = async <T>(
-    ask: (host: Host) => Promise<T>,
-    identify: (answer: T) => unknown = answer => answer,
-  ) => {
-    const answer = await ask(host);
+function tracking(host: Host, entry: Entry, slot: RenderSlot): RenderHost {
+  const track = async <T>(ask: (host: Host) => Promise<T>) => {
+    const answer = await slot.waitAside(ask(host));
     entry.inputs.push(async later =>
-      isDeepStrictEqual(identify(await ask(later)), identify(answer)),
+      isDeepStrictEqual(await ask(later), answer),
     );
     return answer;
   };
   const unpin = () => (entry.expiresAt = Date.now() + UNPINNED_LIFETIME_MS);
   return {
-    openRepository: (url, ref) =>
-      track(
-        asked => asked.openRepository(url, ref),
-        tree => tree.id,
-      ),
+    async openRepository(url, ref) {
+      const footprint = new Footprint(
+        await slot.waitAside(host.openRepository(url, ref)),
+      );
+      entry.inputs.push(async later =>
+        footprint.standsIn(await later.openRepository(url, ref)),
+      );
+      return footprint.tree;
+    },
     capabilities: () => track(asked => asked.capabilities()),
     chartAccess(repository, version) {
       if (!EXACT_VERSION.test(version ?? '')) unpin();
@@ -102,7 +100,7 @@ function tracking(host: Host, entry: Entry): RenderHost {
     async download(url) {
       unpin();
       await track(async asked => asked.authorizeDownload(url));
-      return host.download(url);
+      return slot.waitAside(host.download(url));
     },
   };
 }

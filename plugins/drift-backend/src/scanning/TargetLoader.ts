@@ -101,7 +101,7 @@ export class TargetLoader {
       },
       swap: (tree, opened) => {
         homes.set(tree.commit, opened.repository);
-        // Only the plain load may pass for an earlier one.
+        // A swapped tree may hold other files than its commit.
         return swap ? swap({ ...tree, fingerprint: undefined }, opened) : tree;
       },
     });

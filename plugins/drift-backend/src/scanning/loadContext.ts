@@ -72,17 +72,22 @@ export function createLoadContext(
     return normalizeSourceUrl(url);
   };
 
-  const openRepository = async (
-    url: string,
-    ref?: string,
-  ): Promise<GitTree> => {
-    const repository = normalize(url);
+  const open = async (repository: string, ref?: string): Promise<GitTree> => {
     grant.requireRepository(repository, ref || 'HEAD');
     target.onOpen(repository);
     const commit = await repositories.get(repository).resolve(ref || undefined);
     await nextTurn();
     const tree = { ...treeAt(services, repository, commit), ref };
     return target.swap(tree, { repository, ref });
+  };
+
+  // One load sees one commit of each ref, so that its render and its revision agree.
+  const opened = new Map<string, Promise<GitTree>>();
+  const openRepository = async (url: string, ref?: string) => {
+    const repository = normalize(url);
+    const key = JSON.stringify([repository, ref]);
+    if (!opened.has(key)) opened.set(key, open(repository, ref));
+    return opened.get(key)!;
   };
 
   const host: Host = {

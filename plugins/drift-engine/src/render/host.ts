@@ -7,8 +7,8 @@ export interface Tree {
   /** Equal for equal content. */
   id: string;
   /**
-   * The files are in `folder` only while `read` runs. Calls must not nest. With `path`, `read` looks at
-   * nothing but what is at or below it.
+   * The files are in `folder` only while `read` runs. `read` must not call this again, or a `RenderHost`.
+   * With `path`, its result rests on nothing but what is at or below that.
    */
   withFiles<T>(read: (folder: string) => Promise<T>, path?: string): Promise<T>;
   /** Equal for equal content at and below a path. A tree with other files than its original must not have that one's. */

@@ -48,4 +48,6 @@ it('gives a path a new fingerprint when a commit could change what is read there
     'linked/c.yaml',
     'absent',
   ]);
+  const withAttributes = await printsAfter({ '.gitattributes': '* eol=crlf' });
+  expect(withAttributes.filter(print => after.includes(print))).toEqual([]);
 });

@@ -29,7 +29,11 @@ export class TreeListing {
     );
     if (path === '.' || isReachedByLink || this.linked.has(path))
       return this.commit;
-    return this.entries.get(path) ?? 'absent';
+    // Attributes, such as line endings, change what is checked out below their folder.
+    const attributes = lineageOf(path).map(above =>
+      posix.join(above, '../.gitattributes'),
+    );
+    return [path, ...attributes].map(name => this.entries.get(name)).join();
   }
 }
 

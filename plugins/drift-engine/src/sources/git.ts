@@ -7,6 +7,16 @@ import { TreeListing } from './TreeListing';
 const MOST_LISTINGS = 4;
 const COMMIT_ID = /^([0-9a-f]{40}|[0-9a-f]{64})$/;
 
+/** Runs its work one at a time. */
+function createQueue() {
+  let last: Promise<unknown> = Promise.resolve();
+  return <T>(work: () => Promise<T>): Promise<T> => {
+    const result = last.then(work);
+    last = result.catch(() => {});
+    return result;
+  };
+}
+
 /** @public */
 export interface Commit {
   id: string;
@@ -23,7 +33,7 @@ export interface Commit {
  */
 export class GitRemote {
   private refs?: Promise<Map<string, string>>;
-  private listing = false;
+  private refsAre: 'due' | 'coming' | 'known' = 'known';
   private readonly commits = new Map<string, Promise<string>>();
   private readonly listings = new Map<
     string,
@@ -31,7 +41,10 @@ export class GitRemote {
   >();
   private checkedOut?: string;
   private deepened?: string;
-  private queue: Promise<unknown> = Promise.resolve();
+  // Apart, so that a slow remote holds up no reader of what has been fetched.
+  private readonly asking = createQueue();
+  private readonly fetching = createQueue();
+  private readonly reading = createQueue();
 
   constructor(private readonly options: GitAccess & { folder: string }) {}
 
@@ -40,7 +53,8 @@ export class GitRemote {
    * answer that is on its way is kept, unless a push `isKnown` that it may have missed.
    */
   refresh(push?: 'isKnown'): void {
-    if (push || !this.listing) this.refs = undefined;
+    if (this.refsAre === 'known' || (push && this.refsAre === 'coming'))
+      this.refs = undefined;
   }
 
   /** A resolved commit and its first parents, newest first. `withCheckout` takes any of them. */
@@ -48,7 +62,7 @@ export class GitRemote {
     commit: string,
     { depth, after, path }: { depth: number; after?: string; path?: string },
   ): Promise<Commit[]> {
-    return this.exclusively(async () => {
+    return this.fetching(async () => {
       if (this.deepened !== commit) await this.download(commit, depth);
       this.deepened = commit;
       const log = await this.local([
@@ -89,7 +103,7 @@ export class GitRemote {
     if (!this.commits.has(id))
       this.commits.set(
         id,
-        this.exclusively(() => this.fetch(id)),
+        this.fetching(() => this.fetch(id)),
       );
     return this.commits.get(id)!;
   }
@@ -98,7 +112,7 @@ export class GitRemote {
   async fingerprint(commit: string, path: string): Promise<string> {
     let listing = this.listings.get(commit);
     if (!listing) {
-      listing = this.exclusively(() =>
+      listing = this.reading(() =>
         this.local(['ls-tree', '-r', '-t', '-z', commit]),
       )
         // Without a listing, nothing passes for unchanged.
@@ -118,7 +132,7 @@ export class GitRemote {
     commit: string,
     read: (folder: string) => Promise<T>,
   ): Promise<T> {
-    return this.exclusively(async () => {
+    return this.reading(async () => {
       const tree = join(this.options.folder, 'tree');
       if (this.checkedOut !== commit) {
         this.checkedOut = undefined;
@@ -179,29 +193,33 @@ export class GitRemote {
     });
   }
 
-  private async listRefs(): Promise<Map<string, string>> {
-    this.listing = true;
-    try {
-      const output = await runGit(
-        this.options,
-        [
-          'ls-remote',
-          '--',
-          this.options.url,
-          'HEAD',
-          'refs/heads/*',
-          'refs/tags/*',
-        ],
-        true,
-      );
-      return new Map(
-        output
-          .split('\n')
-          .map(line => line.split('\t').reverse() as [string, string]),
-      );
-    } finally {
-      this.listing = false;
-    }
+  /** One request at a time, so that a slow repository cannot use up its host's. */
+  private listRefs(): Promise<Map<string, string>> {
+    this.refsAre = 'due';
+    return this.asking(async () => {
+      this.refsAre = 'coming';
+      try {
+        const output = await runGit(
+          this.options,
+          [
+            'ls-remote',
+            '--',
+            this.options.url,
+            'HEAD',
+            'refs/heads/*',
+            'refs/tags/*',
+          ],
+          true,
+        );
+        return new Map(
+          output
+            .split('\n')
+            .map(line => line.split('\t').reverse() as [string, string]),
+        );
+      } finally {
+        if (this.refsAre === 'coming') this.refsAre = 'known';
+      }
+    });
   }
 
   private async fetch(id: string): Promise<string> {
@@ -243,12 +261,6 @@ export class GitRemote {
   private async discardCopy(): Promise<void> {
     this.commits.clear();
     await rm(this.options.folder, { recursive: true, force: true });
-  }
-
-  private exclusively<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.queue.then(work);
-    this.queue = result.catch(() => {});
-    return result;
   }
 
   private local(args: string[], authenticated = false): Promise<string> {

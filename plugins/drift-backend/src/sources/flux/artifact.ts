@@ -1,18 +1,8 @@
-import { copyFile, link, mkdir, readdir } from 'node:fs/promises';
+import { copyFile, link, mkdir } from 'node:fs/promises';
 import { dirname, join, posix } from 'node:path';
-import {
-  type Tree,
-  readTreeFile,
-  withScratch,
-} from 'backstage-plugin-drift-engine';
-import type { GitSource } from './gitRepository';
-import { compileIgnorePattern } from './ignorePattern';
-
-const VCS_FILES = '.git/ .gitignore .gitmodules .gitattributes';
-const DEFAULT_EXCLUSIONS = `*.jpg *.jpeg *.gif *.png *.wmv *.flv *.tar.gz *.zip
-  .github/ .circleci/ .travis.yml .gitlab-ci.yml appveyor.yml .drone.yml
-  cloudbuild.yaml codeship-services.yml codeship-steps.yml
-  .goreleaser.yml .sops.yaml .flux.yaml`;
+import { type Tree, withScratch } from 'backstage-plugin-drift-engine';
+import { listFiles } from './listFiles';
+import { type Packing, compilePacking } from './sourceIgnore';
 
 /** A tree over a folder that lasts while `use` runs. */
 export function withTemporaryTree<T>(
@@ -24,92 +14,36 @@ export function withTemporaryTree<T>(
   );
 }
 
-/** Lays out the files that source-controller would pack: no links, and nothing that is ignored. */
+/**
+ * The files that source-controller would pack: no links, and nothing that is ignored. Each is laid out
+ * when it is first read, so that a render rests on no more of the repository than it needs.
+ */
 export function withArtifact<T>(
   repository: Tree,
-  source: Pick<GitSource, 'ignore' | 'sparseCheckout'>,
-  use: (artifact: Tree, files: string[]) => Promise<T>,
+  packing: Packing,
+  use: (artifact: Tree) => Promise<T>,
 ): Promise<T> {
-  return withTemporaryTree(
-    `artifact of ${repository.id}`,
-    async (artifact, folder) => {
-      const all = await repository.withFiles(checkout => listFiles(checkout));
-      const checkedOut = all.filter(file =>
-        isCheckedOut(file, source.sparseCheckout),
-      );
-      const patterns = await readPatterns(
-        repository,
-        checkedOut,
-        source.ignore,
-      );
-      const files = checkedOut.filter(
-        file => !patterns.findLast(({ matches }) => matches(file))?.excludes,
-      );
-      await repository.withFiles(async checkout => {
-        for (const parent of new Set(files.map(dirname)))
-          await mkdir(join(folder, parent), { recursive: true });
-        for (const file of files) {
+  const isPacked = compilePacking(packing);
+  const seen = new Set<string>();
+  return withScratch(folder => {
+    const layOut = (path: string) =>
+      repository.withFiles(async checkout => {
+        for (const file of await listFiles(checkout, path)) {
+          if (seen.has(file)) continue;
+          seen.add(file);
+          if (!isPacked(file)) continue;
           const [from, to] = [join(checkout, file), join(folder, file)];
+          await mkdir(dirname(to), { recursive: true });
           // Git replaces a file and never rewrites it, so a hard link is as good as a copy.
           await link(from, to).catch(() => copyFile(from, to));
         }
-      });
-      return use(artifact, files);
-    },
-  );
-}
-
-/** A folder's files come before those of its subfolders. */
-async function listFiles(root: string, folder = ''): Promise<string[]> {
-  const entries = await readdir(join(root, folder), { withFileTypes: true });
-  const files = entries
-    .filter(entry => entry.isFile())
-    .map(({ name }) => posix.join(folder, name));
-  const nested = [];
-  for (const entry of entries)
-    if (entry.isDirectory())
-      nested.push(await listFiles(root, posix.join(folder, entry.name)));
-  return [files, ...nested].flat();
-}
-
-export const isInside = (file: string, folder: string) =>
-  posix.join('/', file).startsWith(posix.join('/', folder, '/'));
-
-function isCheckedOut(file: string, folders: string[]): boolean {
-  return !folders.length || folders.some(folder => isInside(file, folder));
-}
-
-async function readPatterns(tree: Tree, files: string[], fromSpec = '') {
-  const written = [];
-  for (const file of files)
-    if (posix.basename(file) === '.sourceignore')
-      written.push(
-        ...toPatterns(
-          (await readTreeFile(tree, file)) ?? '',
-          posix.dirname(file),
-        ),
-      );
-  written.push(...toPatterns(fromSpec));
-  const builtIn = (names: string) => toPatterns(names.replace(/\s+/g, '\n'));
-  // Any pattern of one's own takes the place of the defaults.
-  return [
-    ...builtIn(VCS_FILES),
-    ...(written.length ? written : builtIn(DEFAULT_EXCLUSIONS)),
-  ];
-}
-
-/** One matcher a line: unlike Git, Flux lets `!` bring back a file below an excluded folder. */
-function toPatterns(text: string, folder = '.') {
-  const prefix = folder === '.' ? '' : `${folder}/`;
-  return text
-    .split(/\r?\n/)
-    .filter(line => line.trim() && !line.startsWith('#'))
-    .map(line => {
-      const matches = compileIgnorePattern(line.replace(/^!/, ''));
-      return {
-        excludes: !line.startsWith('!'),
-        matches: (file: string) =>
-          file.startsWith(prefix) && matches(file.slice(prefix.length)),
-      };
+      }, path);
+    return use({
+      id: `artifact of ${repository.id}`,
+      async withFiles(read, path = '.') {
+        await layOut(`.${posix.join('/', path)}`);
+        return read(folder);
+      },
     });
+  });
 }

@@ -2,29 +2,38 @@ import { posix } from 'node:path';
 import {
   type JsonMap,
   SourceError,
+  type Tree,
   getList,
   getString,
   isMap,
 } from 'backstage-plugin-drift-engine';
-import { isInside } from './artifact';
 import { fromRoot } from './gitRepository';
+import { isInside, listFiles } from './listFiles';
 import type { KustomizationSpec } from './specs';
 
 const KUSTOMIZATION_FILE = /^(kustomization\.ya?ml|Kustomization)$/;
 
 /** The kustomization that Flux builds: the folder's own or a generated one, with the spec laid over it. */
-export function editKustomization(
+export async function editKustomization(
   written: JsonMap | undefined,
   spec: KustomizationSpec,
-  files: string[],
-): JsonMap {
+  artifact: Tree,
+): Promise<JsonMap> {
   const path = fromRoot(spec.path);
-  const base = written ?? { resources: findResources(path, files) };
-  const components = spec.components.filter(
-    component =>
+  const filesIn = async (folder: string) =>
+    (await artifact.withFiles(root => listFiles(root, folder), folder)).filter(
+      file => isInside(file, folder),
+    );
+  const base = written ?? {
+    resources: findResources(path, await filesIn(path)),
+  };
+  const components = [];
+  for (const component of spec.components)
+    if (
       !spec.ignoreMissingComponents ||
-      files.some(file => isInside(file, posix.join(path, component))),
-  );
+      (await filesIn(posix.join(path, component))).length
+    )
+      components.push(component);
   const images = getList(base, 'images').filter(isMap);
   for (const image of spec.images) {
     const index = images.findIndex(
@@ -46,9 +55,9 @@ export function editKustomization(
 
 /** Every YAML file below the path; a folder with a kustomization of its own is taken whole. */
 function findResources(path: string, files: string[]): string[] {
-  const below = files
-    .filter(file => isInside(file, path))
-    .map(file => posix.relative(posix.join('/', path), `/${file}`));
+  const below = files.map(file =>
+    posix.relative(posix.join('/', path), `/${file}`),
+  );
   const bases = below
     .filter(file => KUSTOMIZATION_FILE.test(posix.basename(file)))
     .map(file => posix.dirname(file));

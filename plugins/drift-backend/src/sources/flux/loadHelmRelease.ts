@@ -28,6 +28,7 @@ import {
   withholdIfRevealing,
   withoutRevealing,
 } from './secrecy';
+import { readPacking } from './sourceIgnore';
 import { type HelmReleaseSpec, helmReleaseSpec, parseSpec } from './specs';
 
 const LONGEST_RELEASE_NAME = 53;
@@ -141,21 +142,24 @@ async function loadChart(
     );
     return { ...rendered, deployedRevision: release.deployedVersion };
   }
-  const repository = await context.openRepository(
-    source.git.url,
-    source.git.ref,
-  );
-  const files = source.valuesFiles.map(file => ({
-    tree: repository,
-    path: fromRoot(file),
-  }));
-  const rendered = await context.memo([repository.id, release, values], host =>
-    withArtifact(repository, source.git, async tree =>
-      madeBy(
-        { tool: 'helm', values: files },
-        await render({ tree, path: source.path }, host),
-      ),
-    ),
+  const { url, ref } = source.git;
+  const repository = await context.openRepository(url, ref);
+  const packing = await readPacking(repository, source.git, context);
+  const rendered = await context.memo(
+    [packing, release, values],
+    async host => {
+      const tree = await host.openRepository(url, ref);
+      const files = source.valuesFiles.map(file => ({
+        tree,
+        path: fromRoot(file),
+      }));
+      return withArtifact(tree, packing, async artifact =>
+        madeBy(
+          { tool: 'helm', values: files },
+          await render({ tree: artifact, path: source.path }, host),
+        ),
+      );
+    },
   );
   return {
     ...rendered,

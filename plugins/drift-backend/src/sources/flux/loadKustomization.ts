@@ -21,6 +21,7 @@ import { applyIgnoreRules } from './ignoreRules';
 import { excludeGeneratedSops, withCommonMetadata } from './objectMarks';
 import { readVariables, substitute } from './postBuild';
 import { withoutRevealing } from './secrecy';
+import { readPacking } from './sourceIgnore';
 import {
   type KustomizationSpec,
   kustomizationSpec,
@@ -55,6 +56,7 @@ export async function loadKustomization(
 ): Promise<LoadedSource> {
   const { spec, git, path } = await resolveKustomization(object, cluster);
   const repository = await context.openRepository(git.url, git.ref);
+  const packing = await readPacking(repository, git, context);
   const variables = await readVariables(
     cluster,
     namespaceOf(object),
@@ -63,14 +65,15 @@ export async function loadKustomization(
   const namespace = spec.targetNamespace || namespaceOf(object);
 
   const { objects, ignoreRules, sensitive, unset } = await context.memo(
-    [repository.id, git, spec, variables],
+    [git, packing, spec, variables],
     async host => {
-      const built = await withArtifact(repository, git, (tree, files) =>
+      const files = await host.openRepository(git.url, git.ref);
+      const built = await withArtifact(files, packing, tree =>
         buildKustomization(
           {
             tree,
             path,
-            edit: written => editKustomization(written, spec, files),
+            edit: written => editKustomization(written, spec, tree),
           },
           host,
         ),
@@ -80,7 +83,7 @@ export async function loadKustomization(
         .map(excludeGeneratedSops)
         .map(item => withCommonMetadata(item, spec.commonMetadata));
       return madeBy(
-        { tool: 'kustomize', tree: repository, path },
+        { tool: 'kustomize', tree: files, path },
         {
           ...result,
           ...applyIgnoreRules(declared, spec.ignore, 'kustomize', namespace),

@@ -3,7 +3,7 @@ import {
   ClusterError,
   type DesiredState,
   SourceError,
-  type Tree,
+  type RenderHost,
   detectSourceType,
   madeBy,
   parseYamlMap,
@@ -20,14 +20,13 @@ import type {
   SourceTarget,
 } from 'backstage-plugin-drift-node';
 import { TARGET_ANNOTATIONS } from './annotations';
-import { Footprints } from './Footprints';
+
 import { type PathSpec, resolveTargets } from './resolveTargets';
 
 /** Manifests, a Kustomization or a chart, at a path that the entity's annotations name. */
 export function createPathSource(
   integrations: ScmIntegrationRegistry,
 ): DriftSource<PathSpec> {
-  const footprints = new Footprints();
   return {
     type: 'path',
     annotations: TARGET_ANNOTATIONS,
@@ -37,47 +36,50 @@ export function createPathSource(
     async load(target, context) {
       const { repository, ref } = target.spec;
       const opened = await context.openRepository(repository, ref);
-      const loaded = await footprints.load(opened, target, tree =>
-        render(target, tree, context),
-      );
+      const loaded = await render(target, context);
       return { ...loaded, revision: opened.commit, revisionUrl: opened.url };
     },
   };
 }
 
+const treeOf = ({ repository, ref }: PathSpec, host: RenderHost) =>
+  host.openRepository(repository, ref);
+
 async function render(
   target: SourceTarget<PathSpec>,
-  tree: Tree,
   context: LoadContext,
 ): Promise<{ sourceType: string; desired: DesiredState }> {
   const { path, chart, values, release } = target.spec;
   const sourceType = chart
     ? 'helm'
-    : await context.memo(['type', tree.id], () => detectSourceType(tree, path));
+    : await context.memo('type', async host =>
+        detectSourceType(await treeOf(target.spec, host), path),
+      );
   if (sourceType === 'helm')
-    return { sourceType, desired: await loadChart(target, tree, context) };
+    return { sourceType, desired: await loadChart(target, context) };
   if (values.length || release)
     throw new SourceError(
       `${path} is not a Helm chart, so it takes no values and no release`,
     );
-  const desired = await context.memo(['objects', tree.id], async host =>
-    madeBy(
+  const desired = await context.memo('objects', async host => {
+    const tree = await treeOf(target.spec, host);
+    return madeBy(
       { tool: sourceType, tree, path },
       await (sourceType === 'kustomize'
         ? renderKustomize({ tree, path }, host)
         : tree.withFiles(checkout => readManifests(path, { checkout }), path)),
-    ),
-  );
+    );
+  });
   return { sourceType, desired };
 }
 
 async function loadChart(
   { cluster, namespace, spec }: SourceTarget<PathSpec>,
-  tree: Tree,
   context: LoadContext,
 ): Promise<DesiredState> {
   const releaseName = spec.release ?? spec.defaultRelease;
-  const rendered = await context.memo(['chart', tree.id], async host => {
+  const rendered = await context.memo('chart', async host => {
+    const tree = await treeOf(spec, host);
     const values = [];
     for (const file of spec.values) {
       const text = await readTreeFile(tree, file);

@@ -1,10 +1,16 @@
+import { canonicalText } from 'backstage-plugin-drift-engine';
 import {
   type Application,
   type ApplicationSource,
   instanceNameOf,
 } from '../application';
+import type { SourceOptions } from './options';
 
 export type Expand = (text: string) => string;
+
+/** Whether a source's options may name the revision, so that each commit renders differently. */
+export const namesRevision = (options: SourceOptions) =>
+  canonicalText(options).includes('ARGOCD_APP_REVISION');
 
 /** Expands Argo CD's build variables as it does: an unknown one is empty, and `$$` is a dollar. */
 export function buildEnvironment(

@@ -23,20 +23,14 @@ export const needsApi = (what: string) =>
 
 /** The files below a folder, relative to it. Links to folders are not followed. */
 export async function listFiles(
-  tree: Tree,
-  path: string,
+  folder: string,
   recursive: boolean,
 ): Promise<string[]> {
-  if (!(await listTreeFolder(tree, path)))
-    throw new SourceError(`${path} is not a folder`);
-  return tree.withFiles(async checkout => {
-    const folder = join(checkout, path);
-    return (await readdir(folder, { recursive, withFileTypes: true }))
-      .filter(entry => !entry.isDirectory())
-      .map(entry => relative(folder, join(entry.parentPath, entry.name)))
-      .filter(file => !IN_GIT_FOLDER.test(file))
-      .sort();
-  });
+  return (await readdir(folder, { recursive, withFileTypes: true }))
+    .filter(entry => !entry.isDirectory())
+    .map(entry => relative(folder, join(entry.parentPath, entry.name)))
+    .filter(file => !IN_GIT_FOLDER.test(file))
+    .sort();
 }
 
 /** Relative to `folder`. Git keeps no empty folder, so one in a checkout is a submodule. */
@@ -79,7 +73,9 @@ export function readDirectory(
     const state: DesiredState = { objects: [], skippedFiles: [] };
     let characters = 0;
     const { recurse = false } = options;
-    const names = await listFiles(open, path, recurse);
+    if (!(await listTreeFolder(open, path)))
+      throw new SourceError(`${path} is not a folder`);
+    const names = await listFiles(join(checkout, path), recurse);
     const submodule = (
       await listSubmodules(join(checkout, path), recurse)
     ).find(name => !name || !exclude?.test(`${name}/`));
@@ -107,5 +103,5 @@ export function readDirectory(
       for (const object of objects) state.objects.push(object);
     }
     return state;
-  });
+  }, path);
 }

@@ -166,5 +166,11 @@ async function readValueFiles(
 
 async function expandGlob(tree: Tree, pattern: string): Promise<string[]> {
   const glob = compileGlob(pattern, { withinFolder: true });
-  return (await listFiles(tree, '.', true)).filter(file => glob.test(file));
+  // Only what is in the folder before the first special character can match.
+  const folder = posix.dirname(pattern.replace(/[*?[{\\].*/s, '*'));
+  return tree.withFiles(
+    async checkout =>
+      (await listFiles(checkout, true)).filter(file => glob.test(file)),
+    folder,
+  );
 }

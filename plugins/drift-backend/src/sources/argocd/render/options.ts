@@ -86,6 +86,7 @@ const options = z.strictObject({
   plugin: map.optional(),
 });
 
+export type SourceOptions = z.infer<typeof options>;
 export type HelmOptions = z.infer<typeof helm>;
 export type KustomizeOptions = z.infer<typeof kustomize>;
 export type DirectoryOptions = z.infer<typeof directory>;
@@ -107,7 +108,7 @@ function mergePatch(target: unknown, patch: Json | undefined): unknown {
 export async function readOptions(
   source: ApplicationSource,
   { at, tree, instanceName }: { at: string; tree?: Tree; instanceName: string },
-): Promise<z.infer<typeof options>> {
+): Promise<SourceOptions> {
   let merged = parseOptions(options, source, at);
   for (const name of [
     '.argocd-source.yaml',

@@ -9,11 +9,7 @@ import {
   refOf,
   resourceKey,
 } from 'backstage-plugin-drift-engine';
-import type {
-  GitTree,
-  LoadContext,
-  LoadedSource,
-} from 'backstage-plugin-drift-node';
+import type { LoadContext, LoadedSource } from 'backstage-plugin-drift-node';
 import {
   type Application,
   type ApplicationSource,
@@ -25,17 +21,20 @@ import {
   sourcesOf,
 } from '../application';
 import { unsupported } from '../parse';
-import { buildEnvironment } from './buildEnvironment';
+import { buildEnvironment, namesRevision } from './buildEnvironment';
 import { requireHarmlessBuildOptions } from './buildOptions';
 import { needsApi, readDirectory } from './directory';
 import { renderHelmSource } from './helm';
 import { renderKustomizeSource } from './kustomize';
-import { readOptions } from './options';
+import { type SourceOptions, readOptions } from './options';
 
-interface OpenSource {
+/** All that a source's render rests on, beside the files that it reads. */
+interface SourceInputs {
   source: ApplicationSource;
   at: string;
-  tree?: GitTree;
+  options: SourceOptions;
+  /** Empty unless the options name it. */
+  revision: string;
 }
 
 const VERSION_RANGE = /[*<>=~^| ]|^v?\d+(\.\d+)?\.x$/;
@@ -47,65 +46,79 @@ export async function renderApplication(
   context: LoadContext,
   buildOptions = '',
 ): Promise<LoadedSource> {
-  const sources: OpenSource[] = [];
-  const refs = new Map<string, Tree>();
+  const instanceName = instanceNameOf(app);
+  const inputs: SourceInputs[] = [];
+  const revisions = [];
   for (const { source, at } of sourcesOf(app)) {
-    const { repoURL, targetRevision = '', ref } = source;
-    if (isGit(source) && VERSION_RANGE.test(targetRevision))
+    if (isGit(source) && VERSION_RANGE.test(source.targetRevision ?? ''))
       throw unsupported(`${at}.targetRevision`, 'it is a range of Git tags');
-    const tree = isGit(source)
-      ? await context.openRepository(
-          repoURL,
-          targetRevision === 'HEAD' ? undefined : targetRevision,
-        )
-      : undefined;
-    if (tree && ref) refs.set(ref, tree);
-    sources.push({ source, at, tree });
+    const opened = await treeOf(source, context);
+    const revision = opened?.commit ?? source.targetRevision;
+    revisions.push({ revision, revisionUrl: opened?.url });
+    const options = await context.memo(
+      ['options', instanceName, source, at],
+      async host => {
+        const tree = isOnlyRef(source) ? undefined : await treeOf(source, host);
+        return readOptions(source, { at, tree, instanceName });
+      },
+    );
+    inputs.push({
+      source,
+      at,
+      options,
+      revision: (namesRevision(options) && revision) || '',
+    });
   }
 
   const { project, destination } = app.spec;
-  const inputs = sources.map(({ source, tree }) => [source, tree?.id]);
   const rendered = await context.memo(
-    [instanceNameOf(app), project, destination, inputs, buildOptions],
+    [instanceName, project, destination, inputs, buildOptions],
     async host => {
+      const refs = new Map<string, Tree>();
+      for (const { source } of inputs) {
+        const tree = await treeOf(source, host);
+        if (tree && source.ref) refs.set(source.ref, tree);
+      }
       const states = [];
-      for (const source of sources)
-        states.push(await renderSource(app, source, refs, host, buildOptions));
+      for (const input of inputs)
+        if (!isOnlyRef(input.source))
+          states.push(await renderSource(app, input, refs, host, buildOptions));
       return combined(states, namespaceOf(app));
     },
   );
-  const { source, tree } = sources[leadingIndex(app)];
   return {
     desired: withManagedNamespace(rendered, app),
-    revision: tree?.commit ?? source.targetRevision,
-    revisionUrl: tree?.url,
+    ...revisions[leadingIndex(app)],
   };
+}
+
+const isOnlyRef = (source: ApplicationSource) =>
+  isGit(source) && source.ref && !source.path;
+
+/** Undefined for a source that is not in Git. */
+async function treeOf<Opened extends Tree>(
+  source: ApplicationSource,
+  opener: { openRepository(url: string, ref?: string): Promise<Opened> },
+): Promise<Opened | undefined> {
+  const { repoURL, targetRevision = '' } = source;
+  const ref = targetRevision === 'HEAD' ? undefined : targetRevision;
+  return isGit(source) ? opener.openRepository(repoURL, ref) : undefined;
 }
 
 async function renderSource(
   app: Application,
-  { source, at, tree }: OpenSource,
+  { source, at, options, revision }: SourceInputs,
   refs: Map<string, Tree>,
   host: RenderHost,
   buildOptions: string,
 ): Promise<DesiredState> {
-  const isOnlyRef = tree && source.ref && !source.path;
-  const options = await readOptions(source, {
-    at,
-    tree: isOnlyRef ? undefined : tree,
-    instanceName: instanceNameOf(app),
-  });
-  if (isOnlyRef) return { objects: [], skippedFiles: [] };
   if (options.plugin)
     throw needsApi(`a config management plugin (${at}.plugin)`);
   const [named, second] = TOOLS.filter(tool => options[tool]);
   if (second)
     throw new SourceError(`${at} has options for both ${named} and ${second}`);
-  const expand = buildEnvironment(
-    app,
-    source,
-    tree?.commit ?? source.targetRevision ?? '',
-  );
+  const expand = buildEnvironment(app, source, revision);
+  const tree = await treeOf(source, host);
 
   if (!tree) {
     if (!source.chart)
