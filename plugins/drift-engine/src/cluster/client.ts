@@ -10,6 +10,8 @@ import { ClusterError, messageOf } from '../model/errors';
 import { type Json, canonicalText, getString, parseJson } from '../model/json';
 
 const RESPONSE_TIMEOUT_MS = 20_000;
+// Node then sends ten probes, a second apart, before it gives the connection up.
+const PROBE_AFTER_MS = 5000;
 const MOST_RETRIES = 3;
 const LONGEST_RETRY_AFTER_S = 10;
 
@@ -166,7 +168,10 @@ export class ClusterClient {
       );
       request.on('response', answer => {
         response = answer;
-        if (idleTimeoutMs) request.setTimeout(idleTimeoutMs);
+        if (idleTimeoutMs) {
+          request.setTimeout(idleTimeoutMs);
+          request.setSocketKeepAlive(true, PROBE_AFTER_MS);
+        }
         resolve(answer);
       });
       request.end(body);

@@ -14,8 +14,8 @@ import {
 } from './collection';
 
 // The server ends each watch after this long. That renews authorization and exposes a dead connection.
-const WATCH_SECONDS = 60;
-const SILENCE_MARGIN_MS = 15_000;
+const WATCH_SECONDS = 30;
+const SILENCE_MARGIN_MS = 10_000;
 const FIRST_BACKOFF_MS = 250;
 const LONGEST_BACKOFF_MS = 10_000;
 const NOTHING: ReadonlyMap<string, Manifest> = new Map();
