@@ -3,6 +3,9 @@ import {
   createServiceFactory,
 } from '@backstage/backend-plugin-api';
 import { waitFor } from 'drift-testbed';
+import { once } from 'node:events';
+import { request } from 'node:http';
+import { json } from 'node:stream/consumers';
 import { departures, describedRoutes } from '../__testUtils__/openapi';
 import { startPortal } from '../__testUtils__/portal';
 import { HOUR_MS, inMs, ownedBy, report } from '../__testUtils__/requests';
@@ -222,7 +225,7 @@ function bodyFor(route) {
   }).find(([pattern]) => new RegExp(pattern).test(route))[1];
 }
 
-async function call(role, route, { id }) {
+function addressOf(route, id) {
   const [method, pattern] = route.split(' ');
   const path = pattern
     .replace(ENTITY, 'entities/component/default/web')
@@ -230,6 +233,11 @@ async function call(role, route, { id }) {
     .replace(':system', 'ansible')
     .replace(':name', 'main')
     .replace(/^journal(\/export)?$/, `$&?entityRef=${entityRef}`);
+  return { method, path };
+}
+
+async function call(role, route, { id }) {
+  const { method, path } = addressOf(route, id);
   portal.setPolicy(policy);
   const sent = bodyFor(route);
   const answer = await portal.call(role, method, path, sent);
@@ -260,6 +268,45 @@ describe.each([
         parameters = await prepare(route);
     }
     expect(statuses.join(' ')).toBe(TABLE[route][column]);
+  });
+});
+
+describe('a body past the limit gets 413 before it has ended', () => {
+  async function refusalOf(route, headers, start) {
+    const { method, path } = addressOf(route, 'any');
+    const upload = request(`${portal.url}/drift/${path}`, {
+      method,
+      headers: {
+        Authorization: `Bearer ${portal.tokens.service}`,
+        'Content-Type': 'application/json',
+        ...headers,
+      },
+    });
+    upload.on('error', () => {}).write(start);
+    const [response] = await once(upload, 'response');
+    const { error } = await json(response);
+    upload.destroy();
+    return `${response.statusCode} ${error.message}`;
+  }
+
+  const MEBIBYTES = { terraform: 64, reports: 16, audit: 32 };
+
+  it.each(
+    Object.keys(describedRoutes).filter(
+      route => describedRoutes[route].requestBody || route.endsWith('undo'),
+    ),
+  )('%s', async route => {
+    const own = MEBIBYTES[route.split('/').at(-1)];
+    const length = (own ? own * 2 ** 20 : 100 * 2 ** 10) + 1;
+    expect(await refusalOf(route, { 'Content-Length': length }, '{')).toBe(
+      `413 The body is larger than ${own ? `${own} MiB` : '100 kB'}`,
+    );
+  });
+
+  it('also if it does not state its length', async () => {
+    expect(await refusalOf('POST exceptions', {}, ' '.repeat(2e5))).toMatch(
+      /^413/,
+    );
   });
 });
 

@@ -2,7 +2,7 @@ import type express from 'express';
 import Router from 'express-promise-router';
 import { z } from 'zod';
 import type { Core } from '../Core';
-import { jsonBody } from '../http/jsonBody';
+import { jsonBody } from '../http/readBody';
 import { parse } from '../http/requests';
 import { scheduleChore } from '../replicas/chores';
 import { writeRoute } from '../writes/route';

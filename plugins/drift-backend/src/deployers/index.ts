@@ -3,7 +3,7 @@ import Router from 'express-promise-router';
 import { z } from 'zod';
 import type { Core } from '../Core';
 import { ENTITY_ROUTE, entityRefOf } from '../http/callers';
-import { jsonBody } from '../http/jsonBody';
+import { jsonBody } from '../http/readBody';
 import { parse, string } from '../http/requests';
 import { scheduleChore } from '../replicas/chores';
 import { writeRoute } from '../writes/route';

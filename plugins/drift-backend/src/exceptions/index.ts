@@ -3,7 +3,7 @@ import type express from 'express';
 import Router from 'express-promise-router';
 import type { Core } from '../Core';
 import { ENTITY_ROUTE, entityRefOf } from '../http/callers';
-import { jsonBody } from '../http/jsonBody';
+import { jsonBody } from '../http/readBody';
 import { parse } from '../http/requests';
 import { scheduleChore } from '../replicas/chores';
 import { expireAllDue } from './closing';

@@ -9,7 +9,7 @@ import {
   readEntitiesInFights,
 } from '../database/recurrences';
 import { shift } from '../durations';
-import { jsonBody } from '../http/jsonBody';
+import { jsonBody } from '../http/readBody';
 import { parse, requiredText } from '../http/requests';
 import { recordNote } from './notes';
 import { FIGHT_WINDOW_MS, FindingJournal, MEMORY_MS } from './recurrence';

@@ -2,7 +2,7 @@ import type express from 'express';
 import Router from 'express-promise-router';
 import type { Core } from '../Core';
 import { HOUR_MS } from '../durations';
-import { jsonBody } from '../http/jsonBody';
+import { jsonBody } from '../http/readBody';
 import { parse } from '../http/requests';
 import { writeExport } from './exporting';
 import { JournalService } from './JournalService';

@@ -5,7 +5,7 @@ import type { Core } from '../Core';
 import { deleteWritesBefore, readSwitch } from '../database/writes';
 import { MINUTE_MS, shift } from '../durations';
 import { ENTITY_ROUTE, entityRefOf } from '../http/callers';
-import { jsonBody } from '../http/jsonBody';
+import { jsonBody } from '../http/readBody';
 import { parse, requiredText, string, text } from '../http/requests';
 import { scheduleChore } from '../replicas/chores';
 import { throwSwitch } from './emergencySwitch';
