@@ -62,7 +62,13 @@ export async function readFindings(
 /** Stores new values, with the journal entry that records them. */
 export async function writeFinding(
   { tx, entityRef, now }: EntityChange,
-  { id, target, liveHash, difference }: HashedFinding,
+  {
+    id,
+    target,
+    liveHash,
+    difference,
+    redacted,
+  }: HashedFinding & Pick<StoredFinding, 'redacted'>,
   entryId: string | undefined,
 ): Promise<void> {
   await findings(tx)
@@ -75,6 +81,7 @@ export async function writeFinding(
       first_seen_at: now,
       changed_at: now,
       entry_id: entryId ?? null,
+      redacted,
     })
     .onConflict('id')
     .merge(['live_hash', 'difference', 'changed_at', 'entry_id']);
@@ -84,11 +91,10 @@ export async function writeFinding(
 export async function amendFinding(
   { tx }: EntityChange,
   { id, difference }: HashedFinding,
-  flags: { redacted?: true } = {},
 ): Promise<void> {
   await findings(tx)
     .where({ id })
-    .update({ difference: JSON.stringify(difference), ...flags });
+    .update({ difference: JSON.stringify(difference) });
 }
 
 export async function deleteFinding(

@@ -1,13 +1,12 @@
-import { startPostgres } from 'drift-testbed';
-import createKnex from 'knex';
 import { readTrend, recordTrend } from '../fleet/trend';
 import { settleRecurrences } from '../history';
 import { FindingJournal } from '../history/recurrence';
-import { Database, MIGRATIONS } from './Database';
+import { onEachDatabase, openDatabase } from './__testUtils__/databases';
 import { writeListing } from './entities';
 import { readException } from './exceptions';
 import { readFindings } from './findings';
 import { readJournal } from './journal';
+import { readRedactedIds } from './redactedFindings';
 
 jest.setTimeout(60_000);
 
@@ -73,22 +72,10 @@ const FIRST_RELEASE = {
   },
 };
 
-let postgres;
-beforeAll(async () => {
-  postgres = await startPostgres();
-});
-afterAll(() => postgres?.stop());
-
-describe.each(['better-sqlite3', 'pg'])('on %s', client => {
+onEachDatabase(connect => {
   let knex;
   beforeEach(() => {
-    knex = createKnex({
-      client,
-      connection:
-        client === 'pg' ? postgres.connection : { filename: ':memory:' },
-      useNullAsDefault: true,
-      migrations: { directory: MIGRATIONS },
-    });
+    knex = connect();
   });
   afterEach(async () => {
     await knex.migrate.rollback({}, true);
@@ -133,6 +120,21 @@ describe.each(['better-sqlite3', 'pg'])('on %s', client => {
     expect(await knex('journal')).toEqual([]);
   });
 
+  it('remembers the findings that an earlier release redacted', async () => {
+    while (!(await knex.schema.hasTable('pull_requests')))
+      await knex.migrate.up();
+    await knex('entities').insert(FIRST_RELEASE.entities);
+    await knex('targets').insert(FIRST_RELEASE.targets);
+    await knex('findings').insert([
+      { ...FIRST_RELEASE.findings, redacted: true },
+      { ...FIRST_RELEASE.findings, id: 'b'.repeat(24), redacted: false },
+    ]);
+    const database = await openDatabase(knex);
+    expect([...(await database.change(WEB, readRedactedIds))]).toEqual([
+      finding.id,
+    ]);
+  });
+
   it("keeps a day's last sample, and leaves out the days without one", async () => {
     await knex.migrate.latest();
     const web = count => ({
@@ -156,7 +158,7 @@ describe.each(['better-sqlite3', 'pg'])('on %s', client => {
   });
 
   it('closes a fight that has gone quiet with its count and its end', async () => {
-    const database = await Database.create({ getClient: async () => knex });
+    const database = await openDatabase(knex);
     const now = new Date(Date.now() - 3_600_000).toISOString();
     await database.change(WEB, async change => {
       const journal = await FindingJournal.open({ ...change, now });

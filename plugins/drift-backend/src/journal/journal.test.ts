@@ -20,7 +20,9 @@ describe.each(['sqlite', 'postgres'])('the journal on %s', database => {
   let portal;
   const config = drift => ({ ...databaseConfig(database, postgres), drift });
   const entities = [
-    ...['web', 'leaky', 'retired', 'sheet'].map(name => component(name)),
+    ...['web', 'leaky', 'returning', 'retired', 'sheet'].map(name =>
+      component(name),
+    ),
     component('cart', {}, 'checkout'),
     component('ledger', {}, 'billing'),
   ];
@@ -173,6 +175,8 @@ describe.each(['sqlite', 'postgres'])('the journal on %s', database => {
     });
     const status = await portal.status('leaky');
     await report(portal, 'leaky', {});
+    const reopened = await report(portal, 'leaky', { motd: leak, port: 2 });
+    expect(reopened.map(({ live }) => live)).toEqual(['(redacted)', 2]);
     const { items } = (await get('?entityRef=leaky')).body;
     const everything = JSON.stringify([status, items, portal.logs]);
     expect(everything).not.toContain('canary');
@@ -188,6 +192,25 @@ describe.each(['sqlite', 'postgres'])('the journal on %s', database => {
       redacted: true,
       findings: [{ live: 'login app (redacted) at db' }],
     });
+  });
+
+  it('hides a value that returns, if its finding had resolved before the redaction', async () => {
+    const value = 'returning-canary';
+    await report(portal, 'returning', { motd: value });
+    await report(portal, 'returning', { motd: 'harmless' });
+    await report(portal, 'returning', {});
+    await portal.call('platform-admin', 'POST', 'journal/redactions', {
+      entityRef: 'returning',
+      value,
+      reason: 'It leaked',
+    });
+    for (const motd of [value, `still ${value}`])
+      expect(await report(portal, 'returning', { motd })).toMatchObject([
+        { live: '(redacted)' },
+      ]);
+    expect(JSON.stringify(await get('?entityRef=returning'))).not.toContain(
+      value,
+    );
   });
 
   it('outlives the entity, for its last owner, admins and auditors', async () => {

@@ -11,6 +11,8 @@ import {
 } from '../database/journal';
 import { readRecurrences, writeRecurrence } from '../database/recurrences';
 
+import { markRedacted } from '../database/redactedFindings';
+
 const REDACTED = '(redacted)';
 const ROWS_PER_READ = 500;
 /** What people wrote, and values from Git or a cluster. Who, what and when cannot be redacted. */
@@ -74,7 +76,8 @@ export async function redact(
 ): Promise<{ entries: number }> {
   const { tx, entityRef } = change;
   const without = redactorOf(value);
-  const entries = await redactEntries(change, without);
+  const leaky = new Set<string>();
+  const entries = await redactEntries(change, without, leaky);
   let others = 0;
   const rewrite = async <Item>(
     items: Item[],
@@ -88,12 +91,15 @@ export async function redact(
   await rewrite(await readExceptions(tx, { entityRefs: [entityRef] }), item =>
     writeException(change, item),
   );
-  await rewrite(await readFindings(tx, [entityRef]), item =>
-    amendFinding(change, item, { redacted: true }),
-  );
-  await rewrite(await readRecurrences(tx, [entityRef]), item =>
-    writeRecurrence(change, item),
-  );
+  await rewrite(await readFindings(tx, [entityRef]), item => {
+    leaky.add(item.id);
+    return amendFinding(change, item);
+  });
+  const recurrences = await readRecurrences(tx, [entityRef]);
+  for (const { finding } of recurrences)
+    if (without(finding)) leaky.add(finding.id);
+  await rewrite(recurrences, item => writeRecurrence(change, item));
+  for (const id of leaky) await markRedacted(change, id);
   if (!entries && !others)
     throw new InputError(
       `value: no value, reason or comment in the journal of ${entityRef} holds this text`,
@@ -108,9 +114,11 @@ export async function redact(
   return { entries };
 }
 
+/** Adds to `leaky` the ids of the findings that held the text. */
 async function redactEntries(
   { tx, entityRef }: EntityChange,
   without: ReturnType<typeof redactorOf>,
+  leaky: Set<string>,
 ): Promise<number> {
   const journal = () => tx<JournalRow>('journal');
   let count = 0;
@@ -123,8 +131,11 @@ async function redactEntries(
     if (!rows.length) return count;
     for (const { id, details } of rows) {
       after = id;
-      const next = without<JournalDetails>(JSON.parse(details));
+      const written: JournalDetails = JSON.parse(details);
+      const next = without(written);
       if (!next) continue;
+      for (const finding of written.findings)
+        if (without(finding)) leaky.add(finding.id);
       await journal()
         .where({ id })
         .update({ details: JSON.stringify({ ...next, redacted: true }) });

@@ -1,7 +1,8 @@
 import { mockServices } from '@backstage/backend-test-utils';
-import { startPostgres } from 'drift-testbed';
-import createKnex from 'knex';
-import { Database } from '../database/Database';
+import {
+  onEachDatabase,
+  openDatabase,
+} from '../database/__testUtils__/databases';
 import { writeListing } from '../database/entities';
 import { appendToJournal } from '../database/journal';
 import { Fleet } from '../fleet/Fleet';
@@ -15,14 +16,8 @@ jest.setTimeout(60_000);
 const WEB = 'component:default/web';
 const config = mockServices.rootConfig();
 const settings = readSettings(config);
-let postgres;
 
-beforeAll(async () => {
-  postgres = await startPostgres();
-});
-afterAll(() => postgres?.stop());
-
-describe.each(['better-sqlite3', 'pg'])('on %s', client => {
+onEachDatabase(connect => {
   let knex;
   let database;
   let sent;
@@ -30,10 +25,8 @@ describe.each(['better-sqlite3', 'pg'])('on %s', client => {
   const logger = mockServices.logger.mock();
 
   beforeAll(async () => {
-    const connection =
-      client === 'pg' ? postgres.connection : { filename: ':memory:' };
-    knex = createKnex({ client, connection, useNullAsDefault: true });
-    database = await Database.create({ getClient: async () => knex });
+    knex = connect();
+    database = await openDatabase(knex);
     await writeListing(knex, WEB, { owners: ['group:default/storefront'] });
   });
   afterAll(() => knex.destroy());

@@ -8,6 +8,7 @@ import {
   writeFinding,
 } from '../database/findings';
 import { appendToJournal } from '../database/journal';
+import { readRedactedIds } from '../database/redactedFindings';
 import type { OwnWrites } from '../history/OwnWrites';
 import type { FindingJournal } from '../history/recurrence';
 import {
@@ -21,6 +22,7 @@ import { withValuesRedacted } from '../journal/redaction';
 /** Stores the findings of one check, and journals what is new about each. */
 export class FindingRecorder {
   readonly stored: Map<string, StoredFinding>;
+  private redactedIds?: Set<string>;
 
   constructor(
     private readonly change: EntityChange,
@@ -36,13 +38,12 @@ export class FindingRecorder {
     const { change, circumstances } = this;
     const before = this.stored.get(seen.id);
     const explained = this.withCause(seen, before);
-    const difference = before?.redacted
-      ? withValuesRedacted(explained)
-      : explained;
+    const redacted = before?.redacted ?? (await this.wasRedacted(seen));
+    const difference = redacted ? withValuesRedacted(explained) : explained;
     const finding = { ...seen, difference };
     const isSameLive = before?.liveHash === finding.liveHash;
     const isSameDesired =
-      before?.redacted ||
+      redacted ||
       JSON.stringify([before?.difference.type, before?.difference.desired]) ===
         JSON.stringify([difference.type, difference.desired]);
     if (before && isSameLive && isSameDesired) {
@@ -67,12 +68,12 @@ export class FindingRecorder {
         (this.ownWrites.endingOf(before) ??
           explainChange(before, circumstances));
       const entryId = await this.journal.appeared({ ...entry, ...ending });
-      await writeFinding(change, finding, entryId);
+      await writeFinding(change, { ...finding, redacted }, entryId);
     }
     this.stored.set(finding.id, {
       entityRef: change.entityRef,
       firstSeenAt: change.now,
-      redacted: false,
+      redacted,
       ...before,
       ...finding,
       changedAt: change.now,
@@ -90,6 +91,11 @@ export class FindingRecorder {
       findings: [{ id, target, liveHash, difference }],
       firstSeenAt,
     });
+  }
+
+  private async wasRedacted({ id }: HashedFinding): Promise<boolean> {
+    this.redactedIds ??= await readRedactedIds(this.change);
+    return this.redactedIds.has(id);
   }
 
   private place() {
