@@ -93,4 +93,19 @@ export interface LoadedSource extends Pick<
   'revision' | 'revisionUrl' | 'deployedRevision' | 'deployer' | 'sourceType'
 > {
   desired: DesiredState;
+  syncBehaviour?: SyncBehaviour;
+}
+
+/**
+ * What the `deployer` does when it is asked for a sync.
+ *
+ * @public
+ */
+export interface SyncBehaviour {
+  /** It deletes what the source has dropped. */
+  prunes: boolean;
+  /** It ignores the request. */
+  isSuspended?: boolean;
+  /** It also resets the fields that its ignore rules cover. */
+  resetsIgnoredFields?: boolean;
 }

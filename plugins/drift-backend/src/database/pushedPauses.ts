@@ -1,7 +1,7 @@
 import type { Deployer } from 'backstage-plugin-drift-common';
 import { type Json, resourceKey } from 'backstage-plugin-drift-engine';
 import type { Knex } from 'knex';
-import type { GrantSubject } from '../targets/Grant';
+import type { GrantSubject } from '../targets/coverage';
 
 export type DeployerAddress = NonNullable<Deployer['resource']>;
 

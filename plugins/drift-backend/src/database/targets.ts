@@ -3,9 +3,10 @@ import type {
   Target,
   TargetProblem,
 } from 'backstage-plugin-drift-common';
+import type { SyncBehaviour } from 'backstage-plugin-drift-node';
 import type { Knex } from 'knex';
 import { inBatches } from '../batches';
-import type { GrantSubject } from '../targets/Grant';
+import type { GrantSubject } from '../targets/coverage';
 import type { EntityChange } from './Database';
 
 export type TargetDescription = Pick<
@@ -29,6 +30,7 @@ export type TargetResult = Omit<
   | 'syncRefusal'
 > & {
   inSync: boolean;
+  syncBehaviour?: SyncBehaviour;
   /** What the scopes are asked about before a write. */
   subject?: GrantSubject;
   /** The live objects that came from the source, and the cluster that they are in. */

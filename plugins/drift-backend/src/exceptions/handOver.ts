@@ -1,6 +1,6 @@
 import type { Difference, HandOverRule } from 'backstage-plugin-drift-common';
 import { matchesWildcard } from 'backstage-plugin-drift-engine';
-import { namespaceOf } from '../targets/Grant';
+import { namespaceOf } from '../targets/coverage';
 
 // A field name, or a bracket with a list index, an item's keys or a quoted name.
 const STEP = /(?:^|\.)[A-Za-z_][\w-]*|\[(?:"(?:[^"\\]|\\.)*"|[^\]"])+\]/gy;

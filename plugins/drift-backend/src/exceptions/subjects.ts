@@ -3,7 +3,7 @@ import type { HandOverRule } from 'backstage-plugin-drift-common';
 import type { StoredException } from '../database/exceptions';
 import { type StoredFinding, withoutHash } from '../database/findings';
 import type { StoredTarget } from '../database/targets';
-import { namespaceOf } from '../targets/Grant';
+import { namespaceOf } from '../targets/coverage';
 import type { Place } from '../targets/places';
 import { handsOver } from './handOver';
 import type { ExceptionBody } from './requests';

@@ -38,6 +38,9 @@ const NOT_A_LIVE_EDIT = {
   unknown: 'It is not known to be an edit in the cluster',
 };
 
+// One that the cluster refused changed nothing: it uses no budget, and nobody fought it.
+const mayBeMade = ({ state }: StoredWrite) => state !== 'failed';
+
 /** Whether and when each finding of an entity may be healed, as far as the database can tell. */
 export class HealPolicy {
   static async read(
@@ -95,19 +98,22 @@ export class HealPolicy {
       this.whyNotNow(finding);
     if (held) return { held };
 
-    const heals = this.recentHealsOf(finding);
+    const attempts = this.recentAttemptsAt(finding);
+    const heals = attempts.filter(mayBeMade);
     // Until the watch reports the last heal, the stored finding is the one that it ended.
     if (heals.length >= FIGHT.heals && finding.changedAt > heals[0].at)
       return { fight: true };
     const { delayMs } = this.settings;
-    const backoffMs = ((2 ** heals.length - 1) * delayMs) / 5;
-    const [latest] = [finding.changedAt, heals[0]?.at ?? ''].sort().reverse();
+    const backoffMs = ((2 ** attempts.length - 1) * delayMs) / 5;
+    const [latest] = [finding.changedAt, attempts[0]?.at ?? '']
+      .sort()
+      .reverse();
     return { dueAt: shift(latest, delayMs + backoffMs) };
   }
 
   private whyOff(target: TargetSituation): string | undefined {
     const { deployer, pause, deployedRevision, name } = target;
-    const { halt, heals } = this.history;
+    const { halt } = this.history;
     const { perTarget, total } = this.settings.budget;
     if (deployer) return `${deployer.name} deploys it, and is its one writer`;
     const obstacle = halt ?? whyNotWritable(target);
@@ -115,6 +121,7 @@ export class HealPolicy {
     if (pause) return 'The target is paused';
     if (!deployedRevision)
       return 'No deployed revision is known until the cluster has matched Git once';
+    const heals = this.history.heals.filter(mayBeMade);
     const own = heals.filter(
       heal =>
         heal.entityRef === this.situation.entityRef && heal.target === name,
@@ -152,7 +159,7 @@ export class HealPolicy {
   }
 
   /** A revert by a person starts the count afresh. */
-  private recentHealsOf({ id }: FindingSituation): StoredWrite[] {
+  private recentAttemptsAt({ id }: FindingSituation): StoredWrite[] {
     const concerns = ({ findingIds }: StoredWrite) => findingIds.includes(id);
     const windowStart = shift(this.situation.now, -FIGHT.withinMs);
     const revertedAt = this.history.reverts.find(concerns)?.at ?? '';

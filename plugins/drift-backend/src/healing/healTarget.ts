@@ -19,6 +19,9 @@ import { whyKept } from './protection';
 
 const RETRY_AFTER_MS = 5 * MINUTE_MS;
 
+const mayPassSoon = ({ why }: CannotWrite) =>
+  why === 'changed' || why === 'blocked';
+
 /** Heals the due findings of one target, once a fresh look at Git and the cluster confirms them. */
 export async function healTarget(
   core: Core,
@@ -60,7 +63,7 @@ export async function healTarget(
       if (reason) throw new CannotWrite(reason);
     } catch (error) {
       if (!(error instanceof CannotWrite)) throw error;
-      if (error.why === 'changed' || error.why === 'blocked') return;
+      if (mayPassSoon(error)) return;
       // One field that cannot go back must not keep the others.
       if (findings.length === 1) await hold(core, findings, error.message);
       else await heal(findings.slice(0, 1));
@@ -79,9 +82,10 @@ export async function healTarget(
       refusal: bench.grant.toObject(write.resource),
       guard: (change: EntityChange) => requireStillDue(core, change, findings),
     };
-    await core.writer.write(order, write).catch(error => {
-      if (!(error instanceof ConflictError || error instanceof CannotWrite))
-        throw error;
+    await core.writer.write(order, write).catch(async error => {
+      if (error instanceof ConflictError) return;
+      if (!(error instanceof CannotWrite)) throw error;
+      if (!mayPassSoon(error)) await hold(core, findings, error.message);
     });
   };
 

@@ -276,6 +276,37 @@ it('does not write a value that admission would rewrite', async () => {
   await healed('admitted', 1);
 });
 
+it('waits, and says why, if the cluster refuses a heal that passed its dry run', async () => {
+  const { kubectl } = await start('refused');
+  await kubectl(
+    'apply -f -',
+    `apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata: {name: refused}
+spec:
+  matchConstraints:
+    resourceRules: [{apiGroups: [''], apiVersions: [v1], operations: [UPDATE], resources: [configmaps], resourceNames: [refused]}]
+  validations: [{expression: "request.dryRun || object.data.colour != 'red'", message: No red}]
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata: {name: refused}
+spec: {policyName: refused, validationActions: [Deny]}
+`,
+  );
+  const rewrite = () =>
+    kubectl('get configmap refused -o json').then(text =>
+      kubectl(
+        'replace -f - --raw /api/v1/namespaces/refused/configmaps/refused',
+        text,
+      ),
+    );
+  await waitFor(() => expect(rewrite()).rejects.toThrow('No red'));
+  await world.setData('refused', { colour: 'blue' });
+  await portal.until('refused', { findings: [because('No red')] });
+  expect(await entries('refused', 'write.failed')).toHaveLength(1);
+});
+
 it('prunes only when told to, and never a volume claim', async () => {
   const extras = `---
 {apiVersion: v1, kind: ConfigMap, metadata: {name: old}}

@@ -5,7 +5,7 @@ import type {
   Target,
 } from 'backstage-plugin-drift-common';
 import { MINUTE_MS, readDuration } from '../durations';
-import { namespaceOf } from '../targets/Grant';
+import { namespaceOf } from '../targets/coverage';
 import {
   type Place,
   type PlaceSelector,

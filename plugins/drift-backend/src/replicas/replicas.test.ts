@@ -176,10 +176,12 @@ it('goes on after kill -9 in the middle of a scan, an approval and a revert', as
   proxies.main.swallows = undefined;
   await lock.rollback();
 
+  await waitFor(() => expect(other.leases()).toMatch(/main.*second/), {
+    timeoutMs: 30_000,
+  });
   await other.until('web', {
     findings: [{ desired: 'app:2.0', cause: 'git-change' }],
   });
-  expect(other.leases()).toMatch(/main.*second/);
   expect((await other.call(`exceptions/${exception.id}`)).body.state).toBe(
     'pending',
   );

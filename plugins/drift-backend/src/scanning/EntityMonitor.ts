@@ -100,10 +100,11 @@ export class EntityMonitor {
   }
 
   private async find(): Promise<void> {
-    const { clusters, database, sources } = this.services;
+    const { clusters, database, scopes, sources } = this.services;
     const { entity, fence } = this.listed;
     const context = {
       clusters: clusters.asReader(this.reader),
+      scopes,
       readKnown: () => readTargets(database.knex, [this.entityRef]),
       explain: (error: unknown) => this.failures.explain(error).message,
     };

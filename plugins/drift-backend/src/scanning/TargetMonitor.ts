@@ -15,7 +15,7 @@ import { type GitChanges, keyOf } from '../history/gitChanges';
 import type { Member } from '../namespaces/Member';
 import type { Namespaces } from '../namespaces/Namespaces';
 import { locationOf } from '../targets/location';
-import { type GrantSubject, coversNamespace } from '../targets/Grant';
+import { type GrantSubject, coversNamespace } from '../targets/coverage';
 import type { ResolvedTarget } from '../targets/findTargets';
 import { TargetError } from '../targets/problems';
 import type { Confirmations } from './Confirmations';

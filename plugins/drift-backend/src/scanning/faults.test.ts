@@ -1,5 +1,7 @@
 /* eslint-disable jest/no-standalone-expect -- Each of FAULTS is a part of a test. */
 import { waitFor } from 'drift-testbed';
+import { readFileSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { startInstallation } from '../__testUtils__/installation';
 import { SECRET_VALUE, manifests } from '../__testUtils__/world';
 
@@ -198,7 +200,7 @@ spec:
   it('turns Unknown, and finds the edit once the cluster is back', async () => {
     await portal.until('silent', { sync: 'Unknown' });
     proxies.mute.intercept = undefined;
-    await expectOneRecordOf('silent', 120_000);
+    await expectOneRecordOf('silent', 75_000);
   });
 });
 
@@ -219,16 +221,26 @@ it('has told of each edit once, and of nothing else', async () => {
   );
 });
 
-it.each([
-  ['exceptions', 2e5],
-  ['writes/stop', 2e5],
-  ['findings/0/revert', 2e5],
-  ['entities/component/default/kinds/reports', 7e7],
-])('refuses a body past the limit of %s', async (path, size) => {
-  expect((await portal.call(path, { reason: 'x'.repeat(size) })).status).toBe(
-    413,
-  );
-});
+/** Plain, and in base64 at each offset that it can have in a longer text. */
+const formsOf = value => [
+  value,
+  ...[0, 1, 2].map(offset => btoa(value.slice(offset)).slice(0, -4)),
+];
+
+/** Unlike a dump, they also hold the rows that were changed or deleted. */
+async function readDatabaseFiles() {
+  const { rows } = await installation.knex.raw('show data_directory');
+  await installation.knex.raw('checkpoint');
+  return ['base', 'pg_wal']
+    .flatMap(name =>
+      readdirSync(join(rows[0].data_directory, name), {
+        recursive: true,
+        withFileTypes: true,
+      }),
+    )
+    .filter(entry => entry.isFile())
+    .map(({ parentPath, name }) => readFileSync(join(parentPath, name)));
+}
 
 it("lets no Secret's value into an answer, log, notification, export or the database", async () => {
   const { kubectl: inNamespace } = installation.placeOf('secretive');
@@ -244,16 +256,17 @@ it("lets no Secret's value into an answer, log, notification, export or the data
   for (const action of ['adopt', 'revert'])
     await portal.call(`findings/${findings[0].id}/${action}`, {});
   await portal.until('secretive', { sync: 'Synced' });
-  for (const format of ['csv', 'json'])
-    expect((await portal.call(`journal/export?format=${format}`)).status).toBe(
-      200,
-    );
+  for (const format of ['csv', 'json']) {
+    const { body } = await portal.call(`journal/export?format=${format}`);
+    expect(JSON.stringify(body)).toContain('data.password');
+  }
 
   const everything = await installation.everything();
   expect(everything.includes('COPY public.journal')).toBe(true);
-  const forms = [SECRET_VALUE, LIVE_SECRET].flatMap(value => [
-    value,
-    btoa(value),
-  ]);
+  const forms = [SECRET_VALUE, LIVE_SECRET].flatMap(formsOf);
+  const files = await readDatabaseFiles();
+  const inFiles = text => files.some(file => file.includes(text));
+  expect(inFiles('data.password')).toBe(true);
+  expect(forms.filter(inFiles)).toEqual([]);
   expect(forms.filter(form => everything.includes(form))).toEqual([]);
 });

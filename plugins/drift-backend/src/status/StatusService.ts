@@ -15,10 +15,10 @@ import { readClosedExceptions } from '../database/exceptions';
 import { readEntityRefPage } from '../database/targets';
 import { readUnassigned } from '../database/unassigned';
 import { asOf } from '../exceptions/state';
-import { noteRefusal } from '../history/notes';
 import type { PageQuery } from '../http/requests';
 import { shareReads } from '../shareReads';
 import { namesTargets } from '../sources/path/annotations';
+import { actionRefusal } from '../writes/admission';
 import { withOffers } from '../writes/offers';
 import { deriveEntityState } from './entityState';
 import { readStates } from './readStates';
@@ -70,7 +70,7 @@ export class StatusService {
       ),
       requestRefusal: rules.requestRefusal(),
       breakGlassRefusal: rules.breakGlassRefusal(),
-      mayNote: !noteRefusal(rules),
+      mayNote: !actionRefusal(rules, 'note'),
       maxExceptionDurationMs: settings.maxExceptionDurationMs,
       maxPauseDurationMs: settings.maxPauseDurationMs,
     };

@@ -154,6 +154,7 @@ function deriveTarget(
     inSync,
     inventory,
     subject,
+    syncBehaviour,
     unmanagedUnknown,
     ...result
   }: TargetResult = stored.result ?? {

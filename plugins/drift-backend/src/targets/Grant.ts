@@ -1,43 +1,12 @@
 import {
   type ResourceRef,
   formatResource,
-  matchesWildcard,
 } from 'backstage-plugin-drift-engine';
-import { dump } from 'js-yaml';
+import { type GrantSubject, coversResource, namespaceOf } from './coverage';
+import { isListed } from './places';
 import { TargetError } from './problems';
 import type { Scope } from './scopes';
-
-const allows = (patterns: string[], value: string) =>
-  patterns.some(pattern => matchesWildcard(pattern, value));
-
-// A team that may read a namespace may also read its Namespace object.
-export const namespaceOf = ({
-  apiVersion,
-  kind,
-  name,
-  namespace,
-}: ResourceRef) =>
-  apiVersion === 'v1' && kind === 'Namespace' ? name : namespace;
-
-export function coversNamespace(
-  scopes: Scope[],
-  place: { location: string; cluster: string; namespace: string },
-): boolean {
-  return scopes.some(
-    ({ locations, clusters, namespaces }) =>
-      allows(locations, place.location) &&
-      allows(clusters, place.cluster) &&
-      allows(namespaces, place.namespace),
-  );
-}
-
-/** All that one load of a target has drawn on. */
-export interface GrantSubject {
-  location: string;
-  cluster: string;
-  repositories: string[];
-  refs: string[];
-}
+import { suggestScope } from './suggestScope';
 
 /** The scopes that cover all that one load of a target has read so far. */
 export class Grant {
@@ -77,10 +46,7 @@ export class Grant {
   }
 
   covers(resource: ResourceRef): boolean {
-    const namespace = namespaceOf(resource);
-    return this.scopes.some(scope =>
-      namespace ? allows(scope.namespaces, namespace) : scope.clusterScoped,
-    );
+    return coversResource(this.scopes, resource);
   }
 
   requireResources(resources: ResourceRef[]): void {
@@ -103,7 +69,7 @@ export class Grant {
     value: string,
     what: string,
   ): void {
-    this.scopes = this.scopes.filter(scope => allows(scope[key], value));
+    this.scopes = this.scopes.filter(scope => isListed(scope[key], value));
     if (!this.scopes.length) throw this.refusal(what);
   }
 
@@ -121,7 +87,7 @@ export class Grant {
     };
     return new TargetError(
       `No scope lets this entity read ${what}. An admin can add one to drift.scopes.`,
-      dump({ drift: { scopes: [scope] } }, { flowLevel: 4, lineWidth: -1 }),
+      suggestScope(scope),
     );
   }
 }

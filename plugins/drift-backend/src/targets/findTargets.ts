@@ -6,7 +6,9 @@ import type {
   SourceTarget,
 } from 'backstage-plugin-drift-node';
 import type { StoredTarget, TargetDescription } from '../database/targets';
-import { locationOf } from './location';
+import { scopesCovering } from './coverage';
+import { inScopeForm, locationOf } from './location';
+import type { Scope } from './scopes';
 
 /** A target, or what keeps it from being one. The scopes have not been asked yet. */
 export type ResolvedTarget = {
@@ -31,6 +33,7 @@ export async function findTargets(
   source: DriftSource,
   context: {
     clusters: ClusterReader;
+    scopes: Scope[];
     readKnown(): Promise<StoredTarget[]>;
     explain(error: unknown): string;
   },
@@ -71,14 +74,27 @@ export async function findTargets(
           ?.description ?? { sourceType },
       };
     }
+    const location = locationOf(entity);
+    // Any entity can name an Application, and only a path's source is in its own annotations.
+    const isShown =
+      sourceType === 'path' || maySeeSource(context.scopes, location, target);
     const description = {
       sourceType,
-      source: target.source,
+      source: isShown ? target.source : undefined,
       cluster: target.cluster,
       namespace: target.namespace,
     };
-    return { name, description, location: locationOf(entity), found: target };
+    return { name, description, location, found: target };
   });
+}
+
+function maySeeSource(
+  scopes: Scope[],
+  location: string,
+  { cluster, source }: SourceTarget,
+): boolean {
+  const repositories = source && [inScopeForm(source.repository)];
+  return scopesCovering(scopes, { location, cluster, repositories }).length > 0;
 }
 
 function validated(target: SourceTarget): FoundTargets['targets'][number] {

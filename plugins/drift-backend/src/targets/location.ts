@@ -84,3 +84,13 @@ export function normalizeSourceUrl(url: string): string {
       )
     : normalizeRepositoryUrl(toHttpUrl(url));
 }
+
+/** For asking the scopes ahead of a load, which refuses an address that has no such form. */
+export function inScopeForm(url: string): string {
+  if (/^(file:\/\/|\/)/.test(url)) return url.replace('file://', '');
+  try {
+    return normalizeSourceUrl(url);
+  } catch {
+    return url;
+  }
+}

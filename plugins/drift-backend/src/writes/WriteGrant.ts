@@ -1,9 +1,9 @@
 import type { Refusal, ResourceRef } from 'backstage-plugin-drift-common';
 import { formatResource, groupOf } from 'backstage-plugin-drift-engine';
-import { dump } from 'js-yaml';
-import type { GrantSubject } from '../targets/Grant';
+import { type GrantSubject, scopesCovering } from '../targets/coverage';
 import { isListed } from '../targets/places';
 import type { Scope, WriteScope } from '../targets/scopes';
+import { suggestScope } from '../targets/suggestScope';
 
 type Flag = Exclude<keyof WriteScope, 'namespaces'>;
 
@@ -39,14 +39,7 @@ export class WriteGrant {
     scopes: Scope[],
     private readonly subject: GrantSubject | undefined,
   ) {
-    this.scopes = scopes.filter(
-      scope =>
-        subject &&
-        isListed(scope.locations, subject.location) &&
-        isListed(scope.clusters, subject.cluster) &&
-        subject.repositories.every(url => isListed(scope.repositories, url)) &&
-        subject.refs.every(ref => isListed(scope.refs, ref)),
-    );
+    this.scopes = subject ? scopesCovering(scopes, subject) : [];
   }
 
   toObject(resource: ResourceRef): Refusal | undefined {
@@ -86,19 +79,17 @@ export class WriteGrant {
     const message = `No scope lets Drift ${what} for this entity. An admin can allow it under "write" in drift.scopes.`;
     if (!this.subject) return { message };
     const { location, repositories, cluster } = this.subject;
-    const scope = {
+    const suggestedConfig = suggestScope({
       locations: [location],
       repositories,
       clusters: [cluster],
       namespaces,
       ...(flags.includes('clusterScoped') && { clusterScoped: true }),
       write: {
-        ...(namespaces.length > 0 && { namespaces: [...namespaces] }),
+        ...(namespaces.length > 0 && { namespaces }),
         ...Object.fromEntries(flags.map(flag => [flag, true])),
       },
-    };
-    const layout = { flowLevel: 4, lineWidth: -1 };
-    const suggestedConfig = dump({ drift: { scopes: [scope] } }, layout);
+    });
     return { message, suggestedConfig };
   }
 }

@@ -2,10 +2,10 @@ import { mockServices } from '@backstage/backend-test-utils';
 import { KubeConfig } from '@kubernetes/client-node';
 import { ClusterClient } from 'backstage-plugin-drift-engine';
 import { startControlPlane } from 'drift-testbed';
-import createKnex from 'knex';
+
 import { HOUR_MS, inMs } from '../__testUtils__/requests';
 import { inNamespace } from '../__testUtils__/writing';
-import { Database } from '../database/Database';
+import { openDatabase } from '../database/__testUtils__/databases';
 import { readJournal } from '../database/journal';
 import { Snapshots } from './Snapshots';
 import { Writer } from './Writer';
@@ -17,12 +17,7 @@ let database;
 
 beforeAll(async () => {
   cluster = await startControlPlane();
-  const knex = createKnex({
-    client: 'better-sqlite3',
-    connection: ':memory:',
-    useNullAsDefault: true,
-  });
-  database = await Database.create(mockServices.database({ knex }));
+  database = await openDatabase();
 });
 
 afterAll(async () => {
@@ -36,7 +31,7 @@ function writerWith(afterSending = () => {}, beforeSending = () => {}) {
   const client = new ClusterClient('main', () => config);
   const send = client.write.bind(client);
   client.write = async (...request) => {
-    beforeSending();
+    await beforeSending();
     const answer = await send(...request);
     afterSending();
     return answer;
@@ -99,6 +94,46 @@ it.each([
     expect(JSON.stringify(live)).not.toContain('backstage-drift');
   },
 );
+
+describe('a replica that wakes', () => {
+  afterEach(() => jest.restoreAllMocks());
+
+  async function expectNoWrite(writer, name, colour) {
+    await expect(revertWith(writer, name)).rejects.toMatchObject({
+      why: 'changed',
+    });
+    expect(await journalOf(name)).toMatchObject([{ type: 'write.failed' }]);
+    const { read } = inNamespace({ cluster }, 'default');
+    expect((await read(`configmap/${name}`)).data).toEqual({ colour });
+  }
+
+  it('does not send the write that it had stored', async () => {
+    const now = Date.now;
+    jest.spyOn(Date, 'now').mockImplementation(() => now() + 20_000);
+    await expectNoWrite(writerWith(), 'stalled', 'blue');
+  });
+
+  it('does not overwrite what changed while its write was on the way', async () => {
+    const edit = () =>
+      inNamespace({ cluster }, 'default').kubectl(
+        'patch configmap overtaken -p {"data":{"colour":"green"}}',
+      );
+    await expectNoWrite(writerWith(undefined, edit), 'overtaken', 'green');
+  });
+});
+
+it('journals that it is not known whether an unanswered sync was made', async () => {
+  const order = {
+    entityRef: 'component:default/unanswered',
+    type: 'write.synced',
+    resource: { kind: 'Application', name: 'web' },
+  };
+  await expect(writerWith().record(order, {}, cut)).rejects.toThrow('lost');
+  await writerWith().recover(inMs(HOUR_MS));
+  expect(await journalOf('unanswered')).toMatchObject([
+    { type: 'write.synced', comment: expect.stringContaining('is not known') },
+  ]);
+});
 
 it('says in the journal if the fields could not be handed back', async () => {
   let requests = 0;

@@ -13,6 +13,7 @@ const ACTIONS = {
   revert: 'revert a change, or undo that',
   adopt: 'adopt a change into Git',
   sync: 'ask for a sync',
+  note: 'record a note',
 };
 
 type Action = keyof typeof ACTIONS;
@@ -39,18 +40,30 @@ export async function admitToEntity(
   if (refusal) throw new NotAllowedError(refusal);
 }
 
+export const noSuchFinding = () =>
+  new NotFoundError('There is no finding with this id');
+
+/** Gives the entity that has, or lately had, the finding. */
+export async function admitToEntityOf(
+  core: Core,
+  credentials: UserCredentials,
+  findingId: string,
+  action: Action,
+): Promise<string> {
+  const entityRef = await readEntityOfFinding(core.database.knex, findingId);
+  if (!entityRef) throw noSuchFinding();
+  await admitToEntity(core, credentials, entityRef, action, noSuchFinding());
+  return entityRef;
+}
+
 export async function admitToFinding(
   core: Core,
   credentials: UserCredentials,
   findingId: string,
   action: Action,
 ): Promise<StoredFinding> {
-  const { knex } = core.database;
-  const missing = new NotFoundError('There is no finding with this id');
-  const entityRef = await readEntityOfFinding(knex, findingId);
-  if (!entityRef) throw missing;
-  await admitToEntity(core, credentials, entityRef, action, missing);
-  const findings = await readFindings(knex, [entityRef]);
+  const entityRef = await admitToEntityOf(core, credentials, findingId, action);
+  const findings = await readFindings(core.database.knex, [entityRef]);
   const finding = findings.find(({ id }) => id === findingId);
   if (!finding) throw new NotFoundError('The finding has been resolved');
   return finding;

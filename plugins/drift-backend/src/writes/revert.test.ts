@@ -13,6 +13,8 @@ import {
   writeScope,
 } from '../__testUtils__/writing';
 
+import { Workbench } from './Workbench';
+
 jest.setTimeout(120_000);
 
 let world;
@@ -311,6 +313,31 @@ it('writes nothing outside the scope, whatever a repository or an annotation say
     'write: {namespaces: [w-hostile], rbac: true}',
   );
   expect((await revert(finding)).status).toBe(403);
+});
+
+it('spares a value whose exception is approved while the revert is prepared', async () => {
+  const { read } = await start('w-late');
+  await world.setData('w-late', { colour: 'blue' });
+  const [finding] = (await portal.until('w-late', { findingCount: 1 }))
+    .findings;
+  const { body: exception } = await post('exceptions', {
+    entityRef: 'component:default/w-late',
+    findingIds: [finding.id],
+    reason: 'Incident',
+    expiresAt: inMs(HOUR_MS),
+  });
+  const opening = jest
+    .spyOn(Workbench, 'open')
+    .mockImplementation(async (...args) => {
+      opening.mockRestore();
+      await post(`exceptions/${exception.id}/approve`, {}, 'team-lead');
+      return Workbench.open(...args);
+    });
+
+  expect(await revert(finding)).toMatchObject(
+    refused(422, 'An exception in force'),
+  );
+  expect((await read('configmap/w-late')).data.colour).toBe('blue');
 });
 
 it("stops all writing at an admin's word, and journals that", async () => {

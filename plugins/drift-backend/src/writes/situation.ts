@@ -15,7 +15,9 @@ export const EXCEPTED =
   'An exception in force covers this value. Revoke the exception first.';
 
 export type TargetSituation = Target &
-  Pick<TargetResult, 'subject' | 'inventory'> & { grant: WriteGrant };
+  Pick<TargetResult, 'subject' | 'inventory' | 'syncBehaviour'> & {
+    grant: WriteGrant;
+  };
 
 export type FindingSituation = StoredFinding &
   Pick<Finding, 'exceptionId' | 'pendingExceptionId'>;
@@ -41,9 +43,10 @@ export function toSituation(
     entityRef,
     now,
     targets: state.targets.map((target, index) => {
-      const { subject, inventory } = stored.targets[index].result ?? {};
+      const { subject, inventory, syncBehaviour } =
+        stored.targets[index].result ?? {};
       const grant = new WriteGrant(settings.scopes, subject);
-      return { ...target, subject, inventory, grant };
+      return { ...target, subject, inventory, syncBehaviour, grant };
     }),
     findings: state.findings.map(({ id, exceptionId, pendingExceptionId }) => ({
       ...findings.get(id)!,

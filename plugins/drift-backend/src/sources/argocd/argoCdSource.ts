@@ -13,7 +13,7 @@ import {
   parseApplication,
 } from './application';
 import { readArgoConfig, withTrackingLabel } from './argoConfig';
-import { describeDeployer } from './deployer';
+import { describeDeployer, syncBehaviourOf } from './deployer';
 import { resolveDestination } from './destination';
 import { withExclusions } from './exclusions';
 import { type ArgoSpec, findApplications } from './findApplications';
@@ -104,6 +104,7 @@ export function createArgoCdSource(config: Config): DriftSource<ArgoSpec> {
         ...revision,
         desired: share ? await takeShare(whole, share, target, context) : whole,
         deployedRevision: leadingRevision(app, app.status.history?.at(-1)),
+        syncBehaviour: syncBehaviourOf(app, rules),
         deployer: {
           ...describeDeployer(
             app,

@@ -1,4 +1,5 @@
 import type { Deployer } from 'backstage-plugin-drift-common';
+import type { SyncBehaviour } from 'backstage-plugin-drift-node';
 import type { Application } from './application';
 import type { IgnoreRule } from './ignore/ignoreRules';
 
@@ -8,15 +9,33 @@ const BLIND_SPOTS =
 export const isPaused = ({ metadata }: Application) =>
   metadata.annotations?.['argocd.argoproj.io/skip-reconcile'] === 'true';
 
+function readSyncPolicy({ spec }: Application) {
+  const { automated, syncOptions = [] } = spec.syncPolicy ?? {};
+  const isAutomated = Boolean(automated) && automated?.enabled !== false;
+  return {
+    isAutomated,
+    heals: isAutomated && Boolean(automated?.selfHeal),
+    prunes: isAutomated && Boolean(automated?.prune),
+    keepsIgnored: syncOptions.includes('RespectIgnoreDifferences=true'),
+  };
+}
+
+export function syncBehaviourOf(
+  app: Application,
+  rules: IgnoreRule[],
+): SyncBehaviour {
+  const { prunes, keepsIgnored } = readSyncPolicy(app);
+  return { prunes, resetsIgnoredFields: rules.length > 0 && !keepsIgnored };
+}
+
 export function describeDeployer(
   app: Application,
   rules: IgnoreRule[],
   baseUrl: string | undefined,
 ): Deployer {
   const { name, namespace } = app.metadata;
-  const { automated, syncOptions = [] } = app.spec.syncPolicy ?? {};
-  const isAutomated = Boolean(automated) && automated?.enabled !== false;
-  const setting = (label: string, isOn: boolean | undefined) => ({
+  const { isAutomated, heals, prunes, keepsIgnored } = readSyncPolicy(app);
+  const setting = (label: string, isOn: boolean) => ({
     name: label,
     value: isOn ? 'on' : 'off',
   });
@@ -30,15 +49,10 @@ export function describeDeployer(
     health: app.status.health?.status,
     settings: [
       setting('Auto-sync', isAutomated),
-      setting('Self-heal', isAutomated && automated?.selfHeal),
-      setting('Prune', isAutomated && automated?.prune),
+      setting('Self-heal', heals),
+      setting('Prune', prunes),
       ...(rules.length
-        ? [
-            setting(
-              'Sync keeps ignored fields',
-              syncOptions.includes('RespectIgnoreDifferences=true'),
-            ),
-          ]
+        ? [setting('Sync keeps ignored fields', keepsIgnored)]
         : []),
       ...(isPaused(app) ? [setting('Reconciliation', false)] : []),
     ],

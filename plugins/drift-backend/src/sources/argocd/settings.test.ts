@@ -66,6 +66,14 @@ it('gives no share to an entity that the scopes refuse', async () => {
   await portal.register(...refused.map(name => entity(name, 'tier=till')));
   for (const name of refused)
     await portal.until(name, { targets: [{ problem: { type: 'scope' } }] });
+  const [stranger, elsewhere, foreign] = await Promise.all(
+    refused.map(async name => (await portal.status(name)).targets[0]),
+  );
+  expect(elsewhere.source).toMatchObject({ path: 'shop' });
+  expect([stranger.source, foreign.source]).toEqual([undefined, undefined]);
+  const { suggestedConfig, ...problem } = stranger.problem;
+  expect(suggestedConfig).toContain(world.repositoryUrl);
+  expect(JSON.stringify({ ...stranger, problem })).not.toContain(world.git.url);
   const revision = await world.repository.commit({});
   await portal.until('shop', { findingCount: 2, targets: [{ revision }] });
   expect(JSON.stringify(await portal.journal('shop'))).not.toContain(

@@ -86,6 +86,8 @@ export async function loadHelmRelease(
       ...desired,
       deployed: withoutRevealing(desired.deployed, sensitive, namespace),
     },
+    // An upgrade deletes what the chart has dropped.
+    syncBehaviour: { prunes: true, isSuspended: spec.suspend },
     deployer: {
       ...state,
       settings: [

@@ -115,6 +115,7 @@ export async function loadKustomization(
       deployer: 'Flux',
       deployed: withoutRevealing(readInventory(object), sensitive, namespace),
     },
+    syncBehaviour: { prunes: Boolean(spec.prune), isSuspended: spec.suspend },
     deployer: {
       ...state,
       settings: [

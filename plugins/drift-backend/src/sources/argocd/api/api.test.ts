@@ -25,6 +25,7 @@ let sessions = 0;
 let isBroken = false;
 const syncs = [];
 let refusesSync = false;
+let onUnansweredSync;
 
 const server = createServer(async (request, response) => {
   const { pathname, searchParams } = new URL(request.url, url);
@@ -46,6 +47,7 @@ const server = createServer(async (request, response) => {
   }
   if (isBroken) return reply(500, { message: LEAK });
   if (request.method === 'POST') {
+    if (onUnansweredSync) return onUnansweredSync();
     if (refusesSync) return reply(400, { message: LEAK });
     syncs.push({ pathname, body: await json(request) });
     return reply(200, applications[0]);
@@ -195,6 +197,34 @@ it('asks the API for a sync, and journals that or its refusal', async () => {
     { type: 'write.synced', actor },
   ]);
   expect(JSON.stringify([refused, journal])).not.toContain(LEAK);
+});
+
+it('does not call a sync failed if its request runs out of time', async () => {
+  const writes = async () =>
+    (await portal.journal('web')).filter(({ write }) => write);
+  const before = await writes();
+  const timeout = AbortSignal.timeout.bind(AbortSignal);
+  const clock = new AbortController();
+  const spy = jest
+    .spyOn(AbortSignal, 'timeout')
+    .mockImplementation(ms => AbortSignal.any([timeout(ms), clock.signal]));
+  onUnansweredSync = () => {
+    spy.mockRestore();
+    clock.abort(new DOMException('', 'TimeoutError'));
+  };
+  const answer = await portal.call(
+    'developer',
+    'POST',
+    `${entityRoute('web')}/sync`,
+    { target: 'web@hub' },
+  );
+  expect(answer).toMatchObject({
+    status: 502,
+    body: {
+      error: { message: expect.stringMatching(/TimeoutError.*may have begun/) },
+    },
+  });
+  expect(await writes()).toEqual(before);
 });
 
 it('is Unknown for a stale render, a repository out of scope and an unknown instance', async () => {

@@ -1,0 +1,77 @@
+import {
+  CannotWrite,
+  ClusterError,
+  type JsonMap,
+  type Manifest,
+  get,
+  getList,
+  messageOf,
+} from 'backstage-plugin-drift-engine';
+import type { Core } from '../Core';
+import type { DeployerAddress } from '../database/pushedPauses';
+import { ArgoApi, ArgoRefusal } from '../sources/argocd/api/ArgoApi';
+import { readArgoSettings } from '../sources/argocd/settings';
+import type { Order } from '../writes/Writer';
+import { gone, isArgo, readDeployer } from './controllers';
+
+/** Through Argo CD's API, or by a write to the controller's own object. */
+export async function requestSync(
+  { clusters, config, writer }: Core,
+  address: DeployerAddress,
+  order: Order,
+  prune: boolean,
+): Promise<void> {
+  const { cluster, instance, ...resource } = address;
+  const api = readArgoSettings(config).instances.find(
+    ({ name }) => name === instance,
+  );
+  if (api) {
+    await writer.record({ ...order, action: 'update', resource }, {}, () =>
+      new ArgoApi(api).sync(resource, { prune }).then(
+        () => ({}),
+        error => {
+          if (error instanceof ArgoRefusal)
+            throw new CannotWrite(error.message);
+          throw new ClusterError(
+            `${messageOf(error)}. The sync may have begun.`,
+          );
+        },
+      ),
+    );
+    return;
+  }
+  const object = await readDeployer(clusters, address);
+  if (!object || !cluster) throw gone(address);
+  const patch = requestPatch(address, object.live, { ...order, prune });
+  await writer.write({ ...order, cluster }, object.patching(patch));
+}
+
+function requestPatch(
+  address: DeployerAddress,
+  live: Manifest,
+  {
+    actor,
+    revision,
+    prune,
+  }: { actor: string; revision?: string; prune: boolean },
+): JsonMap {
+  if (!isArgo(address)) {
+    const now = new Date().toISOString();
+    const annotations = {
+      'reconcile.fluxcd.io/requestedAt': now,
+      // Unforced, Helm upgrades only when the chart or its values have changed.
+      'reconcile.fluxcd.io/forceAt':
+        address.kind === 'HelmRelease' ? now : undefined,
+    };
+    return { metadata: { annotations } };
+  }
+  if (get(live, 'operation'))
+    throw new CannotWrite('Argo CD is running another operation', 'changed');
+  const sync = {
+    revision: getList(live, 'spec', 'sources').length ? undefined : revision,
+    prune,
+    // The controller reads only the operation's options.
+    syncOptions: get(live, 'spec', 'syncPolicy', 'syncOptions'),
+  };
+  return { operation: { initiatedBy: { username: actor }, sync } };
+}
