@@ -339,7 +339,8 @@ describe('a slow repository delays no other', () => {
       atPath(slow.url, 'plain')(),
     );
     await expectAnotherToLoad();
-    await Promise.all(loads);
+    for (const { values } of await Promise.all(loads))
+      expect(values).toBe('first');
     recover();
     await fetching;
   });

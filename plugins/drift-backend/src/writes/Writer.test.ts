@@ -98,19 +98,19 @@ it.each([
 describe('a replica that wakes', () => {
   afterEach(() => jest.restoreAllMocks());
 
-  async function expectNoWrite(writer, name, colour) {
+  async function colourAfterRefusal(writer, name) {
     await expect(revertWith(writer, name)).rejects.toMatchObject({
       why: 'changed',
     });
     expect(await journalOf(name)).toMatchObject([{ type: 'write.failed' }]);
     const { read } = inNamespace({ cluster }, 'default');
-    expect((await read(`configmap/${name}`)).data).toEqual({ colour });
+    return (await read(`configmap/${name}`)).data.colour;
   }
 
   it('does not send the write that it had stored', async () => {
     const now = Date.now;
     jest.spyOn(Date, 'now').mockImplementation(() => now() + 20_000);
-    await expectNoWrite(writerWith(), 'stalled', 'blue');
+    expect(await colourAfterRefusal(writerWith(), 'stalled')).toBe('blue');
   });
 
   it('does not overwrite what changed while its write was on the way', async () => {
@@ -118,7 +118,8 @@ describe('a replica that wakes', () => {
       inNamespace({ cluster }, 'default').kubectl(
         'patch configmap overtaken -p {"data":{"colour":"green"}}',
       );
-    await expectNoWrite(writerWith(undefined, edit), 'overtaken', 'green');
+    const writer = writerWith(undefined, edit);
+    expect(await colourAfterRefusal(writer, 'overtaken')).toBe('green');
   });
 });
 

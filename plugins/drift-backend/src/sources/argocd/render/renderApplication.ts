@@ -92,8 +92,9 @@ export async function renderApplication(
   };
 }
 
-const isOnlyRef = (source: ApplicationSource) =>
-  isGit(source) && source.ref && !source.path;
+function isOnlyRef(source: ApplicationSource): boolean {
+  return isGit(source) && Boolean(source.ref) && !source.path;
+}
 
 /** Undefined for a source that is not in Git. */
 async function treeOf<Opened extends Tree>(
