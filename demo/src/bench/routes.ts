@@ -4,19 +4,30 @@ import { type Fleet, USERS, nameOf } from './Fleet';
 import { ms, percentile, report, timed } from './measuring';
 
 const CLIENTS = USERS.length;
-const ROUNDS = 10;
+
 const JOURNAL_ROWS = 1_000_000;
 
 /** Each client waits for `pauseMs` on average between its requests. */
+interface Pace {
+  pauseMs: number;
+  rounds: number;
+}
+
+const PACES: Record<string, Pace> = {
+  'a second apart': { pauseMs: 1000, rounds: 10 },
+  'without a pause': { pauseMs: 0, rounds: 50 },
+};
+// A portal that has run for a while has compiled its hot code.
+const WARM_UP = { pauseMs: 0, rounds: 10 };
 async function p95Of(
   bench: Bench,
   pathAt: (turn: number) => string,
-  pauseMs: number,
+  { pauseMs, rounds }: Pace,
 ) {
   const durations: number[] = [];
   await Promise.all(
     Array.from({ length: CLIENTS }, async (_, client) => {
-      for (let round = 0; round < ROUNDS; round++) {
+      for (let round = 0; round < rounds; round++) {
         await sleep(2 * pauseMs * Math.random());
         durations.push(
           await timed(() =>
@@ -49,16 +60,12 @@ export async function measureRoutes(
     '/drift highlights': () => 'drift/fleet/highlights',
   };
   const catalog = (turn: number) => `catalog/entities/by-name/${service(turn)}`;
-  for (const [manner, pauseMs] of [
-    ['a second apart', 1000],
-    ['without a pause', 0],
-  ] as const) {
-    await p95Of(bench, catalog, 0);
-    const baseline = await p95Of(bench, catalog, pauseMs);
+  for (const pathAt of [catalog, ...Object.values(routes)])
+    await p95Of(bench, pathAt, WARM_UP);
+  for (const [manner, pace] of Object.entries(PACES)) {
+    const baseline = await p95Of(bench, catalog, pace);
     for (const [name, pathAt] of Object.entries(routes)) {
-      // A portal that has run for a while has compiled its hot code.
-      await p95Of(bench, pathAt, 0);
-      const p95 = await p95Of(bench, pathAt, pauseMs);
+      const p95 = await p95Of(bench, pathAt, pace);
       report(
         `${name}, p95, ${CLIENTS} clients ${manner}`,
         ms(p95),

@@ -19,6 +19,7 @@ interface Row {
   entity_ref: string;
   owner: string | null;
   listing: string | null;
+  version: number;
 }
 
 const entities = (knex: Knex) => knex<Row>('entities');
@@ -40,11 +41,17 @@ export async function readEntities(
   }));
 }
 
+/** Grows with each change of any entity, listing or time of a check. */
+export async function readFleetVersion(knex: Knex): Promise<string> {
+  const [{ total }] = await entities(knex).sum({ total: 'version' });
+  return String(total);
+}
+
 /** What tells whether a target, or its entity, has changed since it was last read. */
 export interface TargetStamp {
   entityRef: string;
   version: number;
-  /** As stored: comparing it is cheaper than parsing it. */
+  /** In JSON. */
   listing: string;
   name: string;
   checkedAt: string | null;
@@ -69,12 +76,12 @@ export async function writeListing(
   entityRef: string,
   listing: Listing | undefined,
 ): Promise<void> {
-  await entities(knex)
-    .insert({
-      entity_ref: entityRef,
-      listing: listing ? JSON.stringify(listing) : null,
-      ...(listing && { owner: listing.owners[0] ?? null }),
-    })
+  const columns = {
+    listing: listing ? JSON.stringify(listing) : null,
+    ...(listing && { owner: listing.owners[0] ?? null }),
+  };
+  await knex('entities')
+    .insert({ ...columns, entity_ref: entityRef, version: 1 })
     .onConflict('entity_ref')
-    .merge();
+    .merge({ ...columns, version: knex.raw('?? + 1', ['entities.version']) });
 }

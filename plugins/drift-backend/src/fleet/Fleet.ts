@@ -3,6 +3,7 @@ import type { Database } from '../database/Database';
 import {
   type Listing,
   type TargetStamp,
+  readFleetVersion,
   readTargetStamps,
 } from '../database/entities';
 import { groupBy } from '../groupBy';
@@ -28,12 +29,10 @@ interface Known {
 
 const LONGEST_LOAD_MS = 30_000;
 
-const isSameCheck = (a: TargetStamp, b: TargetStamp | undefined) =>
-  a.checkedAt === b?.checkedAt && a.listing === b.listing;
-
 /** The status of every entity with a target. Only those that have changed are read and derived again. */
 export class Fleet {
   private known = new Map<string, Known>();
+  private last?: { version: string; until: number; members: FleetMember[] };
   private readonly shared = shareReads(
     async () => [await this.load()],
     LONGEST_LOAD_MS,
@@ -44,11 +43,30 @@ export class Fleet {
     private readonly settings: Settings,
   ) {}
 
+  /** In the order of their refs. */
   read(): Promise<FleetMember[]> {
     return this.shared('fleet');
   }
 
   private async load(): Promise<FleetMember[]> {
+    const version = await readFleetVersion(this.database.knex);
+    if (this.last?.version === version && Date.now() < this.last.until)
+      return this.last.members;
+    this.known = await this.follow();
+    const known = [...this.known.values()];
+    const members = known
+      .map(({ member }) => member)
+      .filter(({ targets }) => targets.length)
+      .sort((a, b) => (a.entityRef < b.entityRef ? -1 : 1));
+    const until = known.reduce(
+      (next, one) => Math.min(next, one.until),
+      Infinity,
+    );
+    this.last = { version, until, members };
+    return members;
+  }
+
+  private async follow(): Promise<Map<string, Known>> {
     const before = this.known;
     const current = groupBy(
       await readTargetStamps(this.database.knex),
@@ -75,10 +93,7 @@ export class Fleet {
           : this.renew(before.get(entityRef)!, stamps, now),
       );
     }
-    this.known = known;
-    return [...known.values()]
-      .map(({ member }) => member)
-      .filter(({ targets }) => targets.length);
+    return known;
   }
 
   /** A check that finds nothing new moves only its times, and leaves the version alone. */
@@ -87,7 +102,10 @@ export class Fleet {
       among.find(stamp => stamp.name === name);
     const holds =
       now < known.until &&
-      stamps.every(one => isSameCheck(one, stampOf(one.name, known.stamps)));
+      stamps.every(
+        ({ name, checkedAt }) =>
+          checkedAt === stampOf(name, known.stamps)?.checkedAt,
+      );
     if (holds) return known;
     const targets = known.state.targets.map(target => {
       const { checkedAt, resultAt } = stampOf(target.name, stamps) ?? target;

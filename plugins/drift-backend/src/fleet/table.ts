@@ -51,6 +51,7 @@ const mentions = ({ entityRef, title = '' }: FleetEntity, search: string) =>
   entityRef.includes(search, entityRef.indexOf('/') + 1) ||
   title.toLowerCase().includes(search);
 
+/** Ties keep the fleet's order. */
 function sorted(rows: FleetEntity[], { sort, order }: FleetQuery) {
   const compare = (a?: string | number, b?: string | number) => {
     if (a === undefined || b === undefined)
@@ -61,10 +62,7 @@ function sorted(rows: FleetEntity[], { sort, order }: FleetQuery) {
   };
   return rows
     .map(row => ({ row, key: SORT_KEYS[sort](row) }))
-    .sort(
-      (a, b) =>
-        compare(a.key, b.key) || (a.row.entityRef < b.row.entityRef ? -1 : 1),
-    )
+    .sort((a, b) => compare(a.key, b.key))
     .map(({ row }) => row);
 }
 
@@ -72,12 +70,11 @@ export function toTable(members: FleetMember[], query: FleetQuery): FleetPage {
   const found = members
     .map(rowOf)
     .filter(row => !query.search || mentions(row, query.search));
-  const matrix = new Map<string, FleetPage['matrix'][number]>();
+  const matrix: FleetPage['matrix'] = [];
   for (const { sync, health } of found) {
-    const key = `${sync} ${health}`;
-    const cell = matrix.get(key);
+    const cell = matrix.find(one => one.sync === sync && one.health === health);
     if (cell) cell.count++;
-    else matrix.set(key, { sync, health, count: 1 });
+    else matrix.push({ sync, health, count: 1 });
   }
   const rows = found.filter(
     ({ sync, health = NO_HEALTH }) =>
@@ -86,6 +83,6 @@ export function toTable(members: FleetMember[], query: FleetQuery): FleetPage {
   return {
     ...pageOf(sorted(rows, query), query),
     total: rows.length,
-    matrix: [...matrix.values()],
+    matrix,
   };
 }

@@ -19,26 +19,28 @@ const dayOf = (daysAgo: number) =>
 /** One row that marks today as sampled, and one for each target that is not in sync. */
 function sample(members: FleetMember[]): Row[] {
   const day = dayOf(0);
-  const rows = members.flatMap(({ entityRef, targets, findings }) =>
-    targets
-      .filter(({ sync }) => sync !== 'Synced')
-      .map(({ name, sync }) => {
-        const own = findings.filter(
-          ({ target, type }) => target === name && type !== 'unmanaged',
-        );
-        const open = own.filter(isOpenDrift).length;
-        const unknown = Number(sync === 'Unknown');
-        const excepted = own.length - open;
-        return {
-          day,
-          entity_ref: entityRef,
-          target: name,
-          open,
-          excepted,
-          unknown,
-        };
-      }),
-  );
+  const rows = members
+    .filter(({ targets }) => targets.some(({ sync }) => sync !== 'Synced'))
+    .flatMap(({ entityRef, targets, findings }) =>
+      targets
+        .filter(({ sync }) => sync !== 'Synced')
+        .map(({ name, sync }) => {
+          const own = findings.filter(
+            ({ target, type }) => target === name && type !== 'unmanaged',
+          );
+          const open = own.filter(isOpenDrift).length;
+          const unknown = Number(sync === 'Unknown');
+          const excepted = own.length - open;
+          return {
+            day,
+            entity_ref: entityRef,
+            target: name,
+            open,
+            excepted,
+            unknown,
+          };
+        }),
+    );
   const none = { open: 0, excepted: 0, unknown: 0 };
   return [{ day, entity_ref: INSTALLATION, target: '', ...none }, ...rows];
 }
@@ -61,15 +63,19 @@ export async function readTrend(
   knex: Knex,
   members: FleetMember[],
 ): Promise<TrendPoint[]> {
-  const targets = new Map(
-    members.map(member => [member.entityRef, member.targets]),
-  );
   const past = await knex<Row>('trend')
     .where('day', '>', dayOf(DAYS))
     .where('day', '<', dayOf(0))
     .orderBy('day');
+  const rows = [...past, ...sample(members)];
+  const named = new Set(rows.map(row => row.entity_ref));
+  const targets = new Map(
+    members
+      .filter(({ entityRef }) => named.has(entityRef))
+      .map(member => [member.entityRef, member.targets]),
+  );
   const days = new Map<string, TrendPoint>();
-  for (const { day, ...row } of [...past, ...sample(members)]) {
+  for (const { day, ...row } of rows) {
     const point = days.get(day) ?? { day, open: 0, excepted: 0, unknown: 0 };
     days.set(day, point);
     if (!targets.get(row.entity_ref)?.some(({ name }) => name === row.target))

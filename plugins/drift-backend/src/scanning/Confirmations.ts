@@ -20,8 +20,10 @@ export class Confirmations {
         setTimeout(gathered, GATHER_MS),
       ).then(() => {
         this.open.delete(fence);
-        return this.database.transaction(
-          tx => confirmChecks(tx, checks),
+        // A change of any one entity moves the fleet's version.
+        return this.database.change(
+          checks[0].entityRef,
+          ({ tx }) => confirmChecks(tx, checks),
           fence,
         );
       });

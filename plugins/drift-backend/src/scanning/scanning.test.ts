@@ -99,6 +99,18 @@ it('reports a deployed service with its owner, source and revision', async () =>
   );
 });
 
+it('moves the time of the check in the fleet’s table, though nothing else changes', async () => {
+  await synced('quiet');
+  const checkedAt = async () =>
+    (await portal.call('developer', 'GET', 'fleet?search=quiet')).body.items[0]
+      .checkedAt;
+  // The first scans may still find something new to store.
+  for (let scans = 0; scans < 3; scans++) {
+    const before = await checkedAt();
+    await waitFor(async () => expect((await checkedAt()) > before).toBe(true));
+  }
+});
+
 it('follows a finding from the edit to its undoing, under one id', async () => {
   await synced('edited');
   portal.signals.length = 0;
