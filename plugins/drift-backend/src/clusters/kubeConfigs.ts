@@ -1,6 +1,7 @@
 import { type Cluster, KubeConfig, type User } from '@kubernetes/client-node';
 import { stat } from 'node:fs/promises';
 import { isDeepStrictEqual } from 'node:util';
+import { cached } from '../cached';
 
 /** Asked at each request, so that credentials can rotate. An error that it throws is shown on the card. */
 export interface KubeConfigSource {
@@ -82,19 +83,4 @@ function reloaded(load: (kubeConfig: KubeConfig) => void): KubeConfigSource {
     load(kubeConfig);
     return kubeConfig;
   });
-}
-
-/** Keeps a value for a while. A failure is not kept. */
-export function cached<T>(
-  lifetimeMs: number,
-  load: () => Promise<T>,
-): () => Promise<T> {
-  let entry: { value: Promise<T>; until: number } | undefined;
-  return () => {
-    if (!entry || entry.until <= Date.now()) {
-      entry = { value: load(), until: Date.now() + lifetimeMs };
-      entry.value.catch(() => (entry = undefined));
-    }
-    return entry.value;
-  };
 }

@@ -5,12 +5,8 @@ import type {
   AuthenticationStrategy,
   ClusterDetails,
 } from '@backstage/plugin-kubernetes-node';
-import {
-  type KubeConfigSource,
-  cached,
-  fromOwnPod,
-  withUser,
-} from './kubeConfigs';
+import { cached } from '../cached';
+import { type KubeConfigSource, fromOwnPod, withUser } from './kubeConfigs';
 import type { PortalClusters } from './kubernetesModule';
 
 // Well below the shortest life of a token that the strategies hand out.

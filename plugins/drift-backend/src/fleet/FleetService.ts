@@ -8,6 +8,7 @@ import {
   driftStatusReadPermission,
 } from 'backstage-plugin-drift-common';
 import { listingOf } from '../access/Listings';
+import { cached } from '../cached';
 import type { Core } from '../Core';
 import type { Listing } from '../database/entities';
 import { passes } from '../status/requests';
@@ -41,7 +42,14 @@ const findingsOf = (members: FleetMember[]) =>
 
 /** Each answer counts only the entities that the caller may see. */
 export class FleetService {
-  constructor(private readonly core: Core) {}
+  /** Every service in the catalog. That is a long read, so it is as old as a scan may be. */
+  private readonly readServices;
+
+  constructor(private readonly core: Core) {
+    this.readServices = cached(core.settings.scanIntervalMs, () =>
+      listServices(core),
+    );
+  }
 
   async table(
     credentials: BackstageCredentials,
@@ -98,27 +106,12 @@ export class FleetService {
     credentials: BackstageCredentials,
     query: SelectionQuery,
   ): Promise<Coverage> {
-    const { catalog, fleet, settings } = this.core;
-    const [{ items }, members, isWanted] = await Promise.all([
-      catalog.getEntities(
-        {
-          filter: { kind: 'component', 'spec.type': settings.serviceTypes },
-          fields: ['kind', 'metadata.namespace', 'metadata.name', 'relations'],
-        },
-        { credentials },
-      ),
-      fleet.read(),
+    const [all, members, isWanted] = await Promise.all([
+      this.readServices(),
+      this.core.fleet.read(),
       this.listingFilter(credentials, query),
     ]);
-    const services = await this.visible(
-      credentials,
-      items
-        .map(entity => ({
-          entityRef: stringifyEntityRef(entity),
-          ...listingOf(entity),
-        }))
-        .filter(isWanted),
-    );
+    const services = await this.visible(credentials, all.filter(isWanted));
     const checked = new Set(
       members
         .filter(({ targets }) =>
@@ -128,8 +121,7 @@ export class FleetService {
     );
     const unchecked = services
       .filter(({ entityRef }) => !checked.has(entityRef))
-      .map(({ entityRef, owners }) => ({ entityRef, owner: owners[0] }))
-      .sort((a, b) => (a.entityRef < b.entityRef ? -1 : 1));
+      .map(({ entityRef, owners }) => ({ entityRef, owner: owners[0] }));
     return {
       ...pageOf(unchecked, query),
       services: services.length,
@@ -179,6 +171,22 @@ export class FleetService {
       driftStatusReadPermission,
     );
   }
+}
+
+async function listServices({ auth, catalog, settings }: Core) {
+  const { items } = await catalog.getEntities(
+    {
+      filter: { kind: 'component', 'spec.type': settings.serviceTypes },
+      fields: ['kind', 'metadata.namespace', 'metadata.name', 'relations'],
+    },
+    { credentials: await auth.getOwnServiceCredentials() },
+  );
+  return items
+    .map(entity => ({
+      entityRef: stringifyEntityRef(entity),
+      ...listingOf(entity),
+    }))
+    .sort((a, b) => (a.entityRef < b.entityRef ? -1 : 1));
 }
 
 /** The member with only its targets in the wanted environments and clusters, if it has any. */
