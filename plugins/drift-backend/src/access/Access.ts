@@ -123,15 +123,30 @@ export class Access {
     items: Item[],
     permission: ResourcePermission,
   ): Promise<Item[]> {
-    const entityRefs = items.map(({ entityRef }) => entityRef);
-    const [readsAll, allowed] = await Promise.all([
-      this.readsWholeCatalog(credentials),
-      this.policy.allowedOf(credentials, entityRefs, permission),
-    ]);
-    const shown = readsAll ? allowed : await this.shownTo(credentials, allowed);
-    if (shown.length === items.length) return items;
-    const kept = new Set(shown);
+    if (await this.seesAll(credentials, permission)) return items;
+    const allowed = await this.policy.allowedOf(
+      credentials,
+      items.map(({ entityRef }) => entityRef),
+      permission,
+    );
+    const kept = new Set(
+      (await this.readsWholeCatalog(credentials))
+        ? allowed
+        : await this.shownTo(credentials, allowed),
+    );
     return items.filter(({ entityRef }) => kept.has(entityRef));
+  }
+
+  /** Whether the caller has a permission on every entity, without conditions. */
+  async seesAll(
+    credentials: BackstageCredentials,
+    permission: ResourcePermission,
+  ): Promise<boolean> {
+    const [readsAll, { result }] = await Promise.all([
+      this.readsWholeCatalog(credentials),
+      this.policy.decide(credentials, permission),
+    ]);
+    return readsAll && result === AuthorizeResult.ALLOW;
   }
 
   async caller(credentials: BackstageCredentials): Promise<Caller> {

@@ -1,7 +1,8 @@
 import type { Actor, JournalEntry } from 'backstage-plugin-drift-common';
 import { messageOf } from 'backstage-plugin-drift-engine';
 import type { Core } from '../Core';
-import { type JournalFilter, readJournal } from '../database/journal';
+import { readJournal } from '../database/journal';
+import type { JournalFilter } from '../database/journalFilter';
 import { DAY_MS, MINUTE_MS, shift } from '../durations';
 import { groupBy } from '../groupBy';
 import { Job } from '../scanning/Job';

@@ -24,15 +24,15 @@ interface Row {
 
 const entities = (knex: Knex) => knex<Row>('entities');
 
-/** Every entity that Drift has ever stored something for, or those named. */
+/** Every entity that Drift has ever stored something for, or those named, or those that have left the catalog. */
 export async function readEntities(
   knex: Knex,
-  entityRefs?: string[],
+  only?: string[] | 'unlisted',
 ): Promise<StoredEntity[]> {
   const query = entities(knex).whereNot({ entity_ref: INSTALLATION });
-  const rows = await (entityRefs
-    ? query.whereIn('entity_ref', entityRefs)
-    : query);
+  if (only === 'unlisted') query.whereNull('listing');
+  else if (only) query.whereIn('entity_ref', only);
+  const rows = await query;
   return rows.map(row => ({
     entityRef: row.entity_ref,
 

@@ -7,6 +7,7 @@ import type {
 import type { Knex } from 'knex';
 import type { EntityChange } from './Database';
 import { type HashedFinding, withoutHash } from './findings';
+import { type JournalFilter, filteredQueries } from './journalFilter';
 
 export interface JournalRow {
   id: number | string;
@@ -39,17 +40,6 @@ export type NewEntry = Omit<JournalDetails, 'findings'> & {
   /** Default: now. */
   at?: string;
 };
-
-export interface JournalFilter {
-  ids?: string[];
-  entityRefs?: string[];
-  teams?: string[];
-  people?: string[];
-  types?: string[];
-  findingId?: string;
-  from?: string;
-  to?: string;
-}
 
 /** Also puts the entry in the outbox. Gives its id. */
 export async function appendToJournal(
@@ -93,49 +83,15 @@ export async function readJournal(
     .orderBy('id', 'desc')
     .limit(limit + 1);
   if (cursor) query.where('id', '<', Number(cursor));
-  applyFilter(knex, query, filter);
-  const rows = await query;
+  const found = await Promise.all(filteredQueries(knex, query, filter));
+  const rows = [
+    ...new Map(found.flat().map(row => [row.id, row])).values(),
+  ].sort((a, b) => Number(b.id) - Number(a.id));
   const items = rows.slice(0, limit).map(fromRow);
   return {
     items,
     nextCursor: rows.length > limit ? items.at(-1)?.id : undefined,
   };
-}
-
-function applyFilter(
-  knex: Knex,
-  query: Knex.QueryBuilder,
-  { ids, entityRefs, teams, people, types, findingId, from, to }: JournalFilter,
-): void {
-  if (ids) query.whereIn('id', ids);
-  if (entityRefs) query.whereIn('entity_ref', entityRefs);
-  if (types) query.whereIn('type', types);
-  if (findingId)
-    query.where(either => {
-      either.where({ finding_id: findingId });
-      // An entry about several findings has their ids only in its details. An id holds no wildcard.
-      if (/^[\da-f]+$/.test(findingId))
-        either.orWhere(both =>
-          both
-            .whereNull('finding_id')
-            .where('details', 'like', `%"id":"${findingId}"%`),
-        );
-    });
-  if (from) query.where('at', '>=', from);
-  if (to) query.where('at', '<=', to);
-  if (people)
-    query.where(either =>
-      either.whereIn('journal.actor', people).orWhereIn('person', people),
-    );
-  if (teams) {
-    // An entry that recorded no owner goes by the entity's present one.
-    const owned = knex('entities').select('entity_ref').whereIn('owner', teams);
-    query.where(either =>
-      either
-        .whereIn('owner', teams)
-        .orWhere(both => both.whereNull('owner').whereIn('entity_ref', owned)),
-    );
-  }
 }
 
 function fromRow(

@@ -135,6 +135,41 @@ onEachDatabase(connect => {
     ]);
   });
 
+  it('pages through the entries of a person and a team, each once, however they match', async () => {
+    await knex.migrate.latest();
+    const [shop, lead] = ['group:default/shop', 'user:default/team-lead'];
+    await knex('entities').insert(FIRST_RELEASE.entities);
+    await writeListing(knex, WEB, { owners: [shop] });
+    const wanted = [];
+    for (const owner of [shop, null, 'group:default/former'])
+      for (const actor of [lead, null])
+        for (const person of [lead, 'user:default/developer']) {
+          const [{ id }] = await knex('journal')
+            .insert({ ...FIRST_RELEASE.journal, owner, actor })
+            .returning('id');
+          await knex('attributions').insert({
+            entry_id: id,
+            person,
+            actor: '{}',
+          });
+          if (
+            owner !== 'group:default/former' &&
+            [actor, person].includes(lead)
+          )
+            wanted.unshift(String(id));
+        }
+
+    const filter = { teams: [shop], people: [lead], findingId: finding.id };
+    const pages = [];
+    let cursor;
+    do {
+      const page = await readJournal(knex, filter, { cursor, limit: 2 });
+      pages.push(page.items.map(({ id }) => id));
+      cursor = page.nextCursor;
+    } while (cursor);
+    expect(pages).toEqual([0, 2, 4].map(at => wanted.slice(at, at + 2)));
+  });
+
   it("keeps a day's last sample, and leaves out the days without one", async () => {
     await knex.migrate.latest();
     const web = count => ({

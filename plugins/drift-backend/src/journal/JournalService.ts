@@ -11,7 +11,8 @@ import { isAmong } from '../access/Access';
 import type { Core } from '../Core';
 import { INSTALLATION } from '../database/Database';
 import { type StoredEntity, readEntities } from '../database/entities';
-import { type JournalFilter, readJournal } from '../database/journal';
+import { readJournal } from '../database/journal';
+import type { JournalFilter } from '../database/journalFilter';
 import { expireAllDue } from '../exceptions/closing';
 import { type UserCredentials, actorOf } from '../http/callers';
 import { withUndoOffers } from '../writes/undoOffers';
@@ -81,7 +82,9 @@ export class JournalService {
     // A page that shows an exception as expired must find that in the journal too.
     await expireAllDue(database);
     return {
-      entityRefs: entityRef ? [entityRef] : await this.readable(credentials),
+      ...(entityRef
+        ? { entityRefs: [entityRef] }
+        : await this.readable(credentials)),
       teams: team && (await access.directory.withSubTeams(team)),
       people: person?.flatMap(spellingsOf),
       types: type,
@@ -106,21 +109,28 @@ export class JournalService {
     }
   }
 
-  private async readable(credentials: BackstageCredentials): Promise<string[]> {
-    const { access, database } = this.core;
-    const stored = await readEntities(database.knex);
-    const [listed, archived] = await Promise.all([
-      access.visible(
-        credentials,
-        stored.filter(({ listing }) => listing),
-        driftJournalReadPermission,
-      ),
-      this.archived(
-        credentials,
-        stored.filter(({ listing }) => !listing),
+  private async readable(
+    credentials: BackstageCredentials,
+  ): Promise<Pick<JournalFilter, 'entityRefs' | 'orListed'>> {
+    const {
+      access,
+      database: { knex },
+    } = this.core;
+    const [orListed, archived] = await Promise.all([
+      access.seesAll(credentials, driftJournalReadPermission),
+      readEntities(knex, 'unlisted').then(gone =>
+        this.archived(credentials, gone),
       ),
     ]);
-    return [...listed.map(({ entityRef }) => entityRef), ...archived];
+    if (orListed) return { entityRefs: archived, orListed };
+    const listed = await access.visible(
+      credentials,
+      (await readEntities(knex)).filter(({ listing }) => listing),
+      driftJournalReadPermission,
+    );
+    return {
+      entityRefs: [...listed.map(({ entityRef }) => entityRef), ...archived],
+    };
   }
 
   /** What no entity guards any longer is for its last owner, the admins and the auditors. */
@@ -129,13 +139,14 @@ export class JournalService {
     candidates: StoredEntity[],
   ): Promise<string[]> {
     const { access, settings } = this.core;
-    if (!(await access.policy.has(credentials, driftJournalArchivePermission)))
-      return [];
     const caller = await access.caller(credentials);
     const readsAll = caller.isAdmin || isAmong(caller, settings.auditors);
     const entityRefs = candidates
       .filter(({ owner = '' }) => readsAll || isAmong(caller, [owner]))
       .map(({ entityRef }) => entityRef);
+    if (!readsAll && !entityRefs.length) return [];
+    if (!(await access.policy.has(credentials, driftJournalArchivePermission)))
+      return [];
     const present = new Set(await access.inCatalog(entityRefs));
     const gone = entityRefs.filter(entityRef => !present.has(entityRef));
     return readsAll ? [INSTALLATION, ...gone] : gone;
