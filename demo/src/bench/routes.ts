@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Bench } from './Bench';
-import { type Fleet, USERS, nameOf } from './Fleet';
+import { type Fleet, USERS, nameOf, namespaceOf } from './Fleet';
 import { ms, percentile, report, timed } from './measuring';
 
 const CLIENTS = USERS.length;
@@ -45,8 +45,11 @@ export async function measureRoutes(
   { size }: Fleet,
 ): Promise<void> {
   await bench.sql(`
-    insert into journal (at, type, entity_ref, details)
-    select at, type, 'component:default/service-' || n % ${size}, details
+    insert into journal (at, type, entity_ref, owner, actor, finding_id, details)
+    select at, type, 'component:default/service-' || n % ${size},
+      'group:default/team-' || n % ${size} / 10,
+      case when n % 7 = 0 then 'user:default/developer-' || n % ${CLIENTS} end,
+      left(md5((n % 50000)::text), 24), details
     from generate_series(1, ${JOURNAL_ROWS}) n, (select * from journal limit 1) sample;
     analyze`);
   await bench.settle();
@@ -58,6 +61,15 @@ export async function measureRoutes(
       `drift/journal?limit=20&entityRef=${nameOf((turn * 7) % size)}`,
     '/drift table': () => 'drift/fleet?limit=20',
     '/drift highlights': () => 'drift/fleet/highlights',
+    '/drift filters': () => 'drift/fleet/facets',
+    '/drift unmanaged objects': () => 'drift/fleet/unmanaged?limit=20',
+    '/drift coverage': () => 'drift/fleet/coverage?limit=20',
+    '/drift inbox counts': () => 'drift/exceptions/counts',
+    '/drift journal': () => 'drift/journal?limit=20',
+    '/drift journal of a team': (turn: number) =>
+      `drift/journal?limit=20&team=${namespaceOf((turn * 7) % size)}`,
+    '/drift journal of a person without entries': () =>
+      'drift/journal?limit=20&person=auditor',
   };
   const catalog = (turn: number) => `catalog/entities/by-name/${service(turn)}`;
   for (const pathAt of [catalog, ...Object.values(routes)])
