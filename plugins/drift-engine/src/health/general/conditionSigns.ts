@@ -16,7 +16,7 @@ const ESSENTIAL =
 
 /** Steps that an object passes long before it works, and news of other versions. */
 const NOT_A_GOAL =
-  /(Created|Initialized|Requested|Scheduled|Started|Submitted|Validated|(Update|Upgrade)s?Available)$/;
+  /(Created|Initialized|Registered|Requested|Scheduled|Started|Submitted|Validated|(Update|Upgrade)s?Available)$/;
 
 /** Some controllers set a goal to true as they start on it. */
 const UNDER_WAY =
@@ -31,6 +31,8 @@ function meaningOfType(type: string): Meaning | undefined {
 function whyUnmet({ reason, message, severity }: Condition): Verdict {
   const meaning = meaningOf(reason);
   if (meaning === 'failure' || severity === 'Error') return 'failed';
+  // The reason may still name the step in which it failed.
+  if (/^(error|failed)\b/i.test(message)) return 'failed';
   if (meaning === 'pause') return 'paused';
   if (meaning === 'work' || severity === 'Info') return 'working';
   const told = meaningOf(message);

@@ -4,11 +4,9 @@ import { conditionsIn } from '../conditions';
 import { conditionSigns } from './conditionSigns';
 import { findShortfalls } from './shortfalls';
 import type { Sign } from './signs';
-import { isUneasy, meaningOf, wordsOf } from './vocabulary';
+import { isOfOtherTime, isUneasy, meaningOf, wordsOf } from './vocabulary';
 
 const DEEPEST = 5;
-/** These tell of the past, of a wish or of a limit, not of the present. */
-const OTHER_TIME = /^(desired|max|prev|target)|[hH]istory|Time(stamp)?$/;
 const STATE_WORDS = [
   'condition',
   'health',
@@ -22,7 +20,10 @@ const GOALS = [
   'applied',
   'available',
   'connected',
+  'compliant',
   'healthy',
+  'pass',
+  'passed',
   'ready',
   'succeeded',
   'success',
@@ -48,7 +49,8 @@ function isTroubling(key: string, value: Json | undefined): boolean {
   if (GOALS.includes(last)) return /^false$/i.test(value);
   if (last === 'message') return meaningOf(value) === 'failure';
   const isBad = ['failure', 'absence'].includes(meaningOf(value) ?? '');
-  if (STATE_WORDS.includes(last)) return isBad || isUneasy(value);
+  if (STATE_WORDS.includes(last))
+    return isBad || isUneasy(value) || /^(pending|waiting)$/i.test(value);
   const isState = ONE_WORD.test(value) ? isBad : FAULTS.test(value);
   return isState && !/^(kind|level|name|policy|type)$/.test(last);
 }
@@ -66,7 +68,7 @@ function findDoubts(
   );
   const troubles = Object.entries(holder).flatMap(([key, value]) => {
     const field = [...path, key];
-    if (OTHER_TIME.test(key)) return [];
+    if (isOfOtherTime(key)) return [];
     if (key === 'conditions') {
       // The object's own conditions and the Gateway API's lists are weighed elsewhere.
       const isWeighed =

@@ -5,7 +5,9 @@ import type { Sign, Verdict } from './signs';
 import { meaningOf } from './vocabulary';
 
 const ERROR_FIELDS = [
+  'errMsg',
   'error',
+  'errorDescription',
   'errorMessage',
   'errorReason',
   'errors',
@@ -19,6 +21,8 @@ const FLAGS: Record<string, [Verdict, Verdict?]> = {
   available: ['good', 'working'],
   failed: ['failed'],
   healthy: ['good', 'unmet'],
+  pass: ['good', 'unmet'],
+  passed: ['good', 'unmet'],
   paused: ['paused'],
   ready: ['good', 'working'],
   readyToUse: ['good', 'working'],
@@ -31,6 +35,8 @@ const REPLICA_COUNTS = {
   updatedReplicas: 'updated',
   readyReplicas: 'ready',
   availableReplicas: 'available',
+  updatedNumberScheduled: 'updated',
+  numberReady: 'ready',
 };
 
 function errorSigns(status: Json | undefined): Sign[] {
@@ -80,7 +86,8 @@ function flagSigns(status: Json | undefined): Sign[] {
 function replicaSigns(live: Manifest): Sign[] {
   const wanted =
     getNumber(live, 'spec', 'replicas') ??
-    getNumber(live, 'status', 'replicas');
+    getNumber(live, 'status', 'replicas') ??
+    getNumber(live, 'status', 'desiredNumberScheduled');
   return Object.entries(REPLICA_COUNTS).flatMap(([key, state]): Sign | [] => {
     const count = getNumber(live, 'status', key);
     if (wanted === undefined || count === undefined) return [];

@@ -28,10 +28,13 @@ function nameOf(part: Json): string {
 
 function signsOf(live: Manifest, part: Json): Sign[] {
   const conditions = conditionsIn(part);
-  const message = 'Waiting for its controller';
-  return conditions.length > 0
-    ? conditionSigns(live, conditions)
-    : [{ verdict: 'working', weight: 'detail', message }];
+  const signs = conditionSigns(live, conditions);
+  if (signs.length > 0) return signs;
+  const [verdict, message] =
+    conditions.length > 0
+      ? (['doubtful', 'No condition says that it is accepted'] as const)
+      : (['working', 'Waiting for its controller'] as const);
+  return [{ verdict, weight: 'detail', message }];
 }
 
 /** Controllers may leave the entry of a parent that the spec has since dropped. */

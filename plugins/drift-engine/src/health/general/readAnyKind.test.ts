@@ -19,6 +19,7 @@ it.each([
   ['Progressing', 'Ready=False Reconciling=True'],
   ['Progressing', 'Available=True Progressing=True/ReplicaSetUpdated'],
   ['Progressing', 'Complete=False'],
+  ['Unknown', 'Registered=True'],
   ['Suspended', 'Ready=True Synced=False/ReconcilePaused'],
   ['Degraded', 'Ready=False'],
   ['Degraded', 'NotReady=True'],
@@ -80,6 +81,28 @@ it.each([
     'Unknown: status.failedZones is not empty',
     { phase: 'Ready', failedZones: ['b'] },
   ],
+  ['Degraded: status.pass is false', { state: 'Completed', pass: false }],
+  ['Degraded: no such host', { errMsg: 'no such host' }],
+  ['Degraded: status.state is LimitReached', { state: 'LimitReached' }],
+  ['Degraded: status.compliant is NonCompliant', { compliant: 'NonCompliant' }],
+  ['Healthy: status.state is AtLatestKnown', { state: 'AtLatestKnown' }],
+  [
+    'Progressing: 1 of 2 replicas are ready',
+    { desiredNumberScheduled: 2, numberReady: 1 },
+  ],
+  [
+    'Healthy: status.phase is Done: 3 pods succeeded, 0 pods failed',
+    { phase: 'Done', message: '3 pods succeeded, 0 pods failed' },
+  ],
+  ['Unknown: 10 pods failed', { phase: 'Done', message: '10 pods failed' }],
+  [
+    'Unknown: status.gates.phase is pending',
+    { phase: 'Ready', gates: [{ phase: 'pending' }] },
+  ],
+  [
+    'Healthy: status.phase is Running',
+    { phase: 'Running', phaseTimestamps: [{ phase: 'Pending' }] },
+  ],
 ])('says "%s"', (expected, status) => {
   expect(widget(status)).toBe(expected);
 });
@@ -89,6 +112,57 @@ it('quotes the reason and message of the condition at fault', () => {
   expect(widget({ conditions: [fault] })).toBe(
     'Degraded: Ready is False (LoginFailed): bad token',
   );
+});
+
+it('believes an error in the message over a step in the reason', () => {
+  const fault = condition('Ready=False/Migrating', {
+    message: 'Error: bad checksum',
+  });
+  expect(widget({ conditions: [fault] })).toMatch(/^Degraded/);
+});
+
+it.each([
+  [
+    'example.com/rollout-state',
+    'failed',
+    'Unknown: The label example.com/rollout-state is failed',
+  ],
+  ['example.com/status', 'healthy', 'Healthy: status.phase is Ready'],
+  ['example.com/queue', 'failed-orders', 'Healthy: status.phase is Ready'],
+])('reads the label %s=%s', (key, value, expected) => {
+  const metadata = { labels: { [key]: value } };
+  expect(widget({ phase: 'Ready' }, { metadata })).toBe(expected);
+});
+
+describe('a status that only wraps its parts', () => {
+  const admitted = conditions('Admitted=True');
+
+  it.each([
+    ['Healthy: status.routers: Admitted', { routers: [admitted, admitted] }],
+    [
+      'Degraded: status.routers: Admitted is False',
+      { routers: [admitted, conditions('Admitted=False')] },
+    ],
+    [
+      'Degraded: status.reports.east.state is Rejected',
+      { reports: { east: { state: 'Rejected' } } },
+    ],
+    [
+      'Progressing: status.run.status is waiting',
+      { run: { status: 'waiting' } },
+    ],
+  ])('says "%s"', (expected, status) => {
+    expect(widget(status)).toBe(expected);
+  });
+
+  it.each([
+    { routers: [admitted, { host: 'silent' }] },
+    { certificate: { state: 'Ready' }, server: { host: 'silent' } },
+    { lastOperation: { state: 'Succeeded' } },
+    { history: [{ phase: 'Succeeded' }] },
+  ])('takes no part of %j for the whole', status => {
+    expect(widget(status)).toMatch(/^Unknown/);
+  });
 });
 
 it('takes the newest of repeated conditions, in any order', () => {
@@ -105,6 +179,7 @@ it('reads Running as unfinished for a one-off task', () => {
 
 it.each([
   { spec: { suspend: true } },
+  { spec: { updateStrategy: { rollingUpdate: { paused: true } } } },
   { metadata: { annotations: { 'crossplane.io/paused': 'true' } } },
 ])('is suspended by %j', fields => {
   expect(widget({ phase: 'Ready' }, fields)).toMatch(/^Suspended/);
@@ -157,6 +232,12 @@ describe('the Gateway API', () => {
   it('names the parent that refuses a route', () => {
     expect(route(accepted, parent('outer', 'Accepted=False'))).toBe(
       'Degraded: Parent outer: Accepted is False',
+    );
+  });
+
+  it('doubts a parent that has not said whether it accepts', () => {
+    expect(route(accepted, parent('outer', 'Purple=True'))).toMatch(
+      /^Unknown: Parent outer/,
     );
   });
 

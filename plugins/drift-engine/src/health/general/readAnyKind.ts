@@ -6,22 +6,28 @@ import { conditionDoubts } from './conditionDoubts';
 import { conditionSigns } from './conditionSigns';
 import { doubtSigns } from './doubtSigns';
 import { fieldSigns } from './fieldSigns';
+import { labelDoubts } from './labelDoubts';
 import { partSigns } from './partSigns';
 import { weighSigns } from './signs';
 import { stateSigns } from './stateSigns';
 import { readSuspension } from './suspension';
+import { wrappedSigns } from './wrappedSigns';
 
 /** Reads a status by the conventions that most operators share. */
 export function readAnyKind(live: Manifest): Health {
+  const own = [
+    ...conditionSigns(live, conditionsOf(live)),
+    ...partSigns(live),
+    ...stateSigns(live),
+    ...fieldSigns(live),
+  ];
   const health =
     readSuspension(live) ??
     weighSigns([
-      ...conditionSigns(live, conditionsOf(live)),
-      ...partSigns(live),
-      ...stateSigns(live),
-      ...fieldSigns(live),
+      ...(own.length > 0 ? own : wrappedSigns(live)),
       ...doubtSigns(live),
       ...conditionDoubts(conditionsOf(live)),
+      ...labelDoubts(live),
     ]) ??
     unknown('The status has no condition, phase or state with a known meaning');
   // Many controllers advance observedGeneration only on success, and none while paused.

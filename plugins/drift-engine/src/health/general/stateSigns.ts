@@ -2,12 +2,15 @@ import { get, getString, isMap, type Json } from '../../model/json';
 import type { Manifest } from '../../model/manifest';
 import { explanationIn, withDetail } from '../fields';
 import type { Sign, Verdict } from './signs';
-import { isOneOffTask, meaningOf, type Meaning } from './vocabulary';
+import {
+  isOfOtherTime,
+  isOneOffTask,
+  meaningOf,
+  type Meaning,
+} from './vocabulary';
 
-const SUMMARY_FIELD = /^(phase|state|status|health)$/;
+const SUMMARY_FIELD = /^(compliant|health|phase|state|status)$/;
 const PART_FIELD = /[a-z](Phase|State|Status|Health)$/;
-/** These tell of the past or of a wish, not of the present. */
-const OTHER_TIME = /^(desired|previous|prev|target)[A-Z]/;
 
 const VERDICTS: Record<Meaning, Verdict> = {
   failure: 'failed',
@@ -26,7 +29,7 @@ function judge(word: string, kind: string): Verdict | undefined {
   return meaning && VERDICTS[meaning];
 }
 
-function signsIn(
+export function stateSignsIn(
   holder: Json | undefined,
   path: string[],
   kind: string,
@@ -34,9 +37,10 @@ function signsIn(
   const entries = Object.entries(isMap(holder) ? holder : {});
   return entries.flatMap(([key, value]): Sign | Sign[] => {
     const isState = SUMMARY_FIELD.test(key) || PART_FIELD.test(key);
-    if (!isState || OTHER_TIME.test(key)) return [];
+    if (!isState || isOfOtherTime(key)) return [];
     const field = [...path, key];
-    if (isMap(value)) return path.length < 2 ? signsIn(value, field, kind) : [];
+    if (isMap(value))
+      return path.length < 2 ? stateSignsIn(value, field, kind) : [];
     if (typeof value !== 'string' || !value) return [];
     const isSummary = field.every(name => SUMMARY_FIELD.test(name));
     const verdict = judge(value, kind);
@@ -55,6 +59,6 @@ function signsIn(
 export function stateSigns(live: Manifest): Sign[] {
   const word = getString(live, 'status');
   return word
-    ? signsIn({ status: word }, [], live.kind)
-    : signsIn(get(live, 'status'), ['status'], live.kind);
+    ? stateSignsIn({ status: word }, [], live.kind)
+    : stateSignsIn(get(live, 'status'), ['status'], live.kind);
 }

@@ -34,9 +34,9 @@ const ABSENCE = wordSet(`
 
 const SUCCESS = wordSet(`
   accepted active admitted applied approved attached available bound complete
-  completed configured connected created current deployed done enabled enforced
-  established exists finished good green healthy initialized installed issued
-  live normal ok online operational passed programmed provisioned published
+  completed compliant configured connected created current deployed done enabled
+  enforced established exists finished good green healthy initialized installed
+  issued latest live normal ok online operational passed programmed provisioned published
   reachable ready reconciled registered resolved running satisfied serving
   stable succeed succeeded success successful successfully synced synchronized
   up updated valid validated verified working
@@ -92,7 +92,10 @@ function isFailure(word: string, index: number, words: string[]): boolean {
 
 /** The gravest meaning among the words, so that `UpgradeFailed` is a failure. */
 export function meaningOf(text: string): Meaning | undefined {
-  const words = wordsOf(text);
+  // "0 pods failed" tells of no failure.
+  const words = wordsOf(
+    text.replace(/(?<![\w./-])0 (\w+ )?(errors?|failed|failures?)\b/gi, ''),
+  );
   const phrase = words.join(' ');
   const has = (set: Set<string>) => words.some(word => set.has(word));
   const failures = words.flatMap((word, index) =>
@@ -101,7 +104,8 @@ export function meaningOf(text: string): Meaning | undefined {
   if (failures.some(index => !NEGATIONS.has(words[index - 1])))
     return 'failure';
   if (failures.length > 0) return 'success';
-  if (/\b(not found|cannot|could not)\b/.test(phrase)) return 'failure';
+  if (/\b(not (allowed|found)|cannot|could not|limit reached)\b/.test(phrase))
+    return 'failure';
   if (has(WAITS) && !has(NEGATIONS)) return 'work';
   if (/\b(dependenc\w+ not ready|not yet)\b/.test(phrase)) return 'work';
   if (has(NEGATIONS)) return has(SUCCESS) ? 'absence' : undefined;
@@ -110,6 +114,11 @@ export function meaningOf(text: string): Meaning | undefined {
   if (OUTCOMES.has(words.at(-1) ?? '')) return 'success';
   if (words.some(isWork)) return 'work';
   return has(SUCCESS) || /\bin sync\b/.test(phrase) ? 'success' : undefined;
+}
+
+/** Such a field tells of the past, of a wish or of a limit, not of the present. */
+export function isOfOtherTime(field: string): boolean {
+  return /^(desired|max|prev|target)|[hH]istory|Time(stamps?)?$/.test(field);
 }
 
 /** For these kinds Running means unfinished, where for a service it means well. */
