@@ -8,7 +8,11 @@ import { isOfOtherTime } from './vocabulary';
 
 const DEEPEST = 3;
 
-function signsOfPart(live: Manifest, part: Json, path: string[]): Sign[] {
+function signsOfPart(
+  live: Manifest,
+  part: Json | undefined,
+  path: string[],
+): Sign[] {
   const where = path.join('.');
   const own = [
     ...conditionSigns(live, conditionsIn(part)).map(sign => ({
