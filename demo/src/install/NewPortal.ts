@@ -35,18 +35,12 @@ export class NewPortal {
         ),
         CHECKOUT,
       );
-    this.edit('.yarnrc.yml', text =>
-      text.replace(/npmPreapprovedPackages:\n.*\n/, ''),
+    this.addResolutions(blockWith('install.md', 'plugin-signals-backend'));
+    this.addResolutions(
+      gitUrl
+        ? blockWith('install.md', '#workspace=').replaceAll(EXAMPLE_URL, gitUrl)
+        : blockWith('install.md', '.tgz'),
     );
-    const block = blockWith('install.md', gitUrl ? '#workspace=' : '.tgz');
-    const { resolutions } = JSON.parse(
-      `{${block.replaceAll(EXAMPLE_URL, gitUrl ?? '')}}`,
-    );
-    this.edit('package.json', text => {
-      const manifest = JSON.parse(text);
-      Object.assign(manifest.resolutions, resolutions);
-      return JSON.stringify(manifest, null, 2);
-    });
     await shell(
       blockWith('install.md', 'yarn workspace backend add'),
       this.folder,
@@ -58,6 +52,14 @@ export class NewPortal {
     );
     if (this.isLegacy) this.addToLegacyApp();
     await shell('yarn tsc\nyarn workspace app build', this.folder);
+  }
+
+  private addResolutions(block: string): void {
+    this.edit('package.json', text => {
+      const manifest = JSON.parse(text);
+      Object.assign(manifest.resolutions, JSON.parse(`{${block}}`).resolutions);
+      return JSON.stringify(manifest, null, 2);
+    });
   }
 
   private addToLegacyApp(): void {

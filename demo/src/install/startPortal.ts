@@ -7,7 +7,27 @@ import {
 } from 'drift-testbed';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import { blockWith } from './manual';
+
+function untilReady(backend: Daemon, baseUrl: string): Promise<void> {
+  return waitFor(
+    async () => {
+      const { ok } = await fetch(`${baseUrl}/.backstage/health/v1/readiness`);
+      if (!ok) throw new Error('The portal did not start');
+    },
+    {
+      timeoutMs: 180_000,
+      abortIf() {
+        backend.assertRunning();
+        // In development, the process lives on after a plugin has failed.
+        const log = stripVTControlCharacters(backend.log());
+        const failure = /Plugin '.*?' startup failed.*?(?= type=|$)/m.exec(log);
+        if (failure) throw new Error(failure[0]);
+      },
+    },
+  );
+}
 
 export async function startPortal(
   folder: string,
@@ -81,12 +101,6 @@ export async function startPortal(
       env: { NODE_ENV: 'development' },
     },
   );
-  await waitFor(
-    () => {
-      if (!backend.log().includes('Plugin initialization complete'))
-        throw new Error('The portal did not start');
-    },
-    { timeoutMs: 180_000, abortIf: () => backend.assertRunning() },
-  );
+  await untilReady(backend, baseUrl);
   return baseUrl;
 }
