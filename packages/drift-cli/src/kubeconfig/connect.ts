@@ -1,6 +1,7 @@
 import { KubeConfig } from '@kubernetes/client-node';
 import { ClusterClient } from 'backstage-plugin-drift-engine';
-import { type Fields, isRecord, readBytes } from '../readYamlFile';
+import { readBytes } from '../readBytes';
+import { type Fields, isRecord } from '../readYamlFile';
 import { runExecPlugin } from './execPlugin';
 import { type MergedKubeconfig, mergeKubeconfigs } from './merge';
 

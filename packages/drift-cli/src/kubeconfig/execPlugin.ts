@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
-import { type Fields, isRecord, readBytes } from '../readYamlFile';
+import { readBytes } from '../readBytes';
+import { type Fields, isRecord } from '../readYamlFile';
 
 interface ExecConfig {
   apiVersion?: string;

@@ -18,7 +18,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
 import { Readable } from 'node:stream';
 import type { ReadableStream } from 'node:stream/web';
-import { readBytes } from '../readYamlFile';
+import { readBytes } from '../readBytes';
 
 /** A folder as a path in the Git work tree around it, or else in the whole disk. */
 export function localTree(folder: string): { tree: Tree; path: string } {

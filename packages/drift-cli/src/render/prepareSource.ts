@@ -15,7 +15,7 @@ import {
 import { statSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { readSource } from '../readSource';
-import { readBytes } from '../readYamlFile';
+import { readBytes } from '../readBytes';
 import { localHost, localTree } from './localHost';
 
 export interface SourceFlags {

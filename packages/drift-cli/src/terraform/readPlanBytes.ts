@@ -1,5 +1,6 @@
 import { REPORT_LIMITS } from 'backstage-plugin-drift-engine';
 import { createReadStream } from 'node:fs';
+import { unreadable } from '../readBytes';
 
 /** Stops just past the size limit, where the engine refuses the plan. */
 export async function readPlanBytes(path: string): Promise<Buffer> {
@@ -14,12 +15,7 @@ export async function readPlanBytes(path: string): Promise<Buffer> {
       if (size > REPORT_LIMITS.planBytes) break;
     }
   } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
-    throw new Error(
-      code === 'ENOENT'
-        ? `${path} does not exist`
-        : `Cannot read ${path} (${code})`,
-    );
+    throw unreadable(path, error);
   }
   return Buffer.concat(chunks);
 }
