@@ -3,7 +3,7 @@ import { parseArgs } from 'node:util';
 
 export const CHECKOUT = resolve(require.resolve('../package.json'), '../..');
 
-export interface Options {
+interface Options {
   /** 0 takes any free port. */
   port: number;
   fresh: boolean;

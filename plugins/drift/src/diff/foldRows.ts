@@ -5,7 +5,7 @@ const CONTEXT_ROWS = 3;
 const MIN_FOLDED_ROWS = 3;
 
 /** `start` is the index of the row, or of the first hidden one. */
-export type DisplayRow = { start: number } & (
+type DisplayRow = { start: number } & (
   { row: DiffRow } | { hiddenCount: number }
 );
 

@@ -2,7 +2,7 @@ const MAX_CONTEXT_LENGTH = 200;
 const MAX_TEXT_LENGTH = 1000;
 
 /** A line as it is shown, around the part that differs from the other side. */
-export interface HighlightedLine {
+interface HighlightedLine {
   before: string;
   difference: string;
   after: string;

@@ -2,7 +2,7 @@ const TIMEOUT_MS = 8_000;
 /** Keeps a storm of signals from becoming a storm of requests. */
 const BURST_GAP_MS = 200;
 
-export interface PollerOptions<Value> {
+interface PollerOptions<Value> {
   load(signal: AbortSignal): Promise<Value>;
   onValue(value: Value): void;
   onError(error: unknown): void;

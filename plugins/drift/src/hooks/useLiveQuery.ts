@@ -4,7 +4,7 @@ import { type Poller, startPoller } from './poller';
 
 const POLL_INTERVAL_MS = 10_000;
 
-export interface Query<Value> {
+interface Query<Value> {
   load(signal: AbortSignal): Promise<Value>;
   /** Milliseconds until the value is expected to change by itself. */
   changesIn?(value: Value): number;
