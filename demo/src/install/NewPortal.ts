@@ -4,19 +4,15 @@ import { CHECKOUT } from '../options';
 import { blockWith, EXAMPLE_URL } from './manual';
 import { shell } from './shell';
 
-const CREATE_APP = '@backstage/create-app@0.9.2';
-
 /** An app from Backstage's template, outside the checkout. */
 export class NewPortal {
   static async create(parent: string, isLegacy: boolean): Promise<NewPortal> {
     const flags = isLegacy ? ' --legacy' : '';
-    await shell(
-      `npx --yes ${CREATE_APP} --path portal --skip-install${flags}`,
-      parent,
-      {
-        BACKSTAGE_APP_NAME: 'portal',
-      },
-    );
+    const create = blockWith('install.md', 'create-app').trim();
+    await shell(`${create} --path portal --skip-install${flags}`, parent, {
+      BACKSTAGE_APP_NAME: 'portal',
+      npm_config_yes: 'true',
+    });
     return new NewPortal(join(parent, 'portal'), isLegacy);
   }
 

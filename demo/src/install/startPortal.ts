@@ -36,7 +36,6 @@ export async function startPortal(
   const { cluster, postgres, token } = parts;
   const [port] = await freePorts(0);
   const baseUrl = `http://127.0.0.1:${port}`;
-  const own = { name: 'main', url: cluster.url, caData: cluster.caData() };
   const configs = [
     JSON.stringify({
       app: { baseUrl },
@@ -59,22 +58,8 @@ export async function startPortal(
           },
         ],
       },
-      kubernetes: {
-        serviceLocatorMethod: { type: 'multiTenant' },
-        clusterLocatorMethods: [
-          {
-            type: 'config',
-            clusters: [
-              {
-                ...own,
-                authProvider: 'serviceAccount',
-                serviceAccountToken: token,
-              },
-            ],
-          },
-        ],
-      },
     }),
+    blockWith('install.md', 'clusterLocatorMethods'),
     blockWith('install.md', 'entity-card:drift/status'),
     blockWith('install.md', 'scopes:'),
     JSON.stringify({ drift: { admins: ['user:development/guest'] } }),
@@ -98,7 +83,12 @@ export async function startPortal(
     join(folder, 'backend.log'),
     {
       cwd: join(folder, 'portal/packages/backend'),
-      env: { NODE_ENV: 'development' },
+      env: {
+        NODE_ENV: 'development',
+        CLUSTER_URL: cluster.url,
+        CLUSTER_CA: cluster.caData(),
+        CLUSTER_TOKEN: token,
+      },
     },
   );
   await untilReady(backend, baseUrl);
