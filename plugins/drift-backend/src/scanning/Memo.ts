@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { RenderHost } from 'backstage-plugin-drift-engine';
+import { SharedSlots } from '../SharedSlots';
 import { Footprint } from './Footprint';
 import { RenderSlot } from './RenderSlot';
 
@@ -8,6 +9,8 @@ import { RenderSlot } from './RenderSlot';
 const UNPINNED_LIFETIME_MS = 10 * 60_000;
 const SLOW_FAILURE_MS = 10_000;
 const EXACT_VERSION = /^v?\d+\.\d+\.\d+([-+][\w.+-]*)?$/;
+
+const pulls = new SharedSlots();
 
 export interface Host extends RenderHost {
   /** Checks the scopes without downloading. */
@@ -97,6 +100,8 @@ function tracking(host: Host, entry: Entry, slot: RenderSlot): RenderHost {
       if (!EXACT_VERSION.test(version ?? '')) unpin();
       return track(asked => asked.chartAccess(repository, version));
     },
+    schedulePull: (repository, pull) =>
+      slot.waitAside(pulls.run(repository, pull)),
     async download(url) {
       unpin();
       await track(async asked => asked.authorizeDownload(url));

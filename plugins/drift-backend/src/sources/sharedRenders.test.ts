@@ -289,11 +289,11 @@ describe('a slow repository delays no other', () => {
   };
   afterEach(recover);
 
-  async function expectAnotherToLoad() {
+  async function expectAnotherToLoad(stalled = 1) {
     await waitFor(() => expect(held).not.toEqual([]));
     const { url } = await createRepository();
     expect((await atPath(url, 'web')()).values).toBe('first');
-    expect(held.filter(response => !response.destroyed)).toHaveLength(1);
+    expect(held.filter(response => !response.destroyed)).toHaveLength(stalled);
   }
 
   it('when many renders have their base in it, and they go on once it is back', async () => {
@@ -311,6 +311,19 @@ describe('a slow repository delays no other', () => {
     await waiting;
     repositories.refresh();
     expect((await loads[0]()).values).toBe('first');
+  });
+
+  it('when many renders pull a chart from it', async () => {
+    const charts = { name: 'charts', url: `${host.url}/charts.git` };
+    stall(charts);
+    const source = { chart: 'web', targetRevision: '1.0.0' };
+    const waiting = Promise.allSettled(
+      Array.from({ length: MORE_THAN_SLOTS }, () => argo(charts.url, source)()),
+    );
+    await waitFor(() => expect(held).toHaveLength(4));
+    await expectAnotherToLoad(4);
+    recover();
+    await waiting;
   });
 
   it('when it is asked again after each of many pushes', async () => {

@@ -43,5 +43,7 @@ export interface RenderHost {
     repository: string,
     version: string | undefined,
   ): Promise<ChartAccess>;
+  /** Runs a chart's download, for a host that limits how much runs at once. */
+  schedulePull?<T>(repository: string, pull: () => Promise<T>): Promise<T>;
   capabilities(): Promise<Capabilities>;
 }

@@ -1,7 +1,7 @@
 import { mkdir, mkdtemp, readFile, readdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { SourceError } from '../../model/errors';
-import type { RenderHost } from '../host';
+import type { ChartAccess, RenderHost } from '../host';
 import { runTool } from '../runTool';
 
 /** @public */
@@ -13,12 +13,13 @@ export interface RemoteChart {
   version?: string;
 }
 
-/** Downloads a chart's archive with the real helm. Credentials stay off its command line. */
+/** Downloads a chart's archive with the real helm. */
 export async function pullChart(
-  { repository, name, version }: RemoteChart,
+  chart: RemoteChart,
   host: RenderHost,
   parent: string,
 ): Promise<Buffer> {
+  const { repository, name, version } = chart;
   if (!/^(https?|oci):\/\//.test(repository)) {
     throw new SourceError(
       `Chart ${name}: the repository must be an http(s):// or oci:// URL; aliases and plugins are not supported`,
@@ -26,12 +27,17 @@ export async function pullChart(
   }
   if (!/^\w[\w.-]*(\/\w[\w.-]*)*$/.test(name))
     throw new SourceError(`${JSON.stringify(name)} is not a chart's name`);
-  const {
-    username = '',
-    password,
-    plainHttp,
-    caFile,
-  } = await host.chartAccess(repository, version);
+  const access = await host.chartAccess(repository, version);
+  const pull = () => download(chart, access, parent);
+  return host.schedulePull?.(repository, pull) ?? pull();
+}
+
+/** Credentials stay off helm's command line. */
+async function download(
+  { repository, name, version }: RemoteChart,
+  { username = '', password, plainHttp, caFile }: ChartAccess,
+  parent: string,
+): Promise<Buffer> {
   const scratch = await mkdtemp(join(parent, 'pull-'));
   const helm = (args: string[], input?: string) =>
     runTool('helm', [...(caFile ? [`--ca-file=${caFile}`] : []), ...args], {
