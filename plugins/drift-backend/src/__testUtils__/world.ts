@@ -79,6 +79,7 @@ export async function startWorld(clusterOptions = {}) {
     git,
     folder,
     clusterConfig,
+    mainCluster: main,
     /** Backend config for a database that outlasts a portal. */
     databaseOnDisk: {
       database: {

@@ -65,6 +65,14 @@ export class Database {
     });
   }
 
+  /** Held until the transaction ends. SQLite runs one transaction at a time anyway. */
+  async lock(tx: Knex.Transaction, name: string): Promise<void> {
+    if (this.isPostgres)
+      await tx.raw('select pg_advisory_xact_lock(hashtext(?))', [
+        `drift ${name}`,
+      ]);
+  }
+
   /** Hears of the changes that this process announces. */
   onChange(listener: (entityRef: string) => void): void {
     this.listeners.push(listener);

@@ -94,10 +94,12 @@ export async function healTarget(
 
 /** Under the entity's lock, so that a pause, an approval or another replica's heal of a moment ago counts. */
 async function requireStillDue(
-  { settings }: Core,
+  { database, settings }: Core,
   { tx, entityRef }: EntityChange,
   findings: FindingSituation[],
 ): Promise<void> {
+  // The total budget counts the heals of other entities too.
+  await database.lock(tx, 'heal budget');
   const situation = await readSituation(tx, settings, entityRef);
   const policy = await HealPolicy.read(tx, settings.selfHeal, situation);
   for (const { id, liveHash } of findings) {

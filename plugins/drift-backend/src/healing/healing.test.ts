@@ -1,4 +1,5 @@
-import { waitFor } from 'drift-testbed';
+import { startFaultProxy, waitFor } from 'drift-testbed';
+import { readFileSync } from 'node:fs';
 import { startPortal } from '../__testUtils__/portal';
 import { HOUR_MS, inMs } from '../__testUtils__/requests';
 import { manifests, startWorld } from '../__testUtils__/world';
@@ -14,10 +15,11 @@ jest.setTimeout(120_000);
 
 let world;
 let portal;
+let proxy;
 const started = [];
 
 const config = drift => ({
-  ...world.config(),
+  ...world.config({ ...world.mainCluster, name: 'slow', url: proxy.url }),
   drift: {
     writes: WRITES,
     scopes: [writeScope({ namespaces: ['*'] })],
@@ -81,6 +83,10 @@ async function afterATurn() {
 beforeAll(async () => {
   world = await startWorld();
   await allowWrites(world);
+  proxy = await startFaultProxy(
+    world.cluster.url,
+    readFileSync(world.cluster.caFile),
+  );
   portal = await startPortal(config({}));
 });
 
@@ -89,6 +95,7 @@ afterEach(() => Promise.all(started.splice(0).map(portal.unregister)));
 
 afterAll(async () => {
   await portal?.stop();
+  await proxy?.stop();
   await world?.stop();
 });
 
@@ -274,6 +281,54 @@ it('does not write a value that admission would rewrite', async () => {
     findings: [{ live: 'blue', ...because('its own value again') }],
   });
   await healed('admitted', 1);
+});
+
+it('heals in one cluster while many heals wait for another', async () => {
+  const names = ['slow-a', 'slow-b', 'slow-c', 'slow-d', 'quick'];
+  const text =
+    'apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata: {colour: red}';
+  const send = (verb, documents) =>
+    world.cluster.kubectl([verb, '-f', '-'], documents.join('\n---\n'));
+  const inside = name => text.replace('name: a', `name: a, namespace: ${name}`);
+  const paint = namespaces =>
+    send(
+      'replace',
+      namespaces.map(name => inside(name).replace('red', 'blue')),
+    );
+  const targets = names.map(name => ({
+    name,
+    namespace: name,
+    cluster: name === 'quick' ? 'main' : 'slow',
+    path: './k8s',
+  }));
+  await commit('spread', text);
+  await send('apply', [
+    ...names.map(
+      name => `apiVersion: v1\nkind: Namespace\nmetadata: {name: ${name}}`,
+    ),
+    ...names.map(inside),
+  ]);
+  started.push('spread');
+  await portal.register(
+    world.entity('spread', {
+      'drift/path': undefined,
+      'drift/targets': JSON.stringify(targets),
+    }),
+  );
+  await portal.until('spread', { sync: 'Synced' });
+
+  const held = [];
+  proxy.intercept = ({ url }, response) =>
+    url.includes('/namespaces/slow-') && held.push(response) > 0;
+  await paint(names.slice(0, -1));
+  await waitFor(() => expect(held).toHaveLength(4));
+  await paint(['quick']);
+  await healed('spread', 1);
+  expect(held.map(response => response.destroyed)).toEqual(
+    Array(4).fill(false),
+  );
+  held.forEach(response => response.destroy());
+  proxy.intercept = undefined;
 });
 
 it('waits, and says why, if the cluster refuses a heal that passed its dry run', async () => {

@@ -1,23 +1,29 @@
-import limitConcurrency from 'p-limit';
 import type { Core } from '../Core';
 import { INSTALLATION } from '../database/Database';
 import { MINUTE_MS } from '../durations';
+import { Errands } from '../Errands';
 import { FailureLog } from '../scanning/FailureLog';
 import { Job } from '../scanning/Job';
+import { SharedSlots } from '../SharedSlots';
 import { UnprocessableError, WritesStoppedError } from '../writes/errors';
-import { type FindingSituation, readSituation } from '../writes/situation';
+import {
+  type FindingSituation,
+  type TargetSituation,
+  readSituation,
+} from '../writes/situation';
 import { giveUp } from './giveUp';
 import { HealPolicy } from './HealPolicy';
 import { healTarget, hold } from './healTarget';
 
-const PARALLEL_HEALS = 4;
+const WHILE_HEALING_MS = 1000;
 
 /** Looks at an entity whenever it changes or is checked, and again when a finding falls due. */
 export function startHealing(core: Core): void {
   const { database, logger, settings } = core;
   if (!settings.selfHeal.rules.some(({ mode }) => mode === 'heal')) return;
   const failures = new FailureLog(logger, 'heal a target');
-  const throttle = limitConcurrency(PARALLEL_HEALS);
+  const heals = new Errands(error => failures.log(error));
+  const slotsByCluster = new Map<string, SharedSlots>();
   const jobs = new Map<string, Job>();
   const timers = new Map<string, NodeJS.Timeout>();
   let stopped = false;
@@ -48,7 +54,19 @@ export function startHealing(core: Core): void {
     await hold(core, due, message, MINUTE_MS);
   }
 
+  function heal(target: TargetSituation, due: FindingSituation[]) {
+    const { cluster = '', source } = target;
+    const slots = slotsByCluster.get(cluster) ?? new SharedSlots();
+    slotsByCluster.set(cluster, slots);
+    return slots
+      .run(source?.repository ?? '', async () => {
+        if (!stopped) await healTarget(core, target, due);
+      })
+      .catch(error => backOff(due, error));
+  }
+
   async function look(entityRef: string): Promise<void> {
+    const busy = heals.keys();
     const policy = await database.snapshot(async tx => {
       const situation = await readSituation(tx, settings, entityRef);
       if (!situation.findings.length) return undefined;
@@ -58,6 +76,11 @@ export function startHealing(core: Core): void {
     const { targets, findings, now } = policy.situation;
     const waits: number[] = [];
     for (const target of targets) {
+      const key = `${entityRef} ${target.name}`;
+      if (busy.has(key)) {
+        waits.push(WHILE_HEALING_MS);
+        continue;
+      }
       const due: FindingSituation[] = [];
       for (const finding of findings) {
         const verdict = finding.target === target.name && policy.judge(finding);
@@ -69,9 +92,7 @@ export function startHealing(core: Core): void {
       if (!due.length) continue;
       // What has to wait for its namespace or kind gets another turn.
       waits.push(settings.selfHeal.delayMs);
-      await throttle(() => healTarget(core, target, due)).catch(error =>
-        backOff(due, error),
-      );
+      heals.start(key, () => heal(target, due));
     }
     if (waits.length) wakeIn(entityRef, Math.min(...waits));
   }
@@ -85,5 +106,6 @@ export function startHealing(core: Core): void {
     failures.mute();
     timers.forEach(clearTimeout);
     await Promise.all([...jobs.values()].map(job => job.idle()));
+    await heals.idle();
   });
 }
