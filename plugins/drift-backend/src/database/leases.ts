@@ -1,5 +1,7 @@
 import type { Knex } from 'knex';
 
+export const LEASE_MS = 15_000;
+
 export interface Lease {
   name: string;
   holder: string;

@@ -8,8 +8,10 @@ import {
 } from 'backstage-plugin-drift-engine';
 import { isDeepStrictEqual } from 'node:util';
 import type { Core } from '../Core';
+import type { Fence } from '../database/Database';
 import { type StoredException, readExceptions } from '../database/exceptions';
 import { appendToJournal } from '../database/journal';
+import { LeaseLostError } from '../database/leases';
 import {
   type PushedPause,
   deletePushedPause,
@@ -19,6 +21,8 @@ import {
 } from '../database/pushedPauses';
 import { readSwitch } from '../database/writes';
 import { shift } from '../durations';
+import { Errands } from '../Errands';
+import { FailureLog } from '../scanning/FailureLog';
 import { describeStop } from '../writes/errors';
 import { type TargetSituation, readSituation } from '../writes/situation';
 import { WriteGrant } from '../writes/WriteGrant';
@@ -52,9 +56,20 @@ const isPaused = (object: DeployerObject, pause: PushedPause) =>
  * written, and each run starts from the database, so a crash at any point loses nothing.
  */
 export class PauseKeeper {
-  constructor(private readonly core: Core) {}
+  private readonly errands: Errands;
 
+  /** It serves for as long as this replica keeps the lease `fence`. */
+  constructor(
+    private readonly core: Core,
+    readonly fence: Fence,
+  ) {
+    const failures = new FailureLog(core.logger, 'follow a pause');
+    this.errands = new Errands(error => failures.log(error));
+  }
+
+  /** Starts what is due, and waits for no cluster. */
   async reconcile(): Promise<void> {
+    const busy = this.errands.keys();
     const { knex } = this.core.database;
     const now = new Date().toISOString();
     const inForce = (
@@ -67,10 +82,15 @@ export class PauseKeeper {
       ([key, { exceptionId }]) =>
         !wanted.has(key) && !inForce.some(({ id }) => id === exceptionId),
     );
-    await Promise.all([
-      ...[...wanted].map(([key, one]) => this.follow(one, pushed.get(key))),
-      ...ended.map(([, pause]) => this.follow(undefined, pause)),
-    ]);
+    for (const [key] of [...wanted, ...ended])
+      if (!busy.has(key))
+        this.errands.start(key, () =>
+          this.follow(wanted.get(key), pushed.get(key)),
+        );
+  }
+
+  idle(): Promise<void> {
+    return this.errands.idle();
   }
 
   private async readWanted(
@@ -111,6 +131,7 @@ export class PauseKeeper {
       if (wanted) await this.keep(pause, wanted, isNew);
       else await this.withdraw(pause);
     } catch (error) {
+      if (error instanceof LeaseLostError) return;
       const reason = messageOf(error);
       const last = error instanceof CannotWrite && stored?.obstacle?.waitMs;
       const waitMs = last ? Math.min(2 * last, LONGEST_WAIT_MS) : FIRST_WAIT_MS;
@@ -183,7 +204,7 @@ export class PauseKeeper {
       isPaused(object, pause)
     )
       await this.set(pause, object, original.value, DRIFT_ITSELF);
-    await deletePushedPause(database.knex, pause);
+    await database.transaction(tx => deletePushedPause(tx, pause), this.fence);
   }
 
   private async set(
@@ -207,6 +228,7 @@ export class PauseKeeper {
         cluster: address.cluster,
         type: value === paused ? 'write.paused' : 'write.resumed',
         refusal: grant.toPause(pause.namespaces),
+        fence: this.fence,
       },
       object.patching(nest(path, value)),
     );
@@ -215,23 +237,30 @@ export class PauseKeeper {
   /** An exception that has ended shows no enforcement, so only the journal can say this. */
   private async recordStuck(pause: PushedPause, reason: string) {
     const { entityRef, target, exceptionId, address } = pause;
-    await this.core.database.change(entityRef, change =>
-      appendToJournal(change, {
-        type: 'write.failed',
-        actor: DRIFT_ITSELF,
-        target,
-        exceptionId,
-        findings: [],
-        comment: `The pause has ended, but ${formatResource(address)} is still paused. ${reason}`,
-      }),
+    await this.core.database.change(
+      entityRef,
+      change =>
+        appendToJournal(change, {
+          type: 'write.failed',
+          actor: DRIFT_ITSELF,
+          target,
+          exceptionId,
+          findings: [],
+          comment: `The pause has ended, but ${formatResource(address)} is still paused. ${reason}`,
+        }),
+      this.fence,
     );
   }
 
   private store(pause: PushedPause): Promise<void> {
-    return this.core.database.change(pause.entityRef, async change => {
-      await writePushedPause(change.tx, pause);
-      change.announce();
-    });
+    return this.core.database.change(
+      pause.entityRef,
+      async change => {
+        await writePushedPause(change.tx, pause);
+        change.announce();
+      },
+      this.fence,
+    );
   }
 }
 

@@ -17,11 +17,13 @@ const syncBody = z.strictObject({
 });
 
 export async function startDeployers(core: Core): Promise<express.Router> {
-  const keeper = new PauseKeeper(core);
+  let keeper: PauseKeeper | undefined;
   // Argo CD heals within seconds, so a break-glass must reach it as fast.
-  await scheduleChore(core, 'push-pauses', { seconds: 2 }, () =>
-    keeper.reconcile(),
-  );
+  await scheduleChore(core, 'push-pauses', { seconds: 2 }, (_signal, fence) => {
+    if (keeper?.fence !== fence) keeper = new PauseKeeper(core, fence);
+    return keeper.reconcile();
+  });
+  core.lifecycle.addShutdownHook(() => keeper?.idle());
 
   return Router().post(
     `${ENTITY_ROUTE}/sync`,

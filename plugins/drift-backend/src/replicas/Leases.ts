@@ -2,8 +2,10 @@ import type { LoggerService } from '@backstage/backend-plugin-api';
 import { messageOf } from 'backstage-plugin-drift-engine';
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import type { Database, Fence } from '../database/Database';
 import {
+  LEASE_MS,
   deleteLapsedLeases,
   readLiveLeases,
   releaseLeases,
@@ -11,12 +13,13 @@ import {
   takeLease,
 } from '../database/leases';
 import { shift } from '../durations';
+import { Deal } from './Deal';
 
-const LEASE_MS = 15_000;
 const RENEWAL_MS = 2000;
 /** For periodic work, and for the targets that name no known cluster. */
 const CHORES = 'chores';
 const REPLICA = 'replica ';
+const CLUSTER = 'cluster ';
 const UNSHARED: Fence = { name: 'unshared' };
 
 /** Shares the clusters out among the replicas on one PostgreSQL. On SQLite there is one, which has them all. */
@@ -28,6 +31,9 @@ export class Leases {
   private readonly stopping = new AbortController();
   private held = new Map<string, Fence>();
   private heldUntil = '';
+  /** The names of all leases in force at the last renewal, whoever holds them. */
+  private taken = new Set<string>();
+  private deal = new Deal(this.id, [], []);
   private running?: Promise<void>;
 
   constructor(
@@ -40,8 +46,11 @@ export class Leases {
 
   /** Undefined if another replica watches it. The same object for as long as the lease is kept. */
   ofCluster(cluster: string | undefined): Fence | undefined {
-    const isKnown = cluster && this.services.clusters.names.includes(cluster);
-    return this.fence(isKnown ? `cluster ${cluster}` : CHORES);
+    const isKnown =
+      cluster &&
+      (this.services.clusters.names.includes(cluster) ||
+        this.taken.has(CLUSTER + cluster));
+    return this.fence(isKnown ? CLUSTER + cluster : CHORES);
   }
 
   /** For what each replica writes alike. It ends when the others have given this one up. */
@@ -49,11 +58,12 @@ export class Leases {
     return this.fence(REPLICA + this.id);
   }
 
-  get hasChores(): boolean {
+  get ofChores(): Fence | undefined {
     const isCurrent = this.heldUntil > new Date().toISOString();
-    return !this.isShared || (isCurrent && this.held.has(CHORES));
+    return isCurrent || !this.isShared ? this.fence(CHORES) : undefined;
   }
 
+  /** Hears when a lease of any replica begins or ends. */
   onChange(listener: () => void): void {
     this.listeners.push(listener);
   }
@@ -111,10 +121,13 @@ export class Leases {
     const replicas = [
       ...new Set([holder, ...live.map(lease => lease.holder)]),
     ].sort();
-    const work = [...clusters.names].sort().map(name => `cluster ${name}`);
-    const wanted = [...work, CHORES].filter(
-      (_, index) => replicas[index % replicas.length] === holder,
-    );
+    const work = [
+      ...[...clusters.names].sort().map(name => CLUSTER + name),
+      CHORES,
+    ];
+    const taken = new Set(live.map(({ name }) => name));
+    this.deal = this.deal.among(replicas, work);
+    const wanted = this.deal.share(taken, now);
 
     const held = new Map<string, Fence>();
     for (const name of [REPLICA + holder, ...wanted]) {
@@ -128,21 +141,24 @@ export class Leases {
     const isChanged =
       held.size !== this.held.size ||
       [...held].some(([name, fence]) => this.held.get(name) !== fence);
+    held.forEach((_fence, name) => taken.add(name));
+    const hasMoved = isChanged || !isDeepStrictEqual(taken, this.taken);
+    this.taken = taken;
     this.held = held;
     this.heldUntil = until;
     this.hasPeers = replicas.length > 1;
-    if (isChanged) this.announce();
+    if (isChanged) this.logHeld();
+    if (hasMoved) this.listeners.forEach(listener => listener());
     for (const { name } of kept.filter(lease => !held.has(lease.name)))
       await releaseLeases(knex, { name, holder });
   }
 
-  private announce(): void {
+  private logHeld(): void {
     const work = [...this.held.keys()].filter(
       name => !name.startsWith(REPLICA),
     );
     this.services.logger.info(
       `This replica now has: ${work.join(', ') || 'no lease'}`,
     );
-    this.listeners.forEach(listener => listener());
   }
 }

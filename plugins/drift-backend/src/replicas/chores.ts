@@ -1,5 +1,6 @@
 import type { SchedulerServiceTaskScheduleDefinition } from '@backstage/backend-plugin-api';
 import type { Core } from '../Core';
+import type { Fence } from '../database/Database';
 
 /**
  * Frequent work for one replica at a time. It goes by a lease, since a global task that dies with its
@@ -9,13 +10,16 @@ export function scheduleChore(
   { leases, scheduler }: Pick<Core, 'leases' | 'scheduler'>,
   id: string,
   frequency: SchedulerServiceTaskScheduleDefinition['frequency'],
-  work: (signal: AbortSignal) => Promise<void>,
+  work: (signal: AbortSignal, fence: Fence) => Promise<void>,
 ): Promise<void> {
   return scheduler.scheduleTask({
     id,
     frequency,
     scope: 'local',
     timeout: { minutes: 2 },
-    fn: (signal: AbortSignal) => (leases.hasChores ? work(signal) : undefined),
+    fn: (signal: AbortSignal) => {
+      const fence = leases.ofChores;
+      return fence && work(signal, fence);
+    },
   });
 }

@@ -14,7 +14,7 @@ import {
 import type { Knex } from 'knex';
 import { randomUUID } from 'node:crypto';
 import type { Clusters } from '../clusters/Clusters';
-import type { Database, EntityChange } from '../database/Database';
+import type { Database, EntityChange, Fence } from '../database/Database';
 import type { HashedFinding } from '../database/findings';
 import { appendToJournal } from '../database/journal';
 import {
@@ -50,6 +50,7 @@ export type Order = Omit<
   findings?: HashedFinding[];
   /** Runs in the transaction that records the write, and may throw to call it off. */
   guard?(change: EntityChange): Promise<void>;
+  fence?: Fence;
 };
 
 export async function requireWritesAllowed(knex: Knex): Promise<void> {
@@ -96,19 +97,23 @@ export class Writer {
     send: () => Promise<Sent>,
   ): Promise<string> {
     const { database, snapshots } = this.services;
-    const { refusal, guard, findings = [], ...rest } = order;
+    const { refusal, guard, fence, findings = [], ...rest } = order;
     if (refusal) throw new OutsideScopeError(refusal);
     const id = randomUUID();
-    const write = await database.change(order.entityRef, async change => {
-      await requireWritesAllowed(change.tx);
-      await guard?.(change);
-      const findingIds = findings.map(finding => finding.id);
-      const stored = { ...rest, id, findingIds, at: change.now };
-      const started = { ...stored, state: 'started' as const };
-      const sealed = snapshots.seal(id, { ...snapshot, findings });
-      await storeWrite(change, started, sealed);
-      return started;
-    });
+    const write = await database.change(
+      order.entityRef,
+      async change => {
+        await requireWritesAllowed(change.tx);
+        await guard?.(change);
+        const findingIds = findings.map(finding => finding.id);
+        const stored = { ...rest, id, findingIds, at: change.now };
+        const started = { ...stored, state: 'started' as const };
+        const sealed = snapshots.seal(id, { ...snapshot, findings });
+        await storeWrite(change, started, sealed);
+        return started;
+      },
+      fence,
+    );
     let sent: Sent;
     try {
       // A replica that was frozen must not act on what it checked before.
@@ -137,8 +142,11 @@ export class Writer {
   async recover(startedBefore: string): Promise<void> {
     const { database } = this.services;
     const filter = { state: 'started' as const, before: startedBefore };
-    for (const write of await readWrites(database.knex, filter))
-      await this.settle(write).catch(error => this.warn(write, error));
+    await Promise.all(
+      (await readWrites(database.knex, filter)).map(write =>
+        this.settle(write).catch(error => this.warn(write, error)),
+      ),
+    );
   }
 
   private async settle(write: StoredWrite): Promise<void> {
