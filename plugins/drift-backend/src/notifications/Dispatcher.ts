@@ -33,6 +33,8 @@ interface Batch {
   newest: string;
 }
 
+class TakenError extends Error {}
+
 const notices = (knex: Knex) => knex<Notice>('notices');
 
 /** Turns the outbox into deliveries. Each step is one transaction, so a restart loses and repeats nothing. */
@@ -176,18 +178,19 @@ export class Dispatcher {
     entryIds: string[],
     work: (tx: Knex.Transaction) => Promise<void>,
   ): Promise<boolean> {
-    let isOurs = false;
-    await this.knex.transaction(
-      async tx => {
+    try {
+      await this.core.database.transaction(async tx => {
         const counts = await inBatches(entryIds, async ids => [
           await tx(table).whereIn('entry_id', ids).delete(),
         ]);
-        isOurs =
-          counts.reduce((sum, count) => sum + count, 0) === entryIds.length;
-        await (isOurs ? work(tx) : tx.rollback());
-      },
-      { doNotRejectOnRollback: true },
-    );
-    return isOurs;
+        if (counts.reduce((sum, count) => sum + count, 0) < entryIds.length)
+          throw new TakenError();
+        await work(tx);
+      });
+      return true;
+    } catch (error) {
+      if (error instanceof TakenError) return false;
+      throw error;
+    }
   }
 }

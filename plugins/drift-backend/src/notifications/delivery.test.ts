@@ -95,6 +95,28 @@ onEachDatabase(connect => {
     },
   );
 
+  it('leaves a message as sent if a frozen process wakes to find that its own attempt failed', async () => {
+    await record('heal.stopped', 'Taken over');
+    await round({ isDown: true });
+    const makeDue = () =>
+      knex('deliveries')
+        .whereNotNull('attempt_at')
+        .update({ attempt_at: '2000-01-01T00:00:00.000Z' });
+    await makeDue();
+    const frozen = async () => {
+      await makeDue();
+      await round();
+      throw new Error('The connection was closed');
+    };
+    const { signal } = new AbortController();
+    await sendDue({ knex, logger }, 'notification', frozen, signal);
+    await makeDue();
+    await round();
+    expect(sent.notification).toMatchObject([
+      { payload: { description: 'Taken over' } },
+    ]);
+  });
+
   it('retries a message that could not be sent, and says when it gives up', async () => {
     const unsent = () => knex('deliveries').whereNotNull('attempt_at');
     const past = '2000-01-01T00:00:00.000Z';

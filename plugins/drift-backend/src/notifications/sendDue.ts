@@ -35,7 +35,11 @@ export async function sendDue<Name extends Channel>(
       await send(JSON.parse(content!));
     } catch (error) {
       const waitMs = Math.min(FIRST_RETRY_MS * 2 ** attempts, HOUR_MS);
-      await row().update({ attempt_at: inMs(waitMs) });
+      // If this process was frozen, another may have taken the delivery over.
+      await row()
+        .where({ attempts: attempts + 1 })
+        .whereNotNull('attempt_at')
+        .update({ attempt_at: inMs(waitMs) });
       logger.warn(
         `Will retry the ${channel} ${key} in ${waitMs / 1000} seconds: ${messageOf(error)}`,
       );

@@ -116,14 +116,35 @@ it('reverts, and passes a refresh on, from the replica that does not watch', asy
 
 it('lets a frozen replica do no harm when it wakes', async () => {
   const [watcher, other] = await sharedOut();
+  const { knex, placeOf } = installation;
   const before = (await other.journal('web')).length;
+  const resize = size =>
+    placeOf('shop').kubectl(
+      `patch configmap shop -p {"data":{"size":"${size}"}}`,
+    );
+  const toldOfSize = async () =>
+    JSON.stringify(await other.notifications()).match(/data\.size/g);
+  // It freezes in the transaction that takes this edit's entry from the outbox.
+  expect(watcher.leases()).toContain('chores');
+  const lock = await knex.transaction();
+  await lock.raw('lock table deliveries in share mode');
+  await resize('large');
+  await waitFor(async () =>
+    expect(
+      await knex('pg_stat_activity')
+        .where({ wait_event_type: 'Lock' })
+        .whereLike('query', 'insert into "deliveries"%'),
+    ).not.toEqual([]),
+  );
   watcher.daemon.signal('SIGSTOP');
   try {
+    await lock.rollback();
     // Its watch receives both edits, and it will read them when it wakes.
     await installation.paint('web', 'blue');
     await other.until('web', { findings: [{ live: 'blue' }] });
     await installation.paint('web', 'red');
     await other.until('web', { sync: 'Synced' });
+    await waitFor(async () => expect(await toldOfSize()).toHaveLength(1));
   } finally {
     watcher.daemon.signal('SIGCONT');
   }
@@ -136,6 +157,9 @@ it('lets a frozen replica do no harm when it wakes', async () => {
     { type: 'finding.resolved' },
     { type: 'finding.opened', findings: [{ live: 'black' }] },
   ]);
+  expect(await toldOfSize()).toHaveLength(1);
+  await resize('small');
+  await other.until('shop', { sync: 'Synced' });
 });
 
 it('goes on after kill -9 in the middle of a scan, an approval and a revert', async () => {
@@ -175,10 +199,15 @@ it('goes on after kill -9 in the middle of a scan, an approval and a revert', as
   await watcher.daemon.ended;
   proxies.main.swallows = undefined;
   await lock.rollback();
+  // As it would have left them, had its catalog just been empty.
+  await knex('targets')
+    .where({ entity_ref: 'component:default/worker' })
+    .update({ active: false });
 
   await waitFor(() => expect(other.leases()).toMatch(/main.*second/), {
     timeoutMs: 30_000,
   });
+  await other.until('worker', { sync: 'Synced' });
   await other.until('web', {
     findings: [{ desired: 'app:2.0', cause: 'git-change' }],
   });

@@ -29,7 +29,7 @@ export interface EntityServices extends MonitorServices {
 /** Finds an entity's targets, and keeps a monitor for each whose cluster this replica watches. */
 export class EntityMonitor {
   private hasLooked = false;
-  private lagsLeases = false;
+  private readonly leaseChanges = { heard: 0, followed: 0 };
   private readonly entityRef: string;
   private readonly failures: FailureLog;
   private readonly reader: ObjectReader;
@@ -64,8 +64,12 @@ export class EntityMonitor {
     return this.hasLooked && !this.lagsLeases;
   }
 
+  private get lagsLeases(): boolean {
+    return this.leaseChanges.followed < this.leaseChanges.heard;
+  }
+
   followLeases(): void {
-    this.lagsLeases = true;
+    this.leaseChanges.heard++;
     if (!this.stopped) this.finding.request();
   }
 
@@ -135,7 +139,11 @@ export class EntityMonitor {
     const { entityRef, services, monitors: current } = this;
     const fenceOf = ({ description }: ResolvedTarget) =>
       services.leases.ofCluster(description.cluster);
-    const isNews = !this.hasLooked || !isDeepStrictEqual(targets, this.found);
+    const { heard } = this.leaseChanges;
+    const isNews =
+      !this.hasLooked ||
+      !isDeepStrictEqual(targets, this.found) ||
+      (this.lagsLeases && !(await this.areStored(targets)));
     const kept = current.filter(
       ({ target, fence }) =>
         fence === fenceOf(target) &&
@@ -163,8 +171,20 @@ export class EntityMonitor {
     this.found = targets;
     this.monitors = [...kept, ...added];
     this.hasLooked = true;
-    this.lagsLeases = false;
+    this.leaseChanges.followed = heard;
     added.forEach(monitor => monitor.refresh());
+  }
+
+  /** A replica that has gone may have stored others, such as none while its catalog was empty. */
+  private async areStored(targets: ResolvedTarget[]): Promise<boolean> {
+    const textOf = (
+      list: Array<Pick<ResolvedTarget, 'name' | 'description'>>,
+    ) =>
+      JSON.stringify(list.map(({ name, description }) => [name, description]));
+    const { knex } = this.services.database;
+    return (
+      textOf(await readTargets(knex, [this.entityRef])) === textOf(targets)
+    );
   }
 
   private sourceOf({ description }: ResolvedTarget): DriftSource {
