@@ -23,8 +23,11 @@ export class Namespaces {
   }
 
   /** Until every entity's targets are known, any object may yet turn out to have a source. */
-  refresh(allEntitiesKnown: boolean): void {
-    this.allEntitiesKnown ||= allEntitiesKnown;
+  refresh(entities: Array<{ isSettled: boolean }>): void {
+    // A catalog without any is starting, down or being filled again.
+    this.allEntitiesKnown =
+      entities.length > 0 &&
+      (this.allEntitiesKnown || entities.every(({ isSettled }) => isSettled));
     for (const [key, audit] of this.audits) {
       audit.refresh();
       if (!audit.residents.size) this.audits.delete(key);

@@ -1,3 +1,5 @@
+import { createBackendModule } from '@backstage/backend-plugin-api';
+import { driftSourcesExtensionPoint } from 'backstage-plugin-drift-node';
 import { run, waitFor } from 'drift-testbed';
 import { join } from 'node:path';
 import { EVERYTHING, startPortal } from '../__testUtils__/portal';
@@ -11,13 +13,38 @@ const object = (name, metadata = {}, rest = {}) =>
 
 let world;
 let portal;
+let lateTargets;
+
+const lateSource = createBackendModule({
+  pluginId: 'drift',
+  moduleId: 'late',
+  register: env =>
+    env.registerInit({
+      deps: { sources: driftSourcesExtensionPoint },
+      init: async ({ sources }) =>
+        sources.addSource({
+          type: 'late',
+          annotations: ['example.com/late'],
+          findTargets: () => lateTargets,
+          load: async ({ spec: manifest }) => ({
+            desired: {
+              objects: [{ manifest, origin: 'late' }],
+              skippedFiles: [],
+            },
+          }),
+        }),
+    }),
+});
 
 beforeAll(async () => {
   world = await startWorld();
   const scopes = [
     { ...EVERYTHING, locations: [`url:${world.repositoryUrl}/*`] },
   ];
-  portal = await startPortal({ ...world.config(), drift: { scopes } });
+  portal = await startPortal(
+    { ...world.config(), drift: { scopes } },
+    { features: [lateSource] },
+  );
 });
 
 afterAll(async () => {
@@ -45,6 +72,30 @@ async function neighbour(name, namespace, owner, text = object(name)) {
   await world.cluster.kubectl(['-n', namespace, 'apply', '-f', '-'], text);
   return world.entity(name, { [NAMESPACE]: namespace }, owner);
 }
+
+it('calls nothing unmanaged until a catalog that was empty has named every source', async () => {
+  let release;
+  lateTargets = new Promise(resolve => (release = resolve));
+  const early = await world.deploy('early', {}, object('early'));
+  await create('early', object('late') + object('stray'));
+  await portal.register(
+    early,
+    world.entity('late', {
+      'drift/path': undefined,
+      'example.com/late': 'yes',
+    }),
+  );
+  for (let scan = 0; scan < 3; scan++) {
+    const revision = await world.repository.commit({});
+    await portal.until('early', { targets: [{ revision }] });
+  }
+  const spec = JSON.parse(object('late').slice('---'.length));
+  release({
+    targets: [{ name: 'late', cluster: 'main', namespace: 'early', spec }],
+  });
+  await shows('early', ['unmanaged ConfigMap stray']);
+  expect(await portal.journal('early')).toHaveLength(1);
+});
 
 it('calls an object extraneous once Git drops it, until it is deleted or another source takes it', async () => {
   await portal.register(

@@ -11,7 +11,10 @@ type ScannerServices = EntityServices & {
   auth: AuthService;
   catalog: CatalogService;
   listings: Listings;
+  settings: { scanIntervalMs: number };
 };
+
+const SHORTEST_WAIT_FOR_CATALOG_MS = 5000;
 
 /** Keeps one monitor for each entity whose annotations name a source. */
 export class Scanner {
@@ -62,16 +65,19 @@ export class Scanner {
 
   /** Starts a recheck of every target, and waits for none: a slow one must not delay the others. */
   async scan(): Promise<void> {
+    // Known targets go on while the catalog hangs or is down.
+    const meanwhile = setInterval(
+      () => this.recheckAll(),
+      Math.max(
+        this.services.settings.scanIntervalMs,
+        SHORTEST_WAIT_FOR_CATALOG_MS,
+      ),
+    ).unref();
     try {
       await this.followCatalog();
     } finally {
-      // Known targets go on while the catalog is down.
-      this.services.repositories.refresh();
-      await this.services.clusters.refresh();
-      this.monitors.forEach(monitor => monitor.refresh());
-      this.services.namespaces.refresh(
-        [...this.monitors.values()].every(monitor => monitor.isSettled),
-      );
+      clearInterval(meanwhile);
+      await this.recheckAll();
     }
   }
 
@@ -82,6 +88,15 @@ export class Scanner {
       [...this.monitors.values()].map(monitor => monitor.stop()),
     );
     await this.services.repositories.stop();
+  }
+
+  private async recheckAll(): Promise<void> {
+    const { clusters, namespaces, repositories } = this.services;
+    repositories.refresh();
+    await clusters.refresh();
+    const monitors = [...this.monitors.values()];
+    monitors.forEach(monitor => monitor.refresh());
+    namespaces.refresh(monitors);
   }
 
   private async followCatalog(): Promise<void> {

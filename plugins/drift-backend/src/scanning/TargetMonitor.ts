@@ -3,6 +3,7 @@ import type { Entity } from '@backstage/catalog-model';
 import type { TargetProblem } from 'backstage-plugin-drift-common';
 import {
   type CheckOptions,
+  type Finding,
   LiveCheck,
   ObjectReader,
   type ClusterReport,
@@ -31,6 +32,7 @@ import {
 } from './TargetLoader';
 
 const RETRY_AFTER_MS = 5000;
+const MOST_GLIMPSES = 1000;
 
 /** A check that a scan, a push or a person asked for has been stored. */
 export interface FinishedCheck {
@@ -81,6 +83,8 @@ export class TargetMonitor {
   private inventory?: ClusterReport['inventory'];
   private gitChanges?: GitChanges;
   private recorded?: string;
+  /** Kept until they are stored, as the database may be down. */
+  private glimpses: Finding[] = [];
   private confirmationDue = false;
   private stopped = false;
 
@@ -212,9 +216,11 @@ export class TargetMonitor {
     const { confirmationDue, gitChanges } = this;
     this.confirmationDue = false;
     const text = JSON.stringify(outcome);
-    const fleeting = this.takeFleeting(outcome);
+    const fleeting = this.fleetingBeside(outcome);
     if (text !== this.recorded || fleeting?.length) {
       const observations = { fleeting, trace: this.live?.tracer() };
+      // A commit may go through and still be answered with an error.
+      this.recorded = undefined;
       await services.database.change(
         entityRef,
         change => recordOutcome(change, target.name, outcome, observations),
@@ -225,6 +231,7 @@ export class TargetMonitor {
       const check = { entityRef, name: target.name, worked: !problem };
       await services.confirmations.add(check, this.fence);
     }
+    this.glimpses = [];
     // The database has the causes now. A value that returns later is somebody's edit.
     if (!problem && this.gitChanges === gitChanges) this.gitChanges = undefined;
     const hasFindings = outcome.findings.length > 0;
@@ -241,14 +248,17 @@ export class TargetMonitor {
     };
   }
 
-  private takeFleeting(outcome: Outcome): Observations['fleeting'] {
-    const glimpses = this.live?.takeGlimpses();
+  private fleetingBeside(outcome: Outcome): Observations['fleeting'] {
+    this.glimpses = [
+      ...this.glimpses,
+      ...(this.live?.takeGlimpses() ?? []),
+    ].slice(0, MOST_GLIMPSES);
     if ('problem' in outcome) return undefined;
     const standing = new Set(
       outcome.findings.map(({ id, liveHash }) => id + liveHash),
     );
-    return glimpses
-      ?.map(finding => identify(finding, this.identity))
+    return this.glimpses
+      .map(finding => identify(finding, this.identity))
       .filter(({ id, liveHash }) => !standing.has(id + liveHash));
   }
 

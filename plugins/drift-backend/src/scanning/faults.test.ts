@@ -3,6 +3,7 @@ import { waitFor } from 'drift-testbed';
 import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { startInstallation } from '../__testUtils__/installation';
+import { HOUR_MS, inMs } from '../__testUtils__/requests';
 import { SECRET_VALUE, manifests } from '../__testUtils__/world';
 
 jest.setTimeout(300_000);
@@ -97,8 +98,15 @@ const FAULTS = {
     await edit();
   },
 
-  async catalog(_, edit) {
+  async catalog(name, edit) {
     await edit();
+    const held = [];
+    proxies.catalog.intercept = ({ url }, response) =>
+      url.includes('drift') && held.push(response) > 0;
+    await waitFor(() => expect(held).toHaveLength(1));
+    const revision = await world.repository.commit({});
+    await portal.until(name, { targets: [{ revision }] });
+    held[0].destroy();
     for (const [status, body] of [
       [503, '{}'],
       [200, '[]'],
@@ -118,14 +126,28 @@ const FAULTS = {
     proxies.catalog.intercept = undefined;
   },
 
-  database: (name, edit) =>
-    installation.postgres.restart(async () => {
+  async database(name, edit) {
+    await portal.until('fleeting', { sync: 'Synced' });
+    const complaints = () =>
+      portal.daemon.log().match(/^.*Could not check target.*ECONNREFUSED/gm);
+    await installation.postgres.restart(async () => {
+      await installation.paint('fleeting', 'blue');
       await edit();
+      await installation.paint('fleeting', 'red');
       expect((await portal.status(name)).sync).toBeUndefined();
-    }),
+      await waitFor(() => expect(complaints()).not.toBeNull());
+    });
+    await waitFor(async () =>
+      expect(await portal.journal('fleeting')).toMatchObject([
+        { type: 'finding.opened', findings: [{ live: 'blue' }] },
+        { type: 'finding.resolved' },
+      ]),
+    );
+    expect(complaints()).toHaveLength(1);
+  },
 };
 
-const NAMES = [...Object.keys(FAULTS), 'kinds', 'secretive'];
+const NAMES = [...Object.keys(FAULTS), 'fleeting', 'kinds', 'secretive'];
 
 beforeAll(async () => {
   installation = await startInstallation({
@@ -204,6 +226,13 @@ spec:
   });
 });
 
+it('has kept each finding, and its one record, through all the later faults', async () => {
+  for (const name of Object.keys(FAULTS)) {
+    await portal.until(name, { sync: 'OutOfSync' });
+    expect(await portal.journal(name)).toHaveLength(1);
+  }
+});
+
 it('has told of each edit once, and of nothing else', async () => {
   const named = async () =>
     (await portal.notifications())
@@ -213,7 +242,7 @@ it('has told of each edit once, and of nothing else', async () => {
       );
   await waitFor(async () =>
     expect((await named()).sort()).toEqual(
-      [...Object.keys(FAULTS), 'silent'].sort(),
+      [...Object.keys(FAULTS), 'fleeting', 'silent'].sort(),
     ),
   );
   expect((await portal.notifications()).length).toBeLessThanOrEqual(
@@ -253,9 +282,41 @@ it("lets no Secret's value into an answer, log, notification, export or the data
       'Secret secretive',
     ),
   );
-  for (const action of ['adopt', 'revert'])
-    await portal.call(`findings/${findings[0].id}/${action}`, {});
+  const [{ id }] = findings;
+  const answer = async (status, ...call) => {
+    const response = await portal.call(...call);
+    expect(response).toMatchObject({ status });
+    return response.body;
+  };
+  const exception = await answer(201, 'exceptions', {
+    entityRef: 'component:default/secretive',
+    findingIds: [id],
+    reason: 'Rotated',
+    expiresAt: inMs(HOUR_MS),
+  });
+  for (const step of ['approve', 'revoke'])
+    await answer(200, `exceptions/${exception.id}/${step}`, {}, 'team-lead');
+  expect(await answer(200, `findings/${id}/adopt`, {})).toHaveProperty(
+    'refusal',
+  );
+  await answer(200, `findings/${id}/revert`, { dryRun: true });
+  const { steps } = await answer(200, `findings/${id}/revert`, {});
   await portal.until('secretive', { sync: 'Synced' });
+  await answer(200, `writes/${steps[0].writeId}/undo`, {});
+  await portal.until('secretive', { findingCount: 1 });
+  for (const list of [
+    'entities',
+    'exceptions',
+    'fleet',
+    'fleet/highlights',
+    'journal',
+  ])
+    await answer(200, list);
+  await waitFor(async () =>
+    expect(JSON.stringify(await portal.notifications('team-lead'))).toContain(
+      'Rotated',
+    ),
+  );
   for (const format of ['csv', 'json']) {
     const { body } = await portal.call(`journal/export?format=${format}`);
     expect(JSON.stringify(body)).toContain('data.password');
