@@ -71,6 +71,13 @@ it('gives no share to an entity that the scopes refuse', async () => {
   );
   expect(elsewhere.source).toMatchObject({ path: 'shop' });
   expect([stranger.source, foreign.source]).toEqual([undefined, undefined]);
+  for (const name of refused) {
+    const shown = [await portal.status(name), await portal.journal(name)];
+    expect(shown).toMatchObject([{ findings: [] }, []]);
+    expect(JSON.stringify(shown)).not.toMatch(
+      /Healthy|revision|deployer|common/i,
+    );
+  }
   const { suggestedConfig, ...problem } = stranger.problem;
   expect(suggestedConfig).toContain(world.repositoryUrl);
   expect(JSON.stringify({ ...stranger, problem })).not.toContain(world.git.url);
