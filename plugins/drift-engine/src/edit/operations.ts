@@ -11,7 +11,7 @@ export interface Operation {
 export const isEmpty = (value: Json | undefined) =>
   typeof value === 'object' && !Object.keys(value ?? {}).length;
 
-export function indexIn(list: Json[], step: Step): number {
+function indexIn(list: Json[], step: Step): number {
   return typeof step === 'number'
     ? step
     : list.lastIndexOf(valueAt(list, [step])!);

@@ -16,7 +16,7 @@ const power = (base: number, exponent: number) =>
   BigInt(base) ** BigInt(exponent);
 
 /** The amount in units of 10^`scale`, rounded away from zero as the API server does. */
-export function parseQuantity(text: string, scale = -9): bigint | undefined {
+function parseQuantity(text: string, scale = -9): bigint | undefined {
   const match = QUANTITY.exec(text.trim());
   if (!match) return undefined;
   const [, sign, whole, fraction = '', binary, decimal, exponent] = match;
