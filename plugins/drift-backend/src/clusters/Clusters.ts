@@ -9,8 +9,8 @@ import {
   readCapabilities,
 } from 'backstage-plugin-drift-engine';
 import type { ClusterReader } from 'backstage-plugin-drift-node';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
+import { endsWithin } from '../scanning/pacing';
 import { TargetError } from '../targets/problems';
 import type { KubeConfigSource } from './kubeConfigs';
 import { type CredentialServices, portalKubeConfig } from './portalCredentials';
@@ -97,10 +97,7 @@ export class Clusters {
 
   async refresh(): Promise<void> {
     // A slow cloud API must not hold up the other clusters.
-    await Promise.race([
-      this.followSupplier(),
-      sleep(LONGEST_WAIT_FOR_LIST_MS, undefined, { ref: false }),
-    ]);
+    await endsWithin(this.followSupplier(), LONGEST_WAIT_FOR_LIST_MS);
     this.connections.forEach(cluster => cluster.refresh());
   }
 

@@ -1,6 +1,6 @@
 import { type Entity, stringifyEntityRef } from '@backstage/catalog-model';
 import { ObjectReader } from 'backstage-plugin-drift-engine';
-import type { DriftSource } from 'backstage-plugin-drift-node';
+import type { ClusterReader, DriftSource } from 'backstage-plugin-drift-node';
 import { isDeepStrictEqual } from 'node:util';
 import type { Fence } from '../database/Database';
 import {
@@ -9,16 +9,16 @@ import {
   setActiveTargets,
 } from '../database/targets';
 import type { Leases } from '../replicas/Leases';
-import {
-  type ResolvedTarget,
-  findTargets,
-  sourcesFor,
-} from '../targets/findTargets';
+import { type ResolvedTarget, findAllTargets } from '../targets/findTargets';
 import { TargetError } from '../targets/problems';
 import { FailureLog } from './FailureLog';
 import { Job } from './Job';
+import { endsWithin } from './pacing';
+import { Stragglers } from './Stragglers';
 import { type FreshLoad, TargetLoader } from './TargetLoader';
 import { type MonitorServices, TargetMonitor } from './TargetMonitor';
+
+const PATIENCE_MS = 2000;
 
 export interface EntityServices extends MonitorServices {
   leases: Leases;
@@ -29,6 +29,7 @@ export interface EntityServices extends MonitorServices {
 /** Finds an entity's targets, and keeps a monitor for each whose cluster this replica watches. */
 export class EntityMonitor {
   private hasLooked = false;
+  private hasSearchedAll = false;
   private readonly leaseChanges = { heard: 0, followed: 0 };
   private readonly entityRef: string;
   private readonly failures: FailureLog;
@@ -61,7 +62,7 @@ export class EntityMonitor {
 
   /** Whether each of its targets that this replica should watch has a monitor. */
   get isSettled(): boolean {
-    return this.hasLooked && !this.lagsLeases;
+    return this.hasSearchedAll && this.hasLooked && !this.lagsLeases;
   }
 
   private get lagsLeases(): boolean {
@@ -104,31 +105,50 @@ export class EntityMonitor {
   }
 
   private async find(): Promise<void> {
-    const { clusters, database, scopes, sources } = this.services;
     const { entity, fence } = this.listed;
-    const context = {
-      clusters: clusters.asReader(this.reader),
+    const stragglers = new Stragglers(
+      this.services.clusters.asReader(this.reader),
+    );
+    const everywhere = this.search(entity, stragglers.reader);
+    while (!(await endsWithin(everywhere, PATIENCE_MS)) && !this.stopped) {
+      const prompt = stragglers.leaveOut();
+      const soFar = prompt ? await this.search(entity, prompt) : [];
+      await this.goAhead(soFar, fence);
+    }
+    const targets = await everywhere;
+    this.reader.dropUnused();
+    await this.follow(targets, fence);
+    this.hasSearchedAll = true;
+  }
+
+  /** A slow cluster delays neither the targets found in others, nor the takeover of the known ones. */
+  private async goAhead(soFar: ResolvedTarget[], fence: Fence): Promise<void> {
+    const known = this.found;
+    const isNew = (target: ResolvedTarget) =>
+      !('fault' in target) &&
+      !known.some(one => isDeepStrictEqual(one, target));
+    // That a cluster is late is no fault of a target which it has given before.
+    const orKnown = (target: ResolvedTarget) =>
+      ('fault' in target && known.find(({ name }) => name === target.name)) ||
+      target;
+    if (soFar.some(isNew)) await this.follow(soFar.map(orKnown), fence);
+    else if (this.hasLooked && this.lagsLeases) await this.follow(known, fence);
+  }
+
+  private search(
+    entity: Entity,
+    clusters: ClusterReader,
+  ): Promise<ResolvedTarget[]> {
+    const { database, scopes, sources } = this.services;
+    return findAllTargets(entity, sources, {
+      clusters,
       scopes,
       readKnown: () => readTargets(database.knex, [this.entityRef]),
-      explain: (error: unknown) => this.failures.explain(error).message,
-    };
-    const found = await Promise.all(
-      sourcesFor(entity, sources).map(source =>
-        findTargets(entity, source, context),
-      ),
-    );
-    this.reader.dropUnused();
-    // Of two targets with one name, neither may pass for checked.
-    const targets = found
-      .flat()
-      .flatMap((target, index, all): ResolvedTarget[] => {
-        const namesakes = all.filter(({ name }) => name === target.name);
-        if (namesakes.length === 1) return [target];
-        const fault = `Several targets are named ${target.name}`;
-        return all.indexOf(namesakes[0]) === index
-          ? [{ name: target.name, description: target.description, fault }]
-          : [];
-      });
+      explain: error => this.failures.explain(error).message,
+    });
+  }
+
+  private async follow(targets: ResolvedTarget[], fence: Fence): Promise<void> {
     if (!this.stopped) await (this.writing = this.setTargets(targets, fence));
   }
 

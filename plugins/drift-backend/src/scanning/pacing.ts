@@ -23,3 +23,18 @@ export function nextTurn(lane: keyof typeof queues = 'routine'): Promise<void> {
     isRunning = true;
   });
 }
+
+/** Whether `work` succeeds or fails in that time. It goes on either way. */
+export function endsWithin(
+  work: Promise<unknown>,
+  ms: number,
+): Promise<boolean> {
+  return new Promise(resolve => {
+    const timer = setTimeout(resolve, ms, false).unref();
+    const end = () => {
+      clearTimeout(timer);
+      resolve(true);
+    };
+    work.then(end, end);
+  });
+}

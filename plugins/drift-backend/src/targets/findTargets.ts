@@ -28,15 +28,38 @@ export function sourcesFor(
   );
 }
 
-export async function findTargets(
+interface SearchContext {
+  clusters: ClusterReader;
+  scopes: Scope[];
+  readKnown(): Promise<StoredTarget[]>;
+  explain(error: unknown): string;
+}
+
+export async function findAllTargets(
+  entity: Entity,
+  tiers: DriftSource[][],
+  context: SearchContext,
+): Promise<ResolvedTarget[]> {
+  const found = await Promise.all(
+    sourcesFor(entity, tiers).map(source =>
+      findTargets(entity, source, context),
+    ),
+  );
+  // Of two targets with one name, neither may pass for checked.
+  return found.flat().flatMap((target, index, all): ResolvedTarget[] => {
+    const namesakes = all.filter(({ name }) => name === target.name);
+    if (namesakes.length === 1) return [target];
+    const fault = `Several targets are named ${target.name}`;
+    return all.indexOf(namesakes[0]) === index
+      ? [{ name: target.name, description: target.description, fault }]
+      : [];
+  });
+}
+
+async function findTargets(
   entity: Entity,
   source: DriftSource,
-  context: {
-    clusters: ClusterReader;
-    scopes: Scope[];
-    readKnown(): Promise<StoredTarget[]>;
-    explain(error: unknown): string;
-  },
+  context: SearchContext,
 ): Promise<ResolvedTarget[]> {
   const sourceType = source.type;
   const { targets, problems = [] }: FoundTargets = await source
