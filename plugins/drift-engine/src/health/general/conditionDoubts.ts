@@ -1,6 +1,6 @@
 import { type Condition, describeCondition } from '../conditions';
 import type { Sign } from './signs';
-import { isUneasy, meaningOf } from './vocabulary';
+import { isUneasy, meaningOf, meaningOfCondition } from './vocabulary';
 
 /** These are false on an object that is merely idle, up to date or plain. */
 const MAY_BE_FALSE = /(Active|Enabled|Running|(Update|Upgrade)s?Available)$/;
@@ -9,7 +9,7 @@ const isBad = (text: string) =>
   ['failure', 'absence'].includes(meaningOf(text) ?? '');
 
 function isDoubtful({ type, status, reason, message }: Condition): boolean {
-  const meaning = meaningOf(type);
+  const meaning = meaningOfCondition(type);
   const holds = status === 'True';
   // Operators warn of deprecated settings on objects that work.
   if (/Warnings?$/.test(type)) return false;

@@ -5,7 +5,12 @@ import {
   type Condition,
 } from '../conditions';
 import type { Sign, Verdict } from './signs';
-import { isOneOffTask, meaningOf, type Meaning } from './vocabulary';
+import {
+  isOneOffTask,
+  meaningOf,
+  meaningOfCondition,
+  type Meaning,
+} from './vocabulary';
 
 /** Types that speak for the whole object rather than for a step or a part. */
 const SUMMARY = /^(Available|Completed?|Healthy|Ready|Succeeded)$/i;
@@ -24,7 +29,7 @@ const UNDER_WAY =
 
 /** The last word decides: `FailureDomainsReady` is a goal, not a failure. */
 function meaningOfType(type: string): Meaning | undefined {
-  const meaning = meaningOf(type);
+  const meaning = meaningOfCondition(type);
   return meaning !== 'absence' && type.endsWith('Ready') ? 'success' : meaning;
 }
 

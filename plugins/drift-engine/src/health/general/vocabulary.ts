@@ -116,6 +116,15 @@ export function meaningOf(text: string): Meaning | undefined {
   return has(SUCCESS) || /\bin sync\b/.test(phrase) ? 'success' : undefined;
 }
 
+/** `NoDiskPressure` is a goal, whereas `NoSuchKeyError` is a failure. */
+export function meaningOfCondition(type: string): Meaning | undefined {
+  return /^No[A-Z]\w*(Conflicts?|Errors|Failures|Pressure|Violations?)$/.test(
+    type,
+  )
+    ? 'success'
+    : meaningOf(type);
+}
+
 /** Such a field tells of the past, of a wish or of a limit, not of the present. */
 export function isOfOtherTime(field: string): boolean {
   return /^(desired|max|prev|target)|[hH]istory|Time(stamps?)?$/.test(field);
