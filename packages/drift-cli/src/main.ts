@@ -1,6 +1,7 @@
 import { messageOf } from 'backstage-plugin-drift-engine';
 import { CommanderError } from 'commander';
 import { EXIT_ERROR } from './exitCodes';
+import { inCommanderForm } from './kubectlHabits';
 import { printError } from './output/terminal';
 import { createProgram } from './program';
 
@@ -17,9 +18,10 @@ process.on('uncaughtException', error => {
   process.exit(EXIT_ERROR);
 });
 
+const program = createProgram();
 // Setting `exitCode`, unlike `exit()`, lets a pipe drain.
-createProgram()
-  .parseAsync()
+program
+  .parseAsync(inCommanderForm(process.argv.slice(2), program), { from: 'user' })
   .catch(error => {
     const isUsage = error instanceof CommanderError;
     if (!isUsage) printError(messageOf(error));

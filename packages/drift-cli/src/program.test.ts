@@ -23,6 +23,17 @@ describe('usage', () => {
   );
 
   it.each([
+    ['health - -o=json'],
+    ['-o json health -'],
+    ['--output=json health -'],
+    ['-o=json health -- -o=json'],
+  ])('reads `%s` as kubectl would', async line => {
+    write('-o=json', input);
+    const { stdout } = await drift(line.split(' '), { input });
+    expect(JSON.parse(stdout).resources).toHaveLength(3);
+  });
+
+  it.each([
     [[], 'Usage:'],
     [['dif'], 'Did you mean diff?'],
     [['diff'], 'missing required argument'],
@@ -30,6 +41,7 @@ describe('usage', () => {
     [['diff', 'a', 'b'], 'too many arguments'],
     [['diff', 'a', '-o', 'xml'], 'text, json, markdown'],
     [['diff', 'a', '-n', ''], 'lower-case letters'],
+    [['-n', 'health', 'diff', 'a'], 'a does not exist'],
     [['diff', 'a', '--\x1b[2J'], String.raw`--\u001b[2J`],
     [['diff', 'no\x1b[2J.yaml'], String.raw`no\u001b[2J.yaml does not exist`],
     [['health', '-'], 'stdin holds no Kubernetes objects'],
