@@ -1,6 +1,7 @@
 import { waitFor } from 'drift-testbed';
 import { startPortal } from '../__testUtils__/portal';
 import { manifests, startWorld } from '../__testUtils__/world';
+import { Database } from '../database/Database';
 
 jest.setTimeout(120_000);
 
@@ -12,6 +13,7 @@ const NAMES = [
   'released',
   'fought',
   'fleeting',
+  'unanswered',
 ];
 let world;
 let portal;
@@ -198,6 +200,36 @@ it('keeps the record of edits that are undone at once', async () => {
     ]);
     expect(entries.at(-1).type).toBe('finding.resolved');
   });
+});
+
+it('records such an edit once if the answer to its commit is lost', async () => {
+  const { change } = Database.prototype;
+  const losing = jest
+    .spyOn(Database.prototype, 'change')
+    .mockImplementation(async function loseAnswer(entityRef, ...rest) {
+      const result = await change.call(this, entityRef, ...rest);
+      if (entityRef.endsWith('/unanswered')) throw new Error('Connection lost');
+      return result;
+    });
+  try {
+    await write('unanswered', 'kubectl-edit', { colour: 'blue' });
+    await write('unanswered', 'kubectl-edit', { colour: 'red' });
+    await write('unanswered', 'kubectl-edit', { size: 'large' });
+    await portal.until('unanswered', { findings: [{ live: 'large' }] });
+  } finally {
+    losing.mockRestore();
+  }
+  await write('unanswered', 'kubectl-edit', { size: 'small' });
+  await portal.until('unanswered', { sync: 'Synced' });
+  const entries = await portal.journal('unanswered');
+  expect(
+    entries.map(({ type, findings }) => `${findings[0].live} ${type}`).sort(),
+  ).toEqual([
+    'blue finding.opened',
+    'blue finding.resolved',
+    'large finding.opened',
+    'large finding.resolved',
+  ]);
 });
 
 it('makes a fight one recurring finding that names its writers and takes a note', async () => {

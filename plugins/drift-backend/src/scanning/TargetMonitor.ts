@@ -10,7 +10,7 @@ import {
 } from 'backstage-plugin-drift-engine';
 import type { DriftSource, LoadedSource } from 'backstage-plugin-drift-node';
 import type { Database, Fence } from '../database/Database';
-import { readInventory } from '../database/targets';
+import { readInventory, readTargets } from '../database/targets';
 import { GitDetective } from '../history/GitDetective';
 import { type GitChanges, keyOf } from '../history/gitChanges';
 import type { Member } from '../namespaces/Member';
@@ -85,6 +85,8 @@ export class TargetMonitor {
   private recorded?: string;
   /** Kept until they are stored, as the database may be down. */
   private glimpses: Finding[] = [];
+  /** The time of a check whose commit has not been answered. */
+  private committingAt?: string;
   private confirmationDue = false;
   private stopped = false;
 
@@ -209,6 +211,7 @@ export class TargetMonitor {
 
   private async record(): Promise<void> {
     const { entityRef, target, services } = this;
+    if (this.committingAt && !this.stopped) await this.settleCommit();
     const outcome = this.stopped ? undefined : this.outcome();
     if (!outcome) return;
     const problem = 'problem' in outcome ? outcome.problem : undefined;
@@ -223,9 +226,13 @@ export class TargetMonitor {
       this.recorded = undefined;
       await services.database.change(
         entityRef,
-        change => recordOutcome(change, target.name, outcome, observations),
+        async change => {
+          await recordOutcome(change, target.name, outcome, observations);
+          this.committingAt = change.now;
+        },
         this.fence,
       );
+      this.committingAt = undefined;
       this.recorded = text;
     } else if (confirmationDue) {
       const check = { entityRef, name: target.name, worked: !problem };
@@ -237,6 +244,16 @@ export class TargetMonitor {
     const hasFindings = outcome.findings.length > 0;
     if (confirmationDue)
       services.onCheck({ ...this.identity, problem, hasFindings });
+  }
+
+  /** If it did go through, its glimpses are in the journal already. */
+  private async settleCommit(): Promise<void> {
+    const { knex } = this.services.database;
+    const stored = (await readTargets(knex, [this.entityRef])).find(
+      ({ name }) => name === this.target.name,
+    );
+    if (stored?.checkedAt === this.committingAt) this.glimpses = [];
+    this.committingAt = undefined;
   }
 
   private get identity() {
