@@ -1,25 +1,33 @@
 import type { SchedulerServiceTaskScheduleDefinition } from '@backstage/backend-plugin-api';
 import type { Core } from '../Core';
 import type { Fence } from '../database/Database';
+import { FailureLog } from '../scanning/FailureLog';
 
 /**
  * Frequent work for one replica at a time. It goes by a lease, since a global task that dies with its
  * replica stays locked until its timeout.
  */
 export function scheduleChore(
-  { leases, scheduler }: Pick<Core, 'leases' | 'scheduler'>,
+  { leases, logger, scheduler }: Pick<Core, 'leases' | 'logger' | 'scheduler'>,
   id: string,
   frequency: SchedulerServiceTaskScheduleDefinition['frequency'],
   work: (signal: AbortSignal, fence: Fence) => Promise<void>,
 ): Promise<void> {
+  const failures = new FailureLog(logger, `run ${id}`);
   return scheduler.scheduleTask({
     id,
     frequency,
     scope: 'local',
     timeout: { minutes: 2 },
-    fn: (signal: AbortSignal) => {
+    fn: async (signal: AbortSignal) => {
       const fence = leases.ofChores;
-      return fence && work(signal, fence);
+      try {
+        if (fence) await work(signal, fence);
+      } catch (error) {
+        // The scheduler counts a local task's failure, but does not log it.
+        if (!signal.aborted) failures.log(error);
+        throw error;
+      }
     },
   });
 }

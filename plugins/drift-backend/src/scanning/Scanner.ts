@@ -4,7 +4,10 @@ import { stringifyEntityRef } from '@backstage/catalog-model';
 import type { CatalogService } from '@backstage/plugin-catalog-node';
 import type { Listings } from '../access/Listings';
 import { readEntityRefs, setActiveTargets } from '../database/targets';
+import { MINUTE_MS } from '../durations';
 import { EntityMonitor, type EntityServices } from './EntityMonitor';
+import { FailureLog } from './FailureLog';
+import { endsWithin } from './pacing';
 import type { FinishedCheck } from './TargetMonitor';
 
 type ScannerServices = EntityServices & {
@@ -15,6 +18,13 @@ type ScannerServices = EntityServices & {
 };
 
 const SHORTEST_WAIT_FOR_CATALOG_MS = 5000;
+const LONGEST_WAIT_FOR_CATALOG_MS = 5 * MINUTE_MS;
+
+/** The catalog's client never gives up, and the scheduler starts no scan while one is open. */
+async function inTime<T>(answer: Promise<T>): Promise<T> {
+  if (await endsWithin(answer, LONGEST_WAIT_FOR_CATALOG_MS)) return answer;
+  throw new Error('The catalog has not answered');
+}
 
 /** Keeps one monitor for each entity whose annotations name a source. */
 export class Scanner {
@@ -23,12 +33,14 @@ export class Scanner {
 
   private readonly listeners: Array<(check: FinishedCheck) => void> = [];
   private readonly services: ScannerServices;
+  private readonly failures: FailureLog;
 
   constructor(services: Omit<ScannerServices, 'onCheck'>) {
     this.services = {
       ...services,
       onCheck: check => this.listeners.forEach(listener => listener(check)),
     };
+    this.failures = new FailureLog(services.logger, 'follow the catalog');
     services.leases.onChange(() =>
       this.monitors.forEach(monitor => monitor.followLeases()),
     );
@@ -75,6 +87,10 @@ export class Scanner {
     ).unref();
     try {
       await this.followCatalog();
+    } catch (error) {
+      // The scheduler counts a local task's failure, but does not log it.
+      this.failures.log(error);
+      throw error;
     } finally {
       clearInterval(meanwhile);
       await this.recheckAll();
@@ -83,6 +99,7 @@ export class Scanner {
 
   async stop(): Promise<void> {
     this.stopped = true;
+    this.failures.mute();
     await this.services.namespaces.stop();
     await Promise.all(
       [...this.monitors.values()].map(monitor => monitor.stop()),
@@ -106,7 +123,7 @@ export class Scanner {
     const annotations = new Set(
       sources.flat().flatMap(source => source.annotations),
     );
-    const { items } = await catalog.getEntities(
+    const answer = catalog.getEntities(
       {
         filter: [...annotations].map(key => ({
           [`metadata.annotations.${key}`]: CATALOG_FILTER_EXISTS,
@@ -115,10 +132,11 @@ export class Scanner {
       },
       { credentials: await auth.getOwnServiceCredentials() },
     );
+    const { items } = await inTime(answer);
     const entities = new Map(
       items.map(entity => [stringifyEntityRef(entity), entity]),
     );
-    await this.services.listings.follow(entities);
+    await inTime(this.services.listings.follow(entities));
     for (const entityRef of new Set([
       ...this.monitors.keys(),
       ...(await readEntityRefs(database.knex)),

@@ -123,13 +123,16 @@ const FAULTS = {
       await waitFor(() => expect(scans).toBeGreaterThan(2));
     }
     expect((await portal.status('catalog')).sync).toBe('Unknown');
+    expect(
+      portal.daemon.log().match(/^.*Could not follow the catalog.*503/gm),
+    ).toHaveLength(1);
     proxies.catalog.intercept = undefined;
   },
 
   async database(name, edit) {
     await portal.until('fleeting', { sync: 'Synced' });
     const complaints = () =>
-      portal.daemon.log().match(/^.*Could not check target.*ECONNREFUSED/gm);
+      portal.daemon.log().match(/^.*Could not (?!renew).*ECONNREFUSED/gm);
     await installation.postgres.restart(async () => {
       await installation.paint('fleeting', 'blue');
       await edit();
@@ -294,6 +297,12 @@ it("lets no Secret's value into an answer, log, notification, export or the data
     reason: 'Rotated',
     expiresAt: inMs(HOUR_MS),
   });
+  // A request is told only while it is pending.
+  await waitFor(async () =>
+    expect(JSON.stringify(await portal.notifications('team-lead'))).toContain(
+      'Rotated',
+    ),
+  );
   for (const step of ['approve', 'revoke'])
     await answer(200, `exceptions/${exception.id}/${step}`, {}, 'team-lead');
   expect(await answer(200, `findings/${id}/adopt`, {})).toHaveProperty(
@@ -312,11 +321,6 @@ it("lets no Secret's value into an answer, log, notification, export or the data
     'journal',
   ])
     await answer(200, list);
-  await waitFor(async () =>
-    expect(JSON.stringify(await portal.notifications('team-lead'))).toContain(
-      'Rotated',
-    ),
-  );
   for (const format of ['csv', 'json']) {
     const { body } = await portal.call(`journal/export?format=${format}`);
     expect(JSON.stringify(body)).toContain('data.password');
