@@ -105,8 +105,11 @@ it('takes a cluster over while a search waits for another', async () => {
   await portals.splice(portals.findIndex(hasMain), 1)[0].stop();
   await world.setData('web', { colour: 'blue' });
 
+  // Both clusters are one server, so a watch that is open on `slow` sees the edit too.
   await portals[0].until('web', {
-    findings: [{ target: target('main'), live: 'blue' }],
+    findings: expect.arrayContaining([
+      expect.objectContaining({ target: target('main'), live: 'blue' }),
+    ]),
   });
   // No request has timed out, so nothing but going ahead can have got here.
   expect(held.filter(response => response.closed)).toEqual([]);
