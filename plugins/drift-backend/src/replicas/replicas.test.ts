@@ -59,7 +59,16 @@ afterAll(() => installation?.stop());
 
 it('answers on either replica, and notifies, heals and expires once', async () => {
   const [watcher, other] = await sharedOut();
-  await installation.paint('worker', 'blue');
+  // A heal waits while another counts the total budget.
+  await installation.knex.transaction(async tx => {
+    await tx.raw("select pg_advisory_xact_lock(hashtext('drift heal budget'))");
+    await installation.paint('worker', 'blue');
+    await waitFor(async () =>
+      expect(
+        await tx('pg_locks').where({ locktype: 'advisory', granted: false }),
+      ).not.toEqual([]),
+    );
+  });
   await installation.paint('shop', 'blue');
   const { findings } = await watcher.until('shop', { sync: 'OutOfSync' });
   const told = (topic, caller) =>
