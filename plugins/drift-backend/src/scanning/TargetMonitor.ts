@@ -3,14 +3,13 @@ import type { Entity } from '@backstage/catalog-model';
 import type { TargetProblem } from 'backstage-plugin-drift-common';
 import {
   type CheckOptions,
-  type Finding,
   LiveCheck,
   ObjectReader,
   type ClusterReport,
 } from 'backstage-plugin-drift-engine';
 import type { DriftSource, LoadedSource } from 'backstage-plugin-drift-node';
 import type { Database, Fence } from '../database/Database';
-import { readInventory, readTargets } from '../database/targets';
+import { readInventory } from '../database/targets';
 import { GitDetective } from '../history/GitDetective';
 import { type GitChanges, keyOf } from '../history/gitChanges';
 import type { Member } from '../namespaces/Member';
@@ -23,8 +22,8 @@ import type { Confirmations } from './Confirmations';
 import { FailureLog } from './FailureLog';
 import { Job } from './Job';
 import { Memo } from './Memo';
-import { type Outcome, identify, toOutcome } from './outcome';
-import { type Observations, recordOutcome } from './recordOutcome';
+import { type Outcome, toOutcome } from './outcome';
+import { OutcomeStore } from './OutcomeStore';
 import {
   type FreshLoad,
   type LoaderServices,
@@ -32,7 +31,6 @@ import {
 } from './TargetLoader';
 
 const RETRY_AFTER_MS = 5000;
-const MOST_GLIMPSES = 1000;
 
 /** A check that a scan, a push or a person asked for has been stored. */
 export interface FinishedCheck {
@@ -62,6 +60,7 @@ export class TargetMonitor {
   private readonly failures: FailureLog;
   private readonly reader: ObjectReader;
   private readonly member: Member;
+  private readonly outcomes: OutcomeStore;
   private readonly memo = new Memo();
   private readonly loading = new Job(
     () => this.load(),
@@ -82,11 +81,6 @@ export class TargetMonitor {
     (LoadedSource & { subject: GrantSubject }) | { problem: TargetProblem };
   private inventory?: ClusterReport['inventory'];
   private gitChanges?: GitChanges;
-  private recorded?: string;
-  /** Kept until they are stored, as the database may be down. */
-  private glimpses: Finding[] = [];
-  /** The time of a check whose commit has not been answered. */
-  private committingAt?: string;
   private confirmationDue = false;
   private stopped = false;
 
@@ -104,6 +98,11 @@ export class TargetMonitor {
     this.entityRef = entityRef;
     this.target = target;
     this.fence = subject.fence;
+    this.outcomes = new OutcomeStore(
+      services.database,
+      this.identity,
+      this.fence,
+    );
     this.detective = new GitDetective(services.database, {
       entityRef,
       name: target.name,
@@ -211,49 +210,23 @@ export class TargetMonitor {
 
   private async record(): Promise<void> {
     const { entityRef, target, services } = this;
-    if (this.committingAt && !this.stopped) await this.settleCommit();
+    if (!this.stopped) await this.outcomes.settle();
     const outcome = this.stopped ? undefined : this.outcome();
     if (!outcome) return;
     const problem = 'problem' in outcome ? outcome.problem : undefined;
     this.member.setKnown(!problem);
     const { confirmationDue, gitChanges } = this;
     this.confirmationDue = false;
-    const text = JSON.stringify(outcome);
-    const fleeting = this.fleetingBeside(outcome);
-    if (text !== this.recorded || fleeting?.length) {
-      const observations = { fleeting, trace: this.live?.tracer() };
-      // A commit may go through and still be answered with an error.
-      this.recorded = undefined;
-      await services.database.change(
-        entityRef,
-        async change => {
-          await recordOutcome(change, target.name, outcome, observations);
-          this.committingAt = change.now;
-        },
-        this.fence,
-      );
-      this.committingAt = undefined;
-      this.recorded = text;
-    } else if (confirmationDue) {
+    const isStored = await this.outcomes.store(outcome, this.live);
+    if (!isStored && confirmationDue) {
       const check = { entityRef, name: target.name, worked: !problem };
       await services.confirmations.add(check, this.fence);
     }
-    this.glimpses = [];
     // The database has the causes now. A value that returns later is somebody's edit.
     if (!problem && this.gitChanges === gitChanges) this.gitChanges = undefined;
     const hasFindings = outcome.findings.length > 0;
     if (confirmationDue)
       services.onCheck({ ...this.identity, problem, hasFindings });
-  }
-
-  /** If it did go through, its glimpses are in the journal already. */
-  private async settleCommit(): Promise<void> {
-    const { knex } = this.services.database;
-    const stored = (await readTargets(knex, [this.entityRef])).find(
-      ({ name }) => name === this.target.name,
-    );
-    if (stored?.checkedAt === this.committingAt) this.glimpses = [];
-    this.committingAt = undefined;
   }
 
   private get identity() {
@@ -263,20 +236,6 @@ export class TargetMonitor {
       target: name,
       cluster: description.cluster,
     };
-  }
-
-  private fleetingBeside(outcome: Outcome): Observations['fleeting'] {
-    this.glimpses = [
-      ...this.glimpses,
-      ...(this.live?.takeGlimpses() ?? []),
-    ].slice(0, MOST_GLIMPSES);
-    if ('problem' in outcome) return undefined;
-    const standing = new Set(
-      outcome.findings.map(({ id, liveHash }) => id + liveHash),
-    );
-    return this.glimpses
-      .map(finding => identify(finding, this.identity))
-      .filter(({ id, liveHash }) => !standing.has(id + liveHash));
   }
 
   private outcome(): Outcome | undefined {

@@ -17,7 +17,7 @@ export type Outcome = { findings: HashedFinding[] } & (
 
 const MOST_ERRORS_NAMED = 3;
 
-interface Identity {
+export interface Identity {
   entityRef: string;
   target: string;
   cluster?: string;
