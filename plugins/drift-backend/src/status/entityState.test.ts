@@ -105,10 +105,12 @@ it('names each moment at which time alone changes the state', () => {
   const stateAt = time => deriveEntityState(stored, at(time));
   let now = Date.parse(clock.now);
   const states = new Set([JSON.stringify(stateAt(now))]);
-  for (let next; (next = nextChangeOf(stored, at(now))) < Infinity;) {
+  let next = nextChangeOf(stored, at(now));
+  while (next < Infinity) {
     expect(stateAt(next - 1)).toEqual(stateAt(now));
     now = next + 1;
     states.add(JSON.stringify(stateAt(now)));
+    next = nextChangeOf(stored, at(now));
   }
   expect(stateAt(now + 10_000 * HOUR)).toEqual(stateAt(now));
   // Stale, expired, over budget, forgotten, and no report.
