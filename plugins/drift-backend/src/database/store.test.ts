@@ -7,6 +7,7 @@ import { readException } from './exceptions';
 import { readFindings } from './findings';
 import { readJournal } from './journal';
 import { readRedactedIds } from './redactedFindings';
+import { readTargets, setActiveTargets, writeCheck } from './targets';
 
 jest.setTimeout(60_000);
 
@@ -132,6 +133,27 @@ onEachDatabase(connect => {
     const database = await openDatabase(knex);
     expect([...(await database.change(WEB, readRedactedIds))]).toEqual([
       finding.id,
+    ]);
+  });
+
+  it('takes a target that returns to the catalog as unchecked, and keeps its last result', async () => {
+    const database = await openDatabase(knex);
+    const listed = [{ name: 'production', description: { cluster: 'eu' } }];
+    const list = async targets => {
+      await database.change(WEB, change => setActiveTargets(change, targets));
+      return readTargets(knex, [WEB]);
+    };
+    const result = { inSync: true, deployedRevision: 'abc' };
+    await list(listed);
+    await database.change(WEB, change =>
+      writeCheck(change, 'production', { result }),
+    );
+    expect(await list(listed)).toMatchObject([
+      { checkedAt: expect.any(String), result },
+    ]);
+    expect(await list([])).toEqual([]);
+    expect(await list(listed)).toMatchObject([
+      { checkedAt: undefined, result },
     ]);
   });
 

@@ -139,14 +139,16 @@ export async function setActiveTargets(
 ): Promise<void> {
   const known = await targets(tx)
     .where({ entity_ref: entityRef })
-    .select('name', 'description', 'result');
+    .select('name', 'active', 'description', 'result');
   await targets(tx)
     .where({ entity_ref: entityRef, reported: false })
     .update({ active: false });
   for (const [position, { name, ...target }] of active.entries()) {
     const description = JSON.stringify(target.description);
-    // A check of another source or cluster says nothing about this one.
     const before = known.find(row => row.name === name);
+    // Nothing watched it while it was away.
+    const returned = before && !before.active && { checked_at: null };
+    // A check of another source or cluster says nothing about this one.
     const unchecked = before &&
       before.description !== description && {
         checked_at: null,
@@ -164,6 +166,7 @@ export async function setActiveTargets(
         active: true,
         position,
         description,
+        ...returned,
         ...unchecked,
       })
       .onConflict(['entity_ref', 'name'])
