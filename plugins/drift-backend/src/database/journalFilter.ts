@@ -3,8 +3,7 @@ import type { Knex } from 'knex';
 export interface JournalFilter {
   ids?: string[];
   entityRefs?: string[];
-  /** Adds all that are in the catalog to `entityRefs`. */
-  orListed?: boolean;
+  exceptEntityRefs?: string[];
   teams?: string[];
   people?: string[];
   types?: string[];
@@ -25,7 +24,7 @@ export function filteredQueries<Query extends Knex.QueryBuilder>(
   filter: JournalFilter,
 ): Query[] {
   const { teams, people, findingId } = filter;
-  applyPlainFilters(knex, query, filter);
+  applyPlainFilters(query, filter);
   let queries = [query];
   const branch = (alternatives: Condition[]) => {
     queries = queries.flatMap(each =>
@@ -39,20 +38,12 @@ export function filteredQueries<Query extends Knex.QueryBuilder>(
 }
 
 function applyPlainFilters(
-  knex: Knex,
   query: Knex.QueryBuilder,
-  { ids, entityRefs, orListed, types, from, to }: JournalFilter,
+  { ids, entityRefs, exceptEntityRefs, types, from, to }: JournalFilter,
 ): void {
   if (ids) query.whereIn('id', ids);
-  if (entityRefs)
-    query.where(either => {
-      either.whereIn('entity_ref', entityRefs);
-      if (orListed)
-        either.orWhereIn(
-          'entity_ref',
-          knex('entities').select('entity_ref').whereNotNull('listing'),
-        );
-    });
+  if (entityRefs) query.whereIn('entity_ref', entityRefs);
+  if (exceptEntityRefs) query.whereNotIn('entity_ref', exceptEntityRefs);
   if (types) query.whereIn('type', types);
   if (from) query.where('at', '>=', from);
   if (to) query.where('at', '<=', to);

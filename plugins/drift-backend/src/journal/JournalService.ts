@@ -27,6 +27,9 @@ function spellingsOf(person: string): string[] {
   return [person, name, `user:default/${name}`];
 }
 
+const refsOf = (entities: StoredEntity[]) =>
+  entities.map(({ entityRef }) => entityRef);
+
 export class JournalService {
   constructor(private readonly core: Core) {}
 
@@ -109,27 +112,32 @@ export class JournalService {
     }
   }
 
+  /** By name, so that an entity that leaves the catalog during an export stays in it. */
   private async readable(
     credentials: BackstageCredentials,
-  ): Promise<Pick<JournalFilter, 'entityRefs' | 'orListed'>> {
-    const {
-      access,
-      database: { knex },
-    } = this.core;
-    const [orListed, archived] = await Promise.all([
-      access.seesAll(credentials, driftJournalReadPermission),
-      readEntities(knex, 'unlisted').then(gone =>
-        this.archived(credentials, gone),
-      ),
-    ]);
-    if (orListed) return { entityRefs: archived, orListed };
+  ): Promise<Pick<JournalFilter, 'entityRefs' | 'exceptEntityRefs'>> {
+    const { access, database } = this.core;
+    if (await access.seesAll(credentials, driftJournalReadPermission)) {
+      const unlisted = await readEntities(database.knex, 'unlisted');
+      const archived = new Set(await this.archived(credentials, unlisted));
+      return {
+        exceptEntityRefs: [INSTALLATION, ...refsOf(unlisted)].filter(
+          entityRef => !archived.has(entityRef),
+        ),
+      };
+    }
+    const stored = await readEntities(database.knex);
     const listed = await access.visible(
       credentials,
-      (await readEntities(knex)).filter(({ listing }) => listing),
+      stored.filter(({ listing }) => listing),
       driftJournalReadPermission,
     );
+    const others = stored.filter(({ listing }) => !listing);
     return {
-      entityRefs: [...listed.map(({ entityRef }) => entityRef), ...archived],
+      entityRefs: [
+        ...refsOf(listed),
+        ...(await this.archived(credentials, others)),
+      ],
     };
   }
 
@@ -141,9 +149,11 @@ export class JournalService {
     const { access, settings } = this.core;
     const caller = await access.caller(credentials);
     const readsAll = caller.isAdmin || isAmong(caller, settings.auditors);
-    const entityRefs = candidates
-      .filter(({ owner = '' }) => readsAll || isAmong(caller, [owner]))
-      .map(({ entityRef }) => entityRef);
+    const entityRefs = refsOf(
+      candidates.filter(
+        ({ owner = '' }) => readsAll || isAmong(caller, [owner]),
+      ),
+    );
     if (!readsAll && !entityRefs.length) return [];
     if (!(await access.policy.has(credentials, driftJournalArchivePermission)))
       return [];

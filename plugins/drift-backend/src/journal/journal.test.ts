@@ -20,7 +20,7 @@ describe.each(['sqlite', 'postgres'])('the journal on %s', database => {
   let portal;
   const config = drift => ({ ...databaseConfig(database, postgres), drift });
   const entities = [
-    ...['web', 'leaky', 'returning', 'retired', 'sheet'].map(name =>
+    ...['web', 'leaky', 'returning', 'retired', 'leaving', 'sheet'].map(name =>
       component(name),
     ),
     component('cart', {}, 'checkout'),
@@ -244,6 +244,23 @@ describe.each(['sqlite', 'postgres'])('the journal on %s', database => {
       result: name === 'drift.journal.archive.read' ? 'DENY' : 'ALLOW',
     }));
     expect((await get('?entityRef=retired')).status).toBe(404);
+  });
+
+  it('keeps the entries of an entity that leaves the catalog during the request', async () => {
+    await report(portal, 'leaving', { port: 1 });
+    const entry = 'leaving finding.opened';
+    portal.setPolicy(async ({ name }) => {
+      if (name === 'drift.journal.archive.read') {
+        portal.setPolicy();
+        await portal.unregister('leaving');
+        await waitFor(async () =>
+          expect(await found('', 'outsider')).not.toContain(entry),
+        );
+      }
+      return { result: 'ALLOW' };
+    });
+    expect(await found('?limit=1')).toEqual([entry]);
+    expect(await found('', 'outsider')).not.toContain(entry);
   });
 
   it('deletes what is past the retention, and says so to the admins', async () => {
