@@ -36,6 +36,8 @@ export const test = base.extend({
       const page = await context.newPage();
       await page.goto(demo.url + path);
       await page.getByRole('button', { name: user, exact: true }).click();
+      // Leaving the page any sooner would cancel the sign-in.
+      await page.getByText('Choose who to be').waitFor({ state: 'detached' });
       return page;
     });
   },
