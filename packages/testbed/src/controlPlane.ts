@@ -6,7 +6,10 @@ import {
   rmSync,
   writeFileSync,
 } from 'node:fs';
+import type { IncomingMessage } from 'node:http';
+import { request } from 'node:https';
 import { join, resolve } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { freePorts } from './ports';
 import { Daemon, run } from './processes';
 import { temporaryFolder } from './temporaryFolder';
@@ -65,6 +68,12 @@ export class ControlPlane {
       KUBERC: 'off',
     };
     return run('kubectl', args, { env, input });
+  }
+
+  createNamespace(name: string): Promise<void> {
+    return this.send('/api/v1/namespaces?fieldManager=kubectl-create', {
+      metadata: { name },
+    });
   }
 
   /** Makes a service account with the given cluster-wide rules: by default, it reads everything. */
@@ -172,7 +181,8 @@ export class ControlPlane {
       ...(this.options.apiServerFlags ?? []),
     ]);
     // The certificate check proves that the server on that port is this one.
-    await waitFor(() => this.kubectl(['get', '--raw', '/readyz']), {
+    await waitFor(() => this.send('/readyz'), {
+      intervalMs: 200,
       timeoutMs: 90_000,
       abortIf: () => this.daemons.forEach(daemon => daemon.assertRunning()),
     });
@@ -190,6 +200,24 @@ export class ControlPlane {
     }
     if (!this.options.folder)
       rmSync(this.folder, { recursive: true, force: true });
+  }
+
+  /** For frequent requests: starting kubectl costs far more than they do. */
+  private async send(path: string, body?: object): Promise<void> {
+    const options = {
+      method: body ? 'POST' : 'GET',
+      agent: false,
+      timeout: 30_000,
+      ca: readFileSync(this.caFile),
+      headers: { Authorization: `Bearer ${this.adminToken}` },
+    };
+    const response = await new Promise<IncomingMessage>((answered, failed) => {
+      const sent = request(this.url + path, options, answered);
+      sent.on('timeout', () => sent.destroy(new Error(`${path}: no answer`)));
+      sent.on('error', failed).end(JSON.stringify(body));
+    });
+    const answer = await text(response);
+    if (response.statusCode! >= 300) throw new Error(`${path}: ${answer}`);
   }
 
   /** `kubectl --as` leaves out the group that makes the users admins. */

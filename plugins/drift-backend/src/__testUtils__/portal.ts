@@ -145,7 +145,7 @@ export async function startPortal(
     },
     permission: { enabled: true },
     drift: {
-      scanInterval: { milliseconds: 500 },
+      scanInterval: { seconds: 1 },
       admins: ['group:default/platform'],
       scopes: [EVERYTHING],
       ...config.drift,

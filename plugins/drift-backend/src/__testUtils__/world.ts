@@ -108,7 +108,7 @@ export async function startWorld(clusterOptions = {}) {
     /** Commits a service, deploys it to the namespace of its name, and gives its entity. */
     async deploy(name, annotations = {}, text = manifests(name)) {
       await repository.commit({ [`${name}/k8s/app.yaml`]: text });
-      await cluster.kubectl(['create', 'namespace', name]);
+      await cluster.createNamespace(name);
       await cluster.kubectl(['-n', name, 'apply', '-f', '-'], text);
       return entity(name, annotations);
     },

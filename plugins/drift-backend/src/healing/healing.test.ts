@@ -90,7 +90,7 @@ beforeAll(async () => {
   portal = await startPortal(config({}));
 });
 
-// Each entity is scanned twice a second.
+// Each entity is scanned every second.
 afterEach(() => Promise.all(started.splice(0).map(portal.unregister)));
 
 afterAll(async () => {

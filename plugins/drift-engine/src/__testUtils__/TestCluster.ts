@@ -47,7 +47,7 @@ export class TestCluster {
 
   async createNamespace() {
     const name = `test-${this.namespaces++}`;
-    await this.controlPlane.kubectl(['create', 'namespace', name]);
+    await this.controlPlane.createNamespace(name);
     return name;
   }
 
