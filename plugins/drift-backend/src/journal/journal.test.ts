@@ -249,14 +249,15 @@ describe.each(['sqlite', 'postgres'])('the journal on %s', database => {
   it('keeps the entries of an entity that leaves the catalog during the request', async () => {
     await report(portal, 'leaving', { port: 1 });
     const entry = 'leaving finding.opened';
+    const leave = async () => {
+      portal.setPolicy();
+      await portal.unregister('leaving');
+      await waitFor(async () =>
+        expect(await found('', 'outsider')).not.toContain(entry),
+      );
+    };
     portal.setPolicy(async ({ name }) => {
-      if (name === 'drift.journal.archive.read') {
-        portal.setPolicy();
-        await portal.unregister('leaving');
-        await waitFor(async () =>
-          expect(await found('', 'outsider')).not.toContain(entry),
-        );
-      }
+      if (name === 'drift.journal.archive.read') await leave();
       return { result: 'ALLOW' };
     });
     expect(await found('?limit=1')).toEqual([entry]);
