@@ -10,6 +10,10 @@ export default defineConfig({
     viewport: { width: 1280, height: 800 },
     actionTimeout: 30_000,
     screenshot: 'only-on-failure',
-    launchOptions: { executablePath: process.env.CHROMIUM || undefined },
+    launchOptions: {
+      executablePath: process.env.CHROMIUM || undefined,
+      // Without a GPU, imitating one costs more than plain drawing.
+      args: ['--disable-gpu', '--disable-software-rasterizer'],
+    },
   },
 });

@@ -111,10 +111,11 @@ need_promtool() {
   PATH=$PATH:$folder
 }
 
+# The headless shell, which Playwright also prefers, does without the browser's own windows.
 unpack_debian_chromium() (
-  unpack_debian "$1" chromium || return 1
+  unpack_debian "$1" chromium-headless-shell || return 1
   libraries=$(printf '%s:' "$1"/files/{usr/,}lib/*-linux-gnu{,/pulseaudio})
-  printf '#!/bin/sh\nLD_LIBRARY_PATH="%s" exec "%s" "$@"\n' "${libraries%:}" "$1/files/usr/lib/chromium/chromium" >"$1/chromium"
+  printf '#!/bin/sh\nLD_LIBRARY_PATH="%s" exec "%s" "$@"\n' "${libraries%:}" "$1/files/usr/lib/chromium/chromium-headless-shell" >"$1/chromium"
   chmod +x "$1/chromium"
   "$1/chromium" --version || { rm "$1/chromium" && return 1; }
 )
