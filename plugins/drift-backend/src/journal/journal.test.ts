@@ -154,6 +154,14 @@ describe.each(['sqlite', 'postgres'])('the journal on %s', database => {
     await portal.call('team-lead', 'POST', `exceptions/${id}/approve`, {
       comment: leak,
     });
+    // Backstage logs each event at debug level, and a redaction cannot reach what has been sent.
+    const sent = await waitFor(() => {
+      const events = portal.logs.filter(line =>
+        line.includes('Event received'),
+      );
+      expect(events.join()).toContain('for leaky was approved');
+      return events;
+    });
     const redact = (value, caller = 'platform-admin') =>
       portal.call(caller, 'POST', 'journal/redactions', {
         entityRef: 'leaky',
@@ -178,7 +186,8 @@ describe.each(['sqlite', 'postgres'])('the journal on %s', database => {
     const reopened = await report(portal, 'leaky', { motd: leak, port: 2 });
     expect(reopened.map(({ live }) => live)).toEqual(['(redacted)', 2]);
     const { items } = (await get('?entityRef=leaky')).body;
-    const everything = JSON.stringify([status, items, portal.logs]);
+    const logs = portal.logs.filter(line => !sent.includes(line));
+    const everything = JSON.stringify([status, items, logs]);
     expect(everything).not.toContain('canary');
     expect(everything).not.toContain(encoded);
     expect(items).toContainEqual(

@@ -10,8 +10,8 @@ import {
   appendToJournal,
 } from '../database/journal';
 import { readRecurrences, writeRecurrence } from '../database/recurrences';
-
 import { markRedacted } from '../database/redactedFindings';
+import { redactWaiting } from '../notifications/redactWaiting';
 
 const REDACTED = '(redacted)';
 const ROWS_PER_READ = 500;
@@ -22,12 +22,14 @@ const REDACTABLE = new Set([
   ...['comment', 'decisionComment', 'revokeComment'],
 ]);
 
-function redactorOf(value: string) {
-  const forms = [value, value.trim()].flatMap(text => [
+const formsOf = (value: string) =>
+  [value, value.trim()].flatMap(text => [
     text,
     Buffer.from(text).toString('base64'),
     encodeURIComponent(text.replace(/\p{Surrogate}/gu, '')),
   ]);
+
+function redactorOf(forms: string[]) {
   const inText = (text: string) =>
     forms.reduce(
       (rest, form) => rest.replaceAll(form || REDACTED, REDACTED),
@@ -75,7 +77,8 @@ export async function redact(
   { value, reason, actor }: { value: string; reason: string; actor: string },
 ): Promise<{ entries: number }> {
   const { tx, entityRef } = change;
-  const without = redactorOf(value);
+  const forms = formsOf(value);
+  const without = redactorOf(forms);
   const leaky = new Set<string>();
   const entries = await redactEntries(change, without, leaky);
   let others = 0;
@@ -104,6 +107,7 @@ export async function redact(
     throw new InputError(
       `value: no value, reason or comment in the journal of ${entityRef} holds this text`,
     );
+  await redactWaiting(tx, entityRef, { forms, without, replacement: REDACTED });
   await appendToJournal(change, {
     type: 'journal.redacted',
     actor,

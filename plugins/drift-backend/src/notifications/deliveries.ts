@@ -10,7 +10,7 @@ import { asText, shortened } from './wording';
 // Keep an event under the event bus's limit on bodies.
 const MOST_FINDINGS = 50;
 const LONGEST_TITLE = 200;
-const LONGEST_LINE = 500;
+export const LONGEST_LINE = 500;
 
 export interface Contents {
   notification: NotificationSendOptions;

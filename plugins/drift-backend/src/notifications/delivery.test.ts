@@ -6,6 +6,7 @@ import {
 import { writeListing } from '../database/entities';
 import { appendToJournal } from '../database/journal';
 import { Fleet } from '../fleet/Fleet';
+import { redact } from '../journal/redaction';
 import { readSettings } from '../settings';
 import { Dispatcher } from './Dispatcher';
 import { dropOldDeliveries, sendDue } from './sendDue';
@@ -40,19 +41,26 @@ onEachDatabase(connect => {
       appendToJournal(change, { type, comment, findings: [] }),
     );
 
-  /** One round of a process that has just started. */
-  async function round({ isDown = false } = {}) {
-    await new Dispatcher(
+  const dispatch = () =>
+    new Dispatcher(
       { database, settings, fleet: new Fleet(database, settings) },
       readTiming(config),
       { isAudited: () => false, onTaken: ({ id }) => taken.push(id) },
     ).run();
+
+  /** One round of a process that has just started. */
+  async function round({
+    isDown = false,
+    beforeSending = async () => {},
+  } = {}) {
+    await dispatch();
     const send = channel =>
       sendDue(
         { knex, logger },
         channel,
         async content => {
           if (isDown && channel === 'notification') throw new Error('Down');
+          await beforeSending();
           sent[channel].push(content);
         },
         new AbortController().signal,
@@ -92,6 +100,36 @@ onEachDatabase(connect => {
         notification: [],
         event: [{ topic: 'drift.journal', eventPayload: { type } }],
       });
+    },
+  );
+
+  it.each([
+    ['whole', 'The key is <p4ss>-canary-of-the-database now'],
+    ['cut short', `${'.'.repeat(484)}<p4ss>-canary-of-the-database`],
+  ])(
+    'sends no text that was redacted while it waited, %s',
+    async (_, comment) => {
+      for (const text of ['Harmless', comment])
+        await record('heal.stopped', text);
+      await dispatch();
+      const redactOnce = async () => {
+        if (sent.notification.length) return;
+        await database.change(WEB, change =>
+          redact(change, {
+            value: '<p4ss>-canary-of-the-database',
+            reason: 'It leaked',
+            actor: 'user:default/platform-admin',
+          }),
+        );
+      };
+      await round({ beforeSending: redactOnce });
+      expect(
+        sent.notification.map(({ payload }) => payload.description),
+      ).toEqual(['Harmless', '(redacted)']);
+      expect(sent.event).toHaveLength(4);
+      expect(JSON.stringify(sent.event)).not.toContain('canary');
+      // Sends the redaction's own entry, which the next test does not expect.
+      await round();
     },
   );
 

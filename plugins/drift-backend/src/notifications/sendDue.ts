@@ -21,9 +21,10 @@ export async function sendDue<Name extends Channel>(
   const due = await deliveries(knex)
     .where('channel', channel)
     .where('attempt_at', '<=', inMs(0))
+    .select('id', 'key', 'attempts')
     .orderBy('id')
     .limit(PER_ROUND);
-  for (const { id, key, content, attempts } of due) {
+  for (const { id, key, attempts } of due) {
     if (signal.aborted) return;
     const row = () => deliveries(knex).where({ id });
     const isOurs = await row()
@@ -31,8 +32,11 @@ export async function sendDue<Name extends Channel>(
       .whereNotNull('attempt_at')
       .update({ attempts: attempts + 1, attempt_at: inMs(CLAIM_MS) });
     if (!isOurs) continue;
+    // A redaction may have changed it while the earlier ones were sent.
+    const content = (await row().first('content'))?.content;
+    if (!content) continue;
     try {
-      await send(JSON.parse(content!));
+      await send(JSON.parse(content));
     } catch (error) {
       const waitMs = Math.min(FIRST_RETRY_MS * 2 ** attempts, HOUR_MS);
       // If this process was frozen, another may have taken the delivery over.
