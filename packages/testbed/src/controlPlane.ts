@@ -6,18 +6,18 @@ import {
   rmSync,
   writeFileSync,
 } from 'node:fs';
-import type { IncomingMessage } from 'node:http';
-import { request } from 'node:https';
 import { join, resolve } from 'node:path';
-import { text } from 'node:stream/consumers';
 import { freePorts } from './ports';
 import { Daemon, run } from './processes';
+import { sendRequest } from './sendRequest';
 import { temporaryFolder } from './temporaryFolder';
 import { waitFor } from './waitFor';
 
 // The testbed runs only from a checkout, never from a build.
 // eslint-disable-next-line no-restricted-syntax
 const AUDIT_POLICY = resolve(__dirname, '../../../deploy/audit-policy.yaml');
+const RBAC = 'rbac.authorization.k8s.io';
+const YEAR_SECONDS = 365 * 86_400;
 
 export interface ControlPlaneOptions {
   /** Keeps the state here across restarts. By default it is thrown away. */
@@ -70,10 +70,24 @@ export class ControlPlane {
     return run('kubectl', args, { env, input });
   }
 
-  createNamespace(name: string): Promise<void> {
-    return this.send('/api/v1/namespaces?fieldManager=kubectl-create', {
-      metadata: { name },
-    });
+  /** For frequent requests as admin: starting kubectl costs far more than they do. */
+  request(method: string, path: string, body?: object): Promise<string> {
+    const server = {
+      url: this.url,
+      caFile: this.caFile,
+      token: this.adminToken,
+    };
+    return sendRequest(server, method, path, body);
+  }
+
+  async createNamespace(name: string): Promise<void> {
+    await this.request(
+      'POST',
+      '/api/v1/namespaces?fieldManager=kubectl-create',
+      {
+        metadata: { name },
+      },
+    );
   }
 
   /** Makes a service account with the given cluster-wide rules: by default, it reads everything. */
@@ -83,28 +97,18 @@ export class ControlPlane {
       { apiGroups: ['*'], resources: ['*'], verbs: ['get', 'list', 'watch'] },
     ],
   ): Promise<{ token: string; kubeconfig: string }> {
-    const apiVersion = 'rbac.authorization.k8s.io/v1';
-    const account = { name, namespace: 'kube-system' };
-    const items = [
-      { apiVersion: 'v1', kind: 'ServiceAccount', metadata: account },
-      { apiVersion, kind: 'ClusterRole', metadata: { name }, rules },
+    await this.putRbac('clusterroles', { metadata: { name }, rules });
+    await this.request(
+      'POST',
+      '/api/v1/namespaces/kube-system/serviceaccounts',
       {
-        apiVersion,
-        kind: 'ClusterRoleBinding',
         metadata: { name },
-        roleRef: {
-          apiGroup: 'rbac.authorization.k8s.io',
-          kind: 'ClusterRole',
-          name,
-        },
-        subjects: [{ kind: 'ServiceAccount', ...account }],
       },
-    ];
-    await this.kubectl(
-      ['apply', '-f', '-'],
-      JSON.stringify({ apiVersion: 'v1', kind: 'List', items }),
     );
-    const token = await this.createToken(account.namespace, name);
+    await this.bindRole(name, name, [
+      { kind: 'ServiceAccount', namespace: 'kube-system', name },
+    ]);
+    const token = await this.createToken('kube-system', name);
     return { token, kubeconfig: this.writeKubeconfig(name, token) };
   }
 
@@ -112,15 +116,22 @@ export class ControlPlane {
     namespace: string,
     serviceAccount: string,
   ): Promise<string> {
-    const token = await this.kubectl([
-      '-n',
-      namespace,
-      'create',
-      'token',
-      serviceAccount,
-      '--duration=8760h',
-    ]);
-    return token.trim();
+    const answer = await this.request(
+      'POST',
+      `/api/v1/namespaces/${namespace}/serviceaccounts/${serviceAccount}/token`,
+      { spec: { expirationSeconds: YEAR_SECONDS } },
+    );
+    const tokenRequest: { status: { token: string } } = JSON.parse(answer);
+    return tokenRequest.status.token;
+  }
+
+  /** Gives a cluster role to the subjects, in every namespace. */
+  bindRole(name: string, role: string, subjects: object[]): Promise<void> {
+    return this.putRbac('clusterrolebindings', {
+      metadata: { name },
+      roleRef: { apiGroup: RBAC, kind: 'ClusterRole', name: role },
+      subjects,
+    });
   }
 
   caData(): string {
@@ -181,7 +192,7 @@ export class ControlPlane {
       ...(this.options.apiServerFlags ?? []),
     ]);
     // The certificate check proves that the server on that port is this one.
-    await waitFor(() => this.send('/readyz'), {
+    await waitFor(() => this.request('GET', '/readyz'), {
       intervalMs: 200,
       timeoutMs: 90_000,
       abortIf: () => this.daemons.forEach(daemon => daemon.assertRunning()),
@@ -202,40 +213,23 @@ export class ControlPlane {
       rmSync(this.folder, { recursive: true, force: true });
   }
 
-  /** For frequent requests: starting kubectl costs far more than they do. */
-  private async send(path: string, body?: object): Promise<void> {
-    const options = {
-      method: body ? 'POST' : 'GET',
-      agent: false,
-      timeout: 30_000,
-      ca: readFileSync(this.caFile),
-      headers: { Authorization: `Bearer ${this.adminToken}` },
-    };
-    const response = await new Promise<IncomingMessage>((answered, failed) => {
-      const sent = request(this.url + path, options, answered);
-      sent.on('timeout', () => sent.destroy(new Error(`${path}: no answer`)));
-      sent.on('error', failed).end(JSON.stringify(body));
-    });
-    const answer = await text(response);
-    if (response.statusCode! >= 300) throw new Error(`${path}: ${answer}`);
+  /** PUT also makes what is missing, so a kept cluster can start again. */
+  private async putRbac(
+    plural: string,
+    object: { metadata: { name: string } } & Record<string, unknown>,
+  ): Promise<void> {
+    await this.request(
+      'PUT',
+      `/apis/${RBAC}/v1/${plural}/${object.metadata.name}`,
+      object,
+    );
   }
 
   /** `kubectl --as` leaves out the group that makes the users admins. */
   private async allowImpersonatedUsers(): Promise<void> {
     if (!this.options.users?.length) return;
-    const apiGroup = 'rbac.authorization.k8s.io';
-    const binding = {
-      apiVersion: `${apiGroup}/v1`,
-      kind: 'ClusterRoleBinding',
-      metadata: { name: 'users' },
-      roleRef: { apiGroup, kind: 'ClusterRole', name: 'cluster-admin' },
-      subjects: this.options.users.map(name => ({
-        apiGroup,
-        kind: 'User',
-        name,
-      })),
-    };
-    await this.kubectl(['apply', '-f', '-'], JSON.stringify(binding));
+    const users = this.options.users.map(name => ({ kind: 'User', name }));
+    await this.bindRole('users', 'cluster-admin', users);
   }
 
   private auditFlags(): string[] {

@@ -11,7 +11,7 @@ import createKnex from 'knex';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { user } from './portal';
-import { manifests, startWorld } from './world';
+import { manifests, setData, startWorld } from './world';
 import { WRITES, allowWrites, inNamespace, writeScope } from './writing';
 
 const TEAM = {
@@ -68,17 +68,14 @@ export async function startInstallation(
   for (const name of ['main', 'mute'])
     useToken(name, await cluster.createToken('drift', 'drift'));
 
-  const placeOf = name =>
-    inNamespace(
-      { cluster: services[name] === 'second' ? second : cluster },
-      name,
-    );
+  const clusterOf = name => (services[name] === 'second' ? second : cluster);
+  const placeOf = name => inNamespace({ cluster: clusterOf(name) }, name);
   const entities = [TEAM, ...USERS.map(name => user(name, 'storefront'))];
   for (const name of Object.keys(services)) {
     await world.repository.commit({
       [`${name}/k8s/app.yaml`]: manifests(name),
     });
-    await placeOf(name).kubectl(`create namespace ${name}`);
+    await clusterOf(name).createNamespace(name);
     await placeOf(name).kubectl('apply -f -', manifests(name));
     const targets = [
       {
@@ -204,10 +201,7 @@ export async function startInstallation(
     useToken,
     startReplica,
     placeOf,
-    paint: (name, colour) =>
-      placeOf(name).kubectl(
-        `patch configmap ${name} -p {"data":{"colour":"${colour}"}}`,
-      ),
+    paint: (name, colour) => setData(clusterOf(name), name, { colour }),
     /** Every answer so far, the logs, and all that the database holds. */
     everything: async () =>
       [

@@ -33,6 +33,14 @@ metadata: {name: ${name}}
 stringData: {password: ${SECRET_VALUE}}
 `;
 
+/** Edits the ConfigMap of `manifests` as `kubectl patch` does. */
+export const setData = (cluster, name, data) =>
+  cluster.request(
+    'PATCH',
+    `/api/v1/namespaces/${name}/configmaps/${name}?fieldManager=kubectl-patch`,
+    { data },
+  );
+
 /** A real API server, read through the shipped RBAC file, and a real Git host that asks for a password. */
 export async function startWorld(clusterOptions = {}) {
   const folder = temporaryFolder();
@@ -109,19 +117,12 @@ export async function startWorld(clusterOptions = {}) {
     async deploy(name, annotations = {}, text = manifests(name)) {
       await repository.commit({ [`${name}/k8s/app.yaml`]: text });
       await cluster.createNamespace(name);
-      await cluster.kubectl(['-n', name, 'apply', '-f', '-'], text);
+      // Validation more than doubles kubectl's time, so it is kept for a test's own manifests.
+      const validate = `--validate=${text !== manifests(name)}`;
+      await cluster.kubectl(['-n', name, 'apply', validate, '-f', '-'], text);
       return entity(name, annotations);
     },
-    setData: (name, data) =>
-      cluster.kubectl([
-        '-n',
-        name,
-        'patch',
-        'configmap',
-        name,
-        '-p',
-        JSON.stringify({ data }),
-      ]),
+    setData: (name, data) => setData(cluster, name, data),
     async stop() {
       await Promise.all([git.stop(), cluster.stop()]);
       rmSync(folder, { recursive: true, force: true });

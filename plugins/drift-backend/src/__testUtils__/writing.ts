@@ -18,9 +18,8 @@ export async function allowWrites({ cluster }) {
 }
 
 export function bind(cluster, role) {
-  return cluster.kubectl([
-    ...['create', 'clusterrolebinding', `drift-${role}`],
-    ...[`--clusterrole=${role}`, '--serviceaccount=drift:drift'],
+  return cluster.bindRole(`drift-${role}`, role, [
+    { kind: 'ServiceAccount', namespace: 'drift', name: 'drift' },
   ]);
 }
 
