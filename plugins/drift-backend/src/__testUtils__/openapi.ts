@@ -4,7 +4,8 @@ import { resolve } from 'node:path';
 
 const file = resolve(__dirname, '../../../../docs/openapi.json');
 const { paths, components } = JSON.parse(readFileSync(file, 'utf8'));
-const ajv = new Ajv({ strict: false });
+const ajv = new Ajv({ strict: false, code: { optimize: false } });
+ajv.addSchema({ components }, 'openapi');
 
 /** By the name that Express has for each, such as `GET exceptions/:id`. */
 export const describedRoutes = Object.fromEntries(
@@ -18,7 +19,11 @@ export const describedRoutes = Object.fromEntries(
 
 function faultsOf(content, value) {
   const type = typeof value === 'string' ? 'text/csv' : 'application/json';
-  const validate = ajv.compile({ ...content[type].schema, components });
+  // With the components named once, Ajv compiles each of them once.
+  const schema = JSON.stringify(content[type].schema);
+  const validate = ajv.compile(
+    JSON.parse(schema.replaceAll('"#/', '"openapi#/')),
+  );
   return validate(value) ? [] : validate.errors;
 }
 
