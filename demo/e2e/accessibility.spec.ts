@@ -19,6 +19,8 @@ async function expectAccessible(page, within = OURS) {
       ),
   );
   const { violations } = await new AxeBuilder({ page })
+    // The pages have no frames, so axe needs no second page to join its results in.
+    .setLegacyMode()
     .include(within)
     .analyze();
   expect

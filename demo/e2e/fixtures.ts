@@ -37,7 +37,9 @@ export const test = base.extend({
       await page.goto(demo.url + path);
       await page.getByRole('button', { name: user, exact: true }).click();
       // Leaving the page any sooner would cancel the sign-in.
-      await page.getByText('Choose who to be').waitFor({ state: 'detached' });
+      await page.waitForFunction(() =>
+        sessionStorage.getItem('drift-demo-user'),
+      );
       return page;
     });
   },

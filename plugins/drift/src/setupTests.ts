@@ -1,4 +1,8 @@
 import '@testing-library/jest-dom';
+import { configure } from '@testing-library/react';
+import { skipUnrelatedStyleRules } from './__testUtils__/quickStyles';
 
 // The first render of a page loads its modules, which is slow on a busy machine.
-jest.setTimeout(30_000);
+jest.setTimeout(60_000);
+configure({ asyncUtilTimeout: 10_000 });
+skipUnrelatedStyleRules();
