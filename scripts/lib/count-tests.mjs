@@ -4,13 +4,14 @@ import { join } from 'node:path';
 
 const read = name =>
   JSON.parse(readFileSync(join(process.argv[2], name), 'utf8'));
-const jest = read('jest.json');
 const { stats, errors } = read('playwright.json');
 
-const passed = jest.numPassedTests + stats.expected;
-const failedInJest =
-  jest.numTotalTests - jest.numPassedTests + jest.numRuntimeErrorTestSuites;
-const failed =
-  failedInJest + stats.unexpected + stats.flaky + stats.skipped + errors.length;
+let passed = stats.expected;
+let failed = stats.unexpected + stats.flaky + stats.skipped + errors.length;
+for (const jest of ['backend.json', 'rest.json'].map(read)) {
+  passed += jest.numPassedTests;
+  failed +=
+    jest.numTotalTests - jest.numPassedTests + jest.numRuntimeErrorTestSuites;
+}
 console.log(`${passed} passed, ${failed} failed`);
 process.exitCode = failed ? 1 : 0;
