@@ -90,7 +90,7 @@ export class ControlPlane {
     );
   }
 
-  /** Makes a service account with the given cluster-wide rules: by default, it reads everything. */
+  /** Makes or changes a service account with cluster-wide rules: by default, it reads everything. */
   async createReader(
     name: string,
     rules: object[] = [
@@ -98,12 +98,9 @@ export class ControlPlane {
     ],
   ): Promise<{ token: string; kubeconfig: string }> {
     await this.putRbac('clusterroles', { metadata: { name }, rules });
-    await this.request(
-      'POST',
-      '/api/v1/namespaces/kube-system/serviceaccounts',
-      {
-        metadata: { name },
-      },
+    const accounts = '/api/v1/namespaces/kube-system/serviceaccounts';
+    await this.request('GET', `${accounts}/${name}`).catch(() =>
+      this.request('POST', accounts, { metadata: { name } }),
     );
     await this.bindRole(name, name, [
       { kind: 'ServiceAccount', namespace: 'kube-system', name },
