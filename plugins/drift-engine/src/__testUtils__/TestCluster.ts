@@ -2,6 +2,7 @@ import { KubeConfig } from '@kubernetes/client-node';
 import { startControlPlane, waitFor } from 'drift-testbed';
 import { checkOnce } from '../check/checkOnce';
 import { ClusterClient } from '../cluster/client';
+import { collectionPath } from '../cluster/collection';
 import { Discovery } from '../cluster/discovery';
 import { parseManifests } from '../sources/manifests';
 
@@ -63,6 +64,16 @@ export class TestCluster {
       namespace,
       [...DEPLOY[method], '-f', '-', ...flags],
       asText(manifests),
+    );
+  }
+
+  /** Sends what `kubectl patch --type=json` does. */
+  async patch(namespace, { apiVersion, kind, metadata }, operations) {
+    const type = await new Discovery(this.client).findType(apiVersion, kind);
+    await this.controlPlane.request(
+      'PATCH',
+      `${collectionPath({ type, namespace })}/${metadata.name}?fieldManager=kubectl-patch`,
+      operations,
     );
   }
 

@@ -22,13 +22,7 @@ it.each(Object.keys(DEPLOY).map((method, index) => [method, index]))(
 
       await Promise.all(
         objects.map(({ manifest, patch }) =>
-          cluster.kubectl(namespace, [
-            'patch',
-            `${manifest.kind}/web`,
-            '--type=json',
-            '-p',
-            JSON.stringify(patch),
-          ]),
+          cluster.patch(namespace, manifest, patch),
         ),
       );
       expect(

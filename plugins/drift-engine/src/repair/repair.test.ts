@@ -76,7 +76,8 @@ it.concurrent.each(drifted)(
   async (file, { setup, git, deployed: earlier = git, apply, then = [] }) => {
     const namespace = await cluster.createNamespace();
     if (setup) await cluster.install(namespace, setup);
-    await cluster.deploy(namespace, apply, earlier);
+    // The check's own test of each case has validated it.
+    await cluster.deploy(namespace, apply, earlier, ['--validate=false']);
     for (const args of then) await cluster.kubectl(namespace, args);
     const before = await drift(namespace, git);
 
@@ -104,10 +105,7 @@ it.each(Object.keys(DEPLOY).map((method, index) => [method, index]))(
       const git = objects.map(({ manifest }) => manifest);
       await cluster.deploy(namespace, method, git);
       for (const { manifest, patch } of objects)
-        await cluster.kubectl(namespace, [
-          ...['patch', `${manifest.kind}/web`, '--type=json'],
-          ...['-p', JSON.stringify(patch)],
-        ]);
+        await cluster.patch(namespace, manifest, patch);
       expect(await revert(namespace, git)).toHaveLength(objects.length);
       expect(await drift(namespace, git)).toEqual([]);
     });
