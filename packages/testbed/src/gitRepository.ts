@@ -3,6 +3,8 @@ import { devNull } from 'node:os';
 import { dirname, join } from 'node:path';
 import { run } from './processes';
 
+type Files = Record<string, string | Buffer | null>;
+
 /** A Git work tree on branch `main` that ignores the user's Git settings. */
 export class GitRepository {
   static async create(folder: string): Promise<GitRepository> {
@@ -14,6 +16,8 @@ export class GitRepository {
     return repository;
   }
 
+  private lastCommit: Promise<unknown> = Promise.resolve();
+
   constructor(readonly folder: string) {}
 
   async git(...args: string[]): Promise<string> {
@@ -22,10 +26,14 @@ export class GitRepository {
   }
 
   /** Writes the files (null deletes one), commits the whole tree, and gives the commit's id. */
-  async commit(
-    files: Record<string, string | Buffer | null>,
-    message = 'Update manifests',
-  ): Promise<string> {
+  commit(files: Files, message = 'Update manifests'): Promise<string> {
+    // Concurrent tests share the work tree, so they take turns.
+    const commit = this.lastCommit.then(() => this.commitNow(files, message));
+    this.lastCommit = commit.catch(() => {});
+    return commit;
+  }
+
+  private async commitNow(files: Files, message: string): Promise<string> {
     for (const [name, content] of Object.entries(files)) {
       const file = join(this.folder, name);
       if (content === null) {

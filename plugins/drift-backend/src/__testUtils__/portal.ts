@@ -105,13 +105,16 @@ export async function startPortal(
     debug: log,
     child: () => logger,
   };
-  const publish = () =>
+  const sendAll = () =>
     catalog.applyMutation({
       type: 'full',
       entities: [...registered.values()].map(item => ({
         entity: item,
       })),
     });
+  // In turns, so that an older list cannot land after a newer one.
+  let published = Promise.resolve();
+  const publish = () => (published = published.then(sendAll, sendAll));
   const module = (pluginId, point, init) =>
     createBackendModule({
       pluginId,
@@ -142,6 +145,10 @@ export async function startPortal(
       },
       database: { client: 'better-sqlite3', connection: ':memory:' },
       ...config.backend,
+    },
+    catalog: {
+      stitchingStrategy: { pollingInterval: { milliseconds: 250 } },
+      ...config.catalog,
     },
     permission: { enabled: true },
     drift: {

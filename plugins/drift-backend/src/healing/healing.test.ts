@@ -44,10 +44,17 @@ const config = drift => ({
   },
 });
 
+async function startAll(names, textOf = manifests) {
+  started.push(...names);
+  const entities = [];
+  for (const name of names)
+    entities.push(await world.deploy(name, {}, textOf(name)));
+  await portal.register(...entities);
+  for (const name of names) await portal.until(name, { sync: 'Synced' });
+}
+
 async function start(name, text = manifests(name)) {
-  started.push(name);
-  await portal.register(await world.deploy(name, {}, text));
-  await portal.until(name, { sync: 'Synced' });
+  await startAll([name], () => text);
   return inNamespace(world, name);
 }
 
@@ -133,7 +140,7 @@ it('leaves alone what it must, and says why', async () => {
     'broken',
     'empty',
   ];
-  for (const name of names) await start(name);
+  await startAll(names);
   await pause('paused');
   await commit('ahead', manifests('ahead', 'app:2.0'));
   await commit('broken', 'kind: [');
@@ -371,10 +378,9 @@ kind: PersistentVolumeClaim
 metadata: {name: old}
 spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
 `;
-  for (const name of ['pruned', 'kept']) {
-    await start(name, manifests(name) + extras);
-    await commit(name, manifests(name));
-  }
+  const names = ['pruned', 'kept'];
+  await startAll(names, name => manifests(name) + extras);
+  for (const name of names) await commit(name, manifests(name));
   const claim = because('A PersistentVolumeClaim is never pruned');
   await portal.until('pruned', { findings: [claim] });
   await portal.until('kept', { findings: [because('Pruning is off'), claim] });

@@ -33,7 +33,7 @@ const scaled = name =>
   manifests(name).split('---')[0].replace('replicas: 2', 'replicas: 5');
 
 describe.each([true, false])('helm upgrade --server-side=%s', serverSide => {
-  it.each([
+  it.concurrent.each([
     [
       'edits',
       ['changed', 'changed', 'changed'],
