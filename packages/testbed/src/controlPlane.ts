@@ -1,5 +1,6 @@
 import { generateKeyPairSync, randomBytes } from 'node:crypto';
 import {
+  cpSync,
   existsSync,
   mkdirSync,
   readFileSync,
@@ -52,6 +53,9 @@ export class ControlPlane {
     this.url = `https://127.0.0.1:${ports.api}`;
     this.caFile = join(this.folder, 'apiserver.crt');
     mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+    const template = process.env.CONTROL_PLANE_TEMPLATE;
+    if (template && !options.folder)
+      cpSync(template, this.folder, { recursive: true });
     this.kubeconfig = this.writeKubeconfig('admin', this.adminToken);
     for (const user of options.users ?? []) {
       const token = randomBytes(16).toString('hex');
@@ -188,7 +192,7 @@ export class ControlPlane {
       ...this.auditFlags(),
       ...(this.options.apiServerFlags ?? []),
     ]);
-    // The certificate check proves that the server on that port is this one.
+    // The certificate and the token prove that the server on that port is this one.
     await waitFor(() => this.request('GET', '/readyz'), {
       intervalMs: 200,
       timeoutMs: 90_000,
