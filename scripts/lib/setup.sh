@@ -124,7 +124,10 @@ unpack_debian_chromium() (
 need_browser() {
   local unpacked=$cache/chromium/chromium
   export CHROMIUM=${CHROMIUM:-$(command -v chromium || command -v chromium-browser || command -v google-chrome || command -v "$unpacked")}
-  [ -z "$CHROMIUM" ] || return 0
+  if [ -n "$CHROMIUM" ]; then
+    has "$CHROMIUM" || fail "Missing: $CHROMIUM, which CHROMIUM names."
+    return
+  fi
   echo "Installing Chromium" >&2
   mkdir -p "$cache"
   if unpack_debian_chromium "$cache/chromium" >"$cache/chromium.log" 2>&1; then
