@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 
 const SCRIPT = resolve(__dirname, '../../scripts/demo');
+export const START_TIMEOUT_MS = 300_000;
 
 export function launch(
   state,

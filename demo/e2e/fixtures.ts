@@ -1,7 +1,7 @@
 import { test as base } from '@playwright/test';
 import { temporaryFolder } from 'drift-testbed';
 import { rmSync } from 'node:fs';
-import { startDemo } from './demo';
+import { START_TIMEOUT_MS, startDemo } from './demo';
 
 export { expect } from '@playwright/test';
 
@@ -27,7 +27,7 @@ export const test = base.extend({
       await demo.stop();
       rmSync(state, { recursive: true, force: true });
     },
-    { scope: 'worker', timeout: 300_000 },
+    { scope: 'worker', timeout: START_TIMEOUT_MS },
   ],
 
   /** Opens a path in a new page, signed in as that user. */

@@ -1,7 +1,7 @@
 import { freePorts, run } from 'drift-testbed';
 import { once } from 'node:events';
 import { get } from 'node:http';
-import { launch } from './demo';
+import { START_TIMEOUT_MS, launch } from './demo';
 import { expect, test } from './fixtures';
 
 const WEB = 'entities/component/default/web';
@@ -23,6 +23,7 @@ test('refuses a second start beside the running one', async ({ demo }) => {
 test('stops all of itself, keeps its state, and discards it with --fresh', async ({
   demo,
 }) => {
+  test.setTimeout(2 * START_TIMEOUT_MS);
   const exceptionsOf = async service =>
     (
       await demo.api('developer', `entities/component/default/${service}`)
