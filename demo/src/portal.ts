@@ -32,7 +32,7 @@ export class Portal {
       url: cluster.url,
       caData: cluster.caData(),
       authProvider: 'serviceAccount',
-      serviceAccountToken: await cluster.createToken('drift', 'drift'),
+      serviceAccountToken: await cluster.accounts.createToken('drift', 'drift'),
     };
     const scope = {
       locations: [`file:${state.repository}/*`],

@@ -42,7 +42,10 @@ export async function portalConfig(
           name: 'bench',
           url: cluster.url,
           caData: cluster.caData(),
-          serviceAccountToken: await cluster.createToken('drift', 'drift'),
+          serviceAccountToken: await cluster.accounts.createToken(
+            'drift',
+            'drift',
+          ),
         },
       ],
     },

@@ -8,6 +8,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { Accounts } from './accounts';
 import { freePorts } from './ports';
 import { Daemon, run } from './processes';
 import { sendRequest } from './sendRequest';
@@ -17,8 +18,6 @@ import { waitFor } from './waitFor';
 // The testbed runs only from a checkout, never from a build.
 // eslint-disable-next-line no-restricted-syntax
 const AUDIT_POLICY = resolve(__dirname, '../../../deploy/audit-policy.yaml');
-const RBAC = 'rbac.authorization.k8s.io';
-const YEAR_SECONDS = 365 * 86_400;
 
 export interface ControlPlaneOptions {
   /** Keeps the state here across restarts. By default it is thrown away. */
@@ -41,6 +40,10 @@ export class ControlPlane {
   /** The paths of the kubeconfigs of `users`, by name. */
   readonly userKubeconfigs: Record<string, string> = {};
   readonly caFile: string;
+  readonly accounts = new Accounts({
+    request: (...args) => this.request(...args),
+    writeKubeconfig: (...args) => this.writeKubeconfig(...args),
+  });
   readonly daemons = new Map<string, Daemon>();
   private readonly folder: string;
   private readonly tokens = new Map([['admin', this.adminToken]]);
@@ -92,47 +95,6 @@ export class ControlPlane {
         metadata: { name },
       },
     );
-  }
-
-  /** Makes or changes a service account with cluster-wide rules: by default, it reads everything. */
-  async createReader(
-    name: string,
-    rules: object[] = [
-      { apiGroups: ['*'], resources: ['*'], verbs: ['get', 'list', 'watch'] },
-    ],
-  ): Promise<{ token: string; kubeconfig: string }> {
-    await this.putRbac('clusterroles', { metadata: { name }, rules });
-    const accounts = '/api/v1/namespaces/kube-system/serviceaccounts';
-    await this.request('GET', `${accounts}/${name}`).catch(() =>
-      this.request('POST', accounts, { metadata: { name } }),
-    );
-    await this.bindRole(name, name, [
-      { kind: 'ServiceAccount', namespace: 'kube-system', name },
-    ]);
-    const token = await this.createToken('kube-system', name);
-    return { token, kubeconfig: this.writeKubeconfig(name, token) };
-  }
-
-  async createToken(
-    namespace: string,
-    serviceAccount: string,
-  ): Promise<string> {
-    const answer = await this.request(
-      'POST',
-      `/api/v1/namespaces/${namespace}/serviceaccounts/${serviceAccount}/token`,
-      { spec: { expirationSeconds: YEAR_SECONDS } },
-    );
-    const tokenRequest: { status: { token: string } } = JSON.parse(answer);
-    return tokenRequest.status.token;
-  }
-
-  /** Gives a cluster role to the subjects, in every namespace. */
-  bindRole(name: string, role: string, subjects: object[]): Promise<void> {
-    return this.putRbac('clusterrolebindings', {
-      metadata: { name },
-      roleRef: { apiGroup: RBAC, kind: 'ClusterRole', name: role },
-      subjects,
-    });
   }
 
   caData(): string {
@@ -214,23 +176,11 @@ export class ControlPlane {
       rmSync(this.folder, { recursive: true, force: true });
   }
 
-  /** PUT also makes what is missing, so a kept cluster can start again. */
-  private async putRbac(
-    plural: string,
-    object: { metadata: { name: string } } & Record<string, unknown>,
-  ): Promise<void> {
-    await this.request(
-      'PUT',
-      `/apis/${RBAC}/v1/${plural}/${object.metadata.name}`,
-      object,
-    );
-  }
-
   /** `kubectl --as` leaves out the group that makes the users admins. */
   private async allowImpersonatedUsers(): Promise<void> {
     if (!this.options.users?.length) return;
     const users = this.options.users.map(name => ({ kind: 'User', name }));
-    await this.bindRole('users', 'cluster-admin', users);
+    await this.accounts.bindRole('users', 'cluster-admin', users);
   }
 
   private auditFlags(): string[] {

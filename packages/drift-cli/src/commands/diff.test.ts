@@ -8,7 +8,7 @@ let cluster;
 let reader;
 beforeAll(async () => {
   cluster = await startControlPlane();
-  reader = await cluster.createReader('reader');
+  reader = await cluster.accounts.createReader('reader');
 });
 afterAll(() => cluster?.stop());
 
@@ -148,7 +148,7 @@ OutOfSync: 2 findings in 1 of 1 object
   });
 
   it('is Unknown, with the other findings, when a kind cannot be read', async () => {
-    const { kubeconfig } = await cluster.createReader('narrow', [
+    const { kubeconfig } = await cluster.accounts.createReader('narrow', [
       { apiGroups: [''], resources: ['configmaps'], verbs: ['list'] },
     ]);
     const input = [

@@ -7,7 +7,7 @@ let cluster;
 let reader;
 beforeAll(async () => {
   cluster = await startControlPlane();
-  reader = await cluster.createReader('reader');
+  reader = await cluster.accounts.createReader('reader');
 });
 afterAll(() => cluster?.stop());
 

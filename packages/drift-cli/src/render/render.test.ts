@@ -9,7 +9,9 @@ let reader;
 beforeAll(async () => {
   cluster = await startControlPlane();
   reader = {
-    env: { KUBECONFIG: (await cluster.createReader('reader')).kubeconfig },
+    env: {
+      KUBECONFIG: (await cluster.accounts.createReader('reader')).kubeconfig,
+    },
   };
 });
 afterAll(() => cluster?.stop());

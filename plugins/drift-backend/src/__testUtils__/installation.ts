@@ -66,7 +66,7 @@ export async function startInstallation(
       }),
     );
   for (const name of ['main', 'mute'])
-    useToken(name, await cluster.createToken('drift', 'drift'));
+    useToken(name, await cluster.accounts.createToken('drift', 'drift'));
 
   const clusterOf = name => (services[name] === 'second' ? second : cluster);
   const placeOf = name => inNamespace({ cluster: clusterOf(name) }, name);

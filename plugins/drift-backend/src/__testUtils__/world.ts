@@ -64,7 +64,7 @@ export async function startWorld(clusterOptions = {}) {
   });
   const main = clusterConfig(
     'main',
-    await cluster.createToken('drift', 'drift'),
+    await cluster.accounts.createToken('drift', 'drift'),
   );
 
   const entity = (name, annotations = {}, owner?) =>

@@ -18,7 +18,7 @@ export async function allowWrites({ cluster }) {
 }
 
 export function bind(cluster, role) {
-  return cluster.bindRole(`drift-${role}`, role, [
+  return cluster.accounts.bindRole(`drift-${role}`, role, [
     { kind: 'ServiceAccount', namespace: 'drift', name: 'drift' },
   ]);
 }

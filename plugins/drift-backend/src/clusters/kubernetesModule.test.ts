@@ -20,7 +20,7 @@ afterAll(async () => {
 
 it("follows the Kubernetes plugin's own supplier and strategies", async () => {
   world = await startWorld();
-  const token = await world.cluster.createToken('drift', 'drift');
+  const token = await world.cluster.accounts.createToken('drift', 'drift');
   const supplied = [];
   const inHouse = createBackendModule({
     pluginId: 'kubernetes',

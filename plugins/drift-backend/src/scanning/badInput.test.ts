@@ -22,7 +22,10 @@ beforeAll(async () => {
   world = await startWorld();
   const { cluster, clusterConfig } = world;
   const reader = async (name, rules) =>
-    clusterConfig(name, (await cluster.createReader(name, rules)).token);
+    clusterConfig(
+      name,
+      (await cluster.accounts.createReader(name, rules)).token,
+    );
   const [closedPort] = await freePorts(0);
   const config = world.config(
     await reader('no-watch', [rule(['*'], ['get', 'list'])]),
@@ -42,7 +45,7 @@ beforeAll(async () => {
   const clusters = [
     {
       name: 'from-file',
-      kubeconfig: (await cluster.createReader('from-file')).kubeconfig,
+      kubeconfig: (await cluster.accounts.createReader('from-file')).kubeconfig,
     },
   ];
   const scope = {
@@ -329,7 +332,7 @@ describe('narrow access', () => {
     });
     await portal.call('team-lead', 'POST', `exceptions/${body.id}/approve`);
 
-    await world.cluster.createReader('no-longer', [
+    await world.cluster.accounts.createReader('no-longer', [
       rule(['deployments', 'configmaps']),
     ]);
     // An open watch outlives its permission, so it is cut.
@@ -339,7 +342,7 @@ describe('narrow access', () => {
       findings: [],
       targets: [{ notCompared: [{ withheld: true }] }],
     });
-    await world.cluster.createReader('no-longer', [rule(['*'])]);
+    await world.cluster.accounts.createReader('no-longer', [rule(['*'])]);
     expect(
       (await portal.until(name, { sync: 'Excepted' })).findings,
     ).toMatchObject(

@@ -59,13 +59,13 @@ const FAULTS = {
     await kubectl('-n drift create serviceaccount drift');
     installation.useToken(
       'mute',
-      await world.cluster.createToken('drift', 'drift'),
+      await world.cluster.accounts.createToken('drift', 'drift'),
     );
     await portal.until(name, unknown('rejected the credentials'));
     await edit();
     installation.useToken(
       'main',
-      await world.cluster.createToken('drift', 'drift'),
+      await world.cluster.accounts.createToken('drift', 'drift'),
     );
   },
 

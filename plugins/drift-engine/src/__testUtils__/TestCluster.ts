@@ -38,7 +38,7 @@ export class TestCluster {
   async start(options?) {
     this.controlPlane = await startControlPlane(options);
     this.client = clientFor(
-      (await this.controlPlane.createReader('reader')).kubeconfig,
+      (await this.controlPlane.accounts.createReader('reader')).kubeconfig,
     );
   }
 

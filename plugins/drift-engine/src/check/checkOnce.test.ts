@@ -34,9 +34,10 @@ beforeEach(async () => {
 });
 
 async function checkWithAccessTo(resources, manifests) {
-  const { kubeconfig } = await cluster.controlPlane.createReader(namespace, [
-    { apiGroups: ['*'], resources, verbs: ['list'] },
-  ]);
+  const { kubeconfig } = await cluster.controlPlane.accounts.createReader(
+    namespace,
+    [{ apiGroups: ['*'], resources, verbs: ['list'] }],
+  );
   return () =>
     checkOnce({ objects: declare(manifests) }, clientFor(kubeconfig), {
       namespace,
@@ -249,7 +250,10 @@ it("hides a source's sensitive text in findings and in health messages", async (
 });
 
 it('is Unknown when it was refused all that there is to compare', async () => {
-  const { kubeconfig } = await cluster.controlPlane.createReader('nothing', []);
+  const { kubeconfig } = await cluster.controlPlane.accounts.createReader(
+    'nothing',
+    [],
+  );
   expect(
     await checkOnce({ objects: declare(secret) }, clientFor(kubeconfig), {
       namespace,

@@ -57,7 +57,7 @@ beforeAll(async () => {
     world.config(
       world.clusterConfig(
         'narrow',
-        await world.cluster.createToken('flux-system', 'narrow'),
+        await world.cluster.accounts.createToken('flux-system', 'narrow'),
       ),
       world.clusterConfig('refusing', 'expired-token'),
     ),
