@@ -34,6 +34,16 @@ export const MIGRATIONS = resolvePackagePath(
   'migrations',
 );
 
+const isPostgres = (knex: Knex) => knex.client.config.client === 'pg';
+
+/** Held until the transaction ends. SQLite runs one transaction at a time anyway. */
+export async function lock(tx: Knex.Transaction, name: string): Promise<void> {
+  if (isPostgres(tx))
+    await tx.raw('select pg_advisory_xact_lock(hashtext(?))', [
+      `drift ${name}`,
+    ]);
+}
+
 export class Database {
   static async create(service: DatabaseService): Promise<Database> {
     const knex = await service.getClient();
@@ -47,7 +57,7 @@ export class Database {
   private constructor(readonly knex: Knex) {}
 
   get isPostgres(): boolean {
-    return this.knex.client.config.client === 'pg';
+    return isPostgres(this.knex);
   }
 
   /** With a fence, it fails unless the lease is still this replica's. */
@@ -63,14 +73,6 @@ export class Database {
       if (name && token) await requireLease(tx, { name, token });
       return work(tx);
     });
-  }
-
-  /** Held until the transaction ends. SQLite runs one transaction at a time anyway. */
-  async lock(tx: Knex.Transaction, name: string): Promise<void> {
-    if (this.isPostgres)
-      await tx.raw('select pg_advisory_xact_lock(hashtext(?))', [
-        `drift ${name}`,
-      ]);
   }
 
   /** Hears of the changes that this process announces. */

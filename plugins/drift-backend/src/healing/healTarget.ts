@@ -1,7 +1,7 @@
 import { ConflictError } from '@backstage/errors';
 import { CannotWrite, type ObjectWrite } from 'backstage-plugin-drift-engine';
 import type { Core } from '../Core';
-import type { EntityChange } from '../database/Database';
+import { type EntityChange, lock } from '../database/Database';
 import { writeHold } from '../database/healHolds';
 import { controllerClaimOn } from '../deployers/controllers';
 import { MINUTE_MS, shift } from '../durations';
@@ -94,12 +94,12 @@ export async function healTarget(
 
 /** Under the entity's lock, so that a pause, an approval or another replica's heal of a moment ago counts. */
 async function requireStillDue(
-  { database, settings }: Core,
+  { settings }: Core,
   { tx, entityRef }: EntityChange,
   findings: FindingSituation[],
 ): Promise<void> {
   // The total budget counts the heals of other entities too.
-  await database.lock(tx, 'heal budget');
+  await lock(tx, 'heal budget');
   const situation = await readSituation(tx, settings, entityRef);
   const policy = await HealPolicy.read(tx, settings.selfHeal, situation);
   for (const { id, liveHash } of findings) {

@@ -107,7 +107,7 @@ export async function redact(
     throw new InputError(
       `value: no value, reason or comment in the journal of ${entityRef} holds this text`,
     );
-  await redactWaiting(tx, entityRef, { forms, without, replacement: REDACTED });
+  await redactWaiting(change, { forms, without, replacement: REDACTED });
   await appendToJournal(change, {
     type: 'journal.redacted',
     actor,

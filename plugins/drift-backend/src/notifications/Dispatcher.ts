@@ -13,6 +13,7 @@ import {
   summaryMessages,
 } from './driftMessages';
 import { messageFor } from './entryMessages';
+import { lockWaiting, readRedactionMark } from './redactWaiting';
 import type { Timing } from './timing';
 
 const FIRST_SCAN = 'first-scan';
@@ -33,7 +34,7 @@ interface Batch {
   newest: string;
 }
 
-class TakenError extends Error {}
+class OutdatedError extends Error {}
 
 const notices = (knex: Knex) => knex<Notice>('notices');
 
@@ -73,6 +74,7 @@ export class Dispatcher {
       .limit(PER_ROUND)
       .pluck('entry_id');
     if (!ids.length) return 0;
+    const mark = await readRedactionMark(this.knex);
     const entries = await this.read(ids);
     const isFirstScan =
       entries.some(({ firstCheck }) => firstCheck) ||
@@ -85,7 +87,7 @@ export class Dispatcher {
     const waiting = entries.flatMap(
       entry => this.noticeOf(entry, isFirstScan) ?? [],
     );
-    const isOurs = await this.take('outbox', ids, async tx => {
+    const isOurs = await this.take('outbox', ids, mark, async tx => {
       await enqueue(tx, outgoing);
       await inBatches(waiting, batch =>
         notices(tx)
@@ -139,6 +141,7 @@ export class Dispatcher {
       .where('ripe_at', '<=', now)
       .orderBy('entry_id')
       .pluck('entry_id');
+    const mark = await readRedactionMark(this.knex);
     const { fleet, settings } = this.core;
     const items = itemsOf(await this.read(ids), await fleet.read(), settings);
     const isSummary = batch === FIRST_SCAN;
@@ -150,7 +153,7 @@ export class Dispatcher {
     const mayWait = !isSummary && now < lastMoment;
     if (mayWait && items.some(item => this.awaitsAuthor(item, now))) return;
     const messages = isSummary ? summaryMessages(items) : burstMessages(items);
-    await this.take('notices', ids, tx =>
+    await this.take('notices', ids, mark, tx =>
       enqueue(tx, messages.flatMap(deliveriesOf)),
     );
   }
@@ -172,24 +175,30 @@ export class Dispatcher {
     });
   }
 
-  /** Replaces rows by what `work` stores, unless another process has taken any of them. */
+  /**
+   * Replaces rows by what `work` stores, unless another process has taken any of them. After a
+   * redaction since `mark` they stay too, for the next round to read afresh.
+   */
   private async take(
     table: 'outbox' | 'notices',
     entryIds: string[],
+    mark: string,
     work: (tx: Knex.Transaction) => Promise<void>,
   ): Promise<boolean> {
     try {
       await this.core.database.transaction(async tx => {
+        await lockWaiting(tx);
+        if ((await readRedactionMark(tx)) !== mark) throw new OutdatedError();
         const counts = await inBatches(entryIds, async ids => [
           await tx(table).whereIn('entry_id', ids).delete(),
         ]);
         if (counts.reduce((sum, count) => sum + count, 0) < entryIds.length)
-          throw new TakenError();
+          throw new OutdatedError();
         await work(tx);
       });
       return true;
     } catch (error) {
-      if (error instanceof TakenError) return false;
+      if (error instanceof OutdatedError) return false;
       throw error;
     }
   }

@@ -1,4 +1,5 @@
 import { mockServices } from '@backstage/backend-test-utils';
+import { setTimeout as sleep } from 'node:timers/promises';
 import {
   onEachDatabase,
   openDatabase,
@@ -15,6 +16,7 @@ import { readTiming } from './timing';
 jest.setTimeout(60_000);
 
 const WEB = 'component:default/web';
+const SHOP = 'component:default/shop';
 const config = mockServices.rootConfig();
 const settings = readSettings(config);
 
@@ -28,7 +30,10 @@ onEachDatabase(connect => {
   beforeAll(async () => {
     knex = connect();
     database = await openDatabase(knex);
-    await writeListing(knex, WEB, { owners: ['group:default/storefront'] });
+    for (const entityRef of [WEB, SHOP])
+      await writeListing(knex, entityRef, {
+        owners: ['group:default/storefront'],
+      });
   });
   afterAll(() => knex.destroy());
   beforeEach(() => {
@@ -36,10 +41,19 @@ onEachDatabase(connect => {
     taken = [];
   });
 
-  const record = (type, comment?) =>
-    database.change(WEB, change =>
+  const record = (type, comment?, entityRef = WEB) =>
+    database.change(entityRef, change =>
       appendToJournal(change, { type, comment, findings: [] }),
     );
+
+  const redactIn = (change, value) =>
+    redact(change, {
+      value,
+      reason: 'It leaked',
+      actor: 'user:default/platform-admin',
+    });
+  const descriptions = () =>
+    sent.notification.map(({ payload }) => payload.description);
 
   const dispatch = () =>
     new Dispatcher(
@@ -75,10 +89,7 @@ onEachDatabase(connect => {
       ids.push(await record('heal.stopped', comment));
     await Promise.all([round(), round(), round()]);
     await round();
-    const descriptions = sent.notification.map(
-      ({ payload }) => payload.description,
-    );
-    expect(descriptions.sort()).toEqual(['First', 'Second']);
+    expect(descriptions().sort()).toEqual(['First', 'Second']);
     expect(sent.notification[0]).toMatchObject({
       recipients: { entityRef: ['group:default/storefront'] },
       payload: {
@@ -115,23 +126,58 @@ onEachDatabase(connect => {
       const redactOnce = async () => {
         if (sent.notification.length) return;
         await database.change(WEB, change =>
-          redact(change, {
-            value: '<p4ss>-canary-of-the-database',
-            reason: 'It leaked',
-            actor: 'user:default/platform-admin',
-          }),
+          redactIn(change, '<p4ss>-canary-of-the-database'),
         );
       };
       await round({ beforeSending: redactOnce });
-      expect(
-        sent.notification.map(({ payload }) => payload.description),
-      ).toEqual(['Harmless', '(redacted)']);
+      expect(descriptions()).toEqual(['Harmless', '(redacted)']);
       expect(sent.event).toHaveLength(4);
       expect(JSON.stringify(sent.event)).not.toContain('canary');
       // Sends the redaction's own entry, which the next test does not expect.
       await round();
     },
   );
+
+  it.each([
+    ['has ended', (redacting, _) => redacting],
+    ['is still open', (_, searched) => searched],
+  ])(
+    'queues no text that it read just before a redaction, which %s',
+    async (_, moment) => {
+      await record('heal.stopped', 'The key is late-canary');
+      const transaction = database.transaction.bind(database);
+      let redacting;
+      const spy = jest
+        .spyOn(database, 'transaction')
+        .mockImplementationOnce(async work => {
+          const searched = Promise.withResolvers();
+          redacting = database.change(WEB, async change => {
+            searched.resolve(await redactIn(change, 'late-canary'));
+            await sleep(300);
+          });
+          await moment(redacting, searched.promise);
+          return transaction(work);
+        });
+      await dispatch();
+      spy.mockRestore();
+      await redacting;
+      await round();
+      expect(descriptions()).toEqual(['The key is (redacted)']);
+      expect(JSON.stringify(sent)).not.toContain('canary');
+    },
+  );
+
+  it("leaves another entity's waiting message as it is", async () => {
+    await record('heal.stopped', 'The password is postgres');
+    await record('heal.stopped', 'StatefulSet postgres keeps drifting', SHOP);
+    await dispatch();
+    await database.change(WEB, change => redactIn(change, 'postgres'));
+    await round();
+    expect(descriptions()).toEqual([
+      '(redacted)',
+      'StatefulSet postgres keeps drifting',
+    ]);
+  });
 
   it('leaves a message as sent if a frozen process wakes to find that its own attempt failed', async () => {
     await record('heal.stopped', 'Taken over');

@@ -51,7 +51,9 @@ export async function startNotifications(
     ),
   );
   await every(10, 'remind-of-expiry', async () => {
-    await remindOfExpiry(knex, timing.expiryNoticeMs);
+    await core.database.transaction(tx =>
+      remindOfExpiry(tx, timing.expiryNoticeMs),
+    );
     await dropOldDeliveries(knex, logger);
   });
 }

@@ -1,12 +1,15 @@
 import type { Knex } from 'knex';
+import { type EntityChange, lock } from '../database/Database';
+import { readExceptions } from '../database/exceptions';
 import { LONGEST_LINE, deliveries } from './deliveries';
-import { asText } from './wording';
+import { OVERVIEW_PAGE, asText, pageOf, tabOf } from './wording';
 
 const SHORTEST_QUOTE = 4;
 
 interface Payload {
   entityRef?: string;
   description?: string;
+  link?: string;
 }
 
 interface Redactor {
@@ -14,6 +17,19 @@ interface Redactor {
   forms: string[];
   replacement: string;
   without<Item>(item: Item): Item | undefined;
+}
+
+/** Whoever queues messages holds it, so that a redaction sees them all. */
+export const lockWaiting = (tx: Knex.Transaction) =>
+  lock(tx, 'waiting messages');
+
+/** Differs after each redaction. */
+export async function readRedactionMark(knex: Knex): Promise<string> {
+  const totals = await knex('journal')
+    .where({ type: 'journal.redacted' })
+    .count({ count: '*' })
+    .max({ last: 'id' });
+  return JSON.stringify(totals);
 }
 
 /** A long line is cut, perhaps in the middle of the text. */
@@ -26,17 +42,24 @@ function quotes(description: string, text: string): boolean {
   return false;
 }
 
-/** Takes a text out of what is not sent yet. A message may be about several entities, so all are searched. */
+/** Takes a text out of what is not sent yet. */
 export async function redactWaiting(
-  tx: Knex,
-  entityRef: string,
+  { tx, entityRef }: EntityChange,
   { forms, replacement, without }: Redactor,
 ): Promise<void> {
+  await lockWaiting(tx);
+  const exceptions = await readExceptions(tx, { entityRefs: [entityRef] });
+  // A message that links to the overview is about several entities.
+  const ownLinks = new Set([
+    OVERVIEW_PAGE,
+    tabOf(entityRef),
+    ...exceptions.map(({ id }) => pageOf(id)),
+  ]);
   const redacted = (payload: Payload) => {
-    const { description } = payload;
+    const { description, link = '' } = payload;
     if (description === undefined)
       return payload.entityRef === entityRef ? without(payload) : undefined;
-    return forms.some(form => quotes(description, form))
+    return ownLinks.has(link) && forms.some(form => quotes(description, form))
       ? { ...payload, description: replacement }
       : undefined;
   };

@@ -4,20 +4,22 @@ import { DAY_MS, shift } from '../durations';
 import { shortRef } from '../shortRef';
 import { deliveriesOf, enqueue } from './deliveries';
 import { KIND_NAMES, termsOf } from './entryMessages';
+import { lockWaiting } from './redactWaiting';
 import { tabOf, timeOf } from './wording';
 
 /** Tells each requester once: `noticeMs` before the end, or halfway if that is later. */
 export async function remindOfExpiry(
-  knex: Knex,
+  tx: Knex.Transaction,
   noticeMs: number,
 ): Promise<void> {
+  await lockWaiting(tx);
   const now = new Date().toISOString();
-  const ending = await readExceptions(knex, {
+  const ending = await readExceptions(tx, {
     states: ['approved'],
     endsBy: shift(now, noticeMs),
   });
   await enqueue(
-    knex,
+    tx,
     ending
       .filter(exception => isInSecondHalf(exception, now))
       .flatMap(reminder),

@@ -2,6 +2,7 @@ import { mockServices } from '@backstage/backend-test-utils';
 import { startPostgres, waitFor } from 'drift-testbed';
 import createKnex from 'knex';
 import { openDatabase } from '../database/__testUtils__/databases';
+import { lock } from '../database/Database';
 import { readPushedPauses, writePushedPause } from '../database/pushedPauses';
 import { PauseKeeper } from '../deployers/PauseKeeper';
 import { Leases } from './Leases';
@@ -87,9 +88,9 @@ it('lets the changes of two entities take turns at a named lock', async () => {
   const order = [];
   let second;
   await database.change('first', async ({ tx }) => {
-    await database.lock(tx, 'budget');
+    await lock(tx, 'budget');
     second = database.change('second', async change => {
-      await database.lock(change.tx, 'budget');
+      await lock(change.tx, 'budget');
       order.push('second');
     });
     await waitFor(
