@@ -46,6 +46,7 @@ export async function startPortal(
           'connect-src': ["'self'", 'ws:'],
           'upgrade-insecure-requests': false,
         },
+        workingDirectory: folder,
         database: { client: 'pg', connection: postgres.connection },
       },
       catalog: {

@@ -22,6 +22,8 @@ const AUDIT_POLICY = resolve(__dirname, '../../../deploy/audit-policy.yaml');
 export interface ControlPlaneOptions {
   /** Keeps the state here across restarts. By default it is thrown away. */
   folder?: string;
+  /** Makes keys of its own, also where CONTROL_PLANE_TEMPLATE offers a cluster to copy. */
+  ownKeys?: boolean;
   /** Also runs kube-controller-manager. */
   controllers?: boolean;
   apiServerFlags?: string[];
@@ -57,7 +59,7 @@ export class ControlPlane {
     this.caFile = join(this.folder, 'apiserver.crt');
     mkdirSync(this.folder, { recursive: true, mode: 0o700 });
     const template = process.env.CONTROL_PLANE_TEMPLATE;
-    if (template && !options.folder)
+    if (template && !options.folder && !options.ownKeys)
       cpSync(template, this.folder, { recursive: true });
     this.kubeconfig = this.writeKubeconfig('admin', this.adminToken);
     for (const user of options.users ?? []) {

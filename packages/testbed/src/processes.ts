@@ -33,7 +33,7 @@ export function run(
 }
 
 const running = new Set<ChildProcess>();
-process.on('exit', () => running.forEach(child => child.kill('SIGKILL')));
+const killAll = () => running.forEach(child => child.kill('SIGKILL'));
 
 /** A server process that logs to a file and does not outlive this one. */
 export class Daemon {
@@ -55,6 +55,8 @@ export class Daemon {
       stdio: ['ignore', log, log],
     });
     closeSync(log);
+    // Jest loads this file for each suite, so a lasting listener would pile up.
+    if (!running.size) process.on('exit', killAll);
     running.add(this.child);
     this.ended = new Promise<string>(resolve => {
       this.child.once('error', error => resolve(error.message));
@@ -64,6 +66,7 @@ export class Daemon {
     }).then(reason => {
       this.endReason = reason;
       running.delete(this.child);
+      if (!running.size) process.off('exit', killAll);
     });
   }
 

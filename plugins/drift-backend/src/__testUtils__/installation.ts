@@ -34,7 +34,7 @@ export async function startInstallation(
   const [world, postgres, second] = await Promise.all([
     startWorld(),
     startPostgres(),
-    hasSecond ? startControlPlane() : undefined,
+    hasSecond ? startControlPlane({ ownKeys: true }) : undefined,
   ]);
   const { folder, cluster } = world;
   await allowWrites(world);

@@ -13,7 +13,7 @@ import { servedRoutes } from '../__testUtils__/routeSpy';
 import { startWorld } from '../__testUtils__/world';
 import { WRITES, allowWrites, writeScope } from '../__testUtils__/writing';
 
-// Backstage's own plugins resolve the same module, but only Drift's routers are made from this folder.
+// Only Drift's own routers are spied on.
 jest.mock(
   'express-promise-router',
   () =>
