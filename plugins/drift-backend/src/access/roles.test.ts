@@ -13,18 +13,10 @@ import { servedRoutes } from '../__testUtils__/routeSpy';
 import { startWorld } from '../__testUtils__/world';
 import { WRITES, allowWrites, writeScope } from '../__testUtils__/writing';
 
-// Only Drift's own routers are spied on.
+// Node loads Backstage's own plugins, so only Drift's routers get the spy.
 jest.mock(
   'express-promise-router',
-  () =>
-    (...options) =>
-      /drift-backend[\\/]src[\\/](?!__testUtils__|access[\\/]roles)/.test(
-        new Error().stack.split('\n')[2],
-      )
-        ? jest
-            .requireActual('../__testUtils__/routeSpy')
-            .spyingRouter(...options)
-        : jest.requireActual('express-promise-router')(...options),
+  () => jest.requireActual('../__testUtils__/routeSpy').spyingRouter,
 );
 jest.setTimeout(180_000);
 
