@@ -1,6 +1,7 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { devNull } from 'node:os';
 import { dirname, join } from 'node:path';
+import limitConcurrency from 'p-limit';
 import { run } from './processes';
 
 type Files = Record<string, string | Buffer | null>;
@@ -16,7 +17,8 @@ export class GitRepository {
     return repository;
   }
 
-  private lastCommit: Promise<unknown> = Promise.resolve();
+  // Concurrent tests share the work tree.
+  private readonly inTurn = limitConcurrency(1);
 
   constructor(readonly folder: string) {}
 
@@ -27,10 +29,7 @@ export class GitRepository {
 
   /** Writes the files (null deletes one), commits the whole tree, and gives the commit's id. */
   commit(files: Files, message = 'Update manifests'): Promise<string> {
-    // Concurrent tests share the work tree, so they take turns.
-    const commit = this.lastCommit.then(() => this.commitNow(files, message));
-    this.lastCommit = commit.catch(() => {});
-    return commit;
+    return this.inTurn(() => this.commitNow(files, message));
   }
 
   private async commitNow(files: Files, message: string): Promise<string> {

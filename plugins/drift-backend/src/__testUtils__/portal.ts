@@ -16,6 +16,7 @@ import permissionPlugin from '@backstage/plugin-permission-backend';
 import { policyExtensionPoint } from '@backstage/plugin-permission-node/alpha';
 import { signalsServiceRef } from '@backstage/plugin-signals-node';
 import { freePorts, waitFor } from 'drift-testbed';
+import limitConcurrency from 'p-limit';
 import driftPlugin from '..';
 
 const entity = (kind, name, spec, annotations = {}) => ({
@@ -113,8 +114,8 @@ export async function startPortal(
       })),
     });
   // In turns, so that an older list cannot land after a newer one.
-  let published = Promise.resolve();
-  const publish = () => (published = published.then(sendAll, sendAll));
+  const inTurn = limitConcurrency(1);
+  const publish = () => inTurn(sendAll);
   const module = (pluginId, point, init) =>
     createBackendModule({
       pluginId,
