@@ -1,15 +1,19 @@
 import { mockServices } from '@backstage/backend-test-utils';
+import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { HOUR_MS, inMs } from '../__testUtils__/requests';
 import {
   onEachDatabase,
   openDatabase,
 } from '../database/__testUtils__/databases';
 import { writeListing } from '../database/entities';
+import { writeException } from '../database/exceptions';
 import { appendToJournal } from '../database/journal';
 import { Fleet } from '../fleet/Fleet';
 import { redact } from '../journal/redaction';
 import { readSettings } from '../settings';
 import { Dispatcher } from './Dispatcher';
+import { remindOfExpiry } from './remindOfExpiry';
 import { dropOldDeliveries, sendDue } from './sendDue';
 import { readTiming } from './timing';
 
@@ -166,6 +170,33 @@ onEachDatabase(connect => {
       expect(JSON.stringify(sent)).not.toContain('canary');
     },
   );
+
+  it('reminds of an expiry without the text that an open redaction removes', async () => {
+    await database.change(WEB, change =>
+      writeException(change, {
+        id: randomUUID(),
+        kind: 'pause',
+        entityRef: WEB,
+        state: 'approved',
+        reason: 'The key is expiring-canary',
+        requestedBy: 'user:default/developer',
+        requestedAt: inMs(-2 * HOUR_MS),
+        expiresAt: inMs(HOUR_MS),
+        findings: [],
+      }),
+    );
+    let reminding;
+    await database.change(WEB, async change => {
+      await redactIn(change, 'expiring-canary');
+      reminding = database.transaction(tx => remindOfExpiry(tx, 2 * HOUR_MS));
+      await sleep(300);
+    });
+    await reminding;
+    await round();
+    expect(descriptions()).toEqual([
+      expect.stringMatching(/: The key is \(redacted\)$/),
+    ]);
+  });
 
   it("leaves another entity's waiting message as it is", async () => {
     await record('heal.stopped', 'The password is postgres');
