@@ -20,20 +20,27 @@ import { prepareUndo } from './undo';
 const CASES = join(__dirname, '../__testUtils__/cases');
 const cluster = setUpCluster();
 const options = { hashKey: 'key' };
-const admin = () => clientFor(cluster.controlPlane.kubeconfig);
+let admin;
+let discovery;
+
+// One for all checks, as in the backend: reading the schemas anew costs more than a check.
+beforeAll(() => {
+  admin = clientFor(cluster.controlPlane.kubeconfig);
+  discovery = new Discovery(admin);
+});
 
 async function inspect(namespace, git) {
-  const client = admin();
+  discovery.refresh();
   const source = { objects: declare(git), skippedFiles: [] };
-  const plan = await planCheck(source, new Discovery(client), namespace);
-  const inspection = new Inspection(client, options);
+  const plan = await planCheck(source, discovery, namespace);
+  const inspection = new Inspection(admin, options);
   const { findings } = await inspection.check(plan);
   return { findings, repairer: new Repairer(inspection, plan) };
 }
 
 async function commit(write) {
-  const after = await sendWrite(admin(), write, { dryRun: false });
-  await handBack(admin(), write);
+  const after = await sendWrite(admin, write, { dryRun: false });
+  await handBack(admin, write);
   return { ...write, before: write.live, after };
 }
 
@@ -47,7 +54,7 @@ async function revert(namespace, git, isWanted = _finding => true) {
   return snapshots;
 }
 
-const undo = async snapshot => commit(await prepareUndo(admin(), snapshot));
+const undo = async snapshot => commit(await prepareUndo(admin, snapshot));
 
 const drift = async (namespace, git) =>
   (await inspect(namespace, git)).findings.map(
