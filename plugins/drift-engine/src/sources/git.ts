@@ -1,21 +1,12 @@
 import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import limitConcurrency from 'p-limit';
 import { SourceError } from '../model/errors';
 import { type GitAccess, runGit } from './runGit';
 import { TreeListing } from './TreeListing';
 
 const MOST_LISTINGS = 4;
 const COMMIT_ID = /^([0-9a-f]{40}|[0-9a-f]{64})$/;
-
-/** Runs its work one at a time. */
-function createQueue() {
-  let last: Promise<unknown> = Promise.resolve();
-  return <T>(work: () => Promise<T>): Promise<T> => {
-    const result = last.then(work);
-    last = result.catch(() => {});
-    return result;
-  };
-}
 
 /** @public */
 export interface Commit {
@@ -41,10 +32,10 @@ export class GitRemote {
   >();
   private checkedOut?: string;
   private deepened?: string;
-  // Apart, so that a slow remote holds up no reader of what has been fetched.
-  private readonly asking = createQueue();
-  private readonly fetching = createQueue();
-  private readonly reading = createQueue();
+  // Three queues, so that a slow remote holds up no reader of what has been fetched.
+  private readonly asking = limitConcurrency(1);
+  private readonly fetching = limitConcurrency(1);
+  private readonly reading = limitConcurrency(1);
 
   constructor(private readonly options: GitAccess & { folder: string }) {}
 
