@@ -20,9 +20,15 @@ describe.each(['sqlite', 'postgres'])('the journal on %s', database => {
   let portal;
   const config = drift => ({ ...databaseConfig(database, postgres), drift });
   const entities = [
-    ...['web', 'leaky', 'returning', 'retired', 'leaving', 'sheet'].map(name =>
-      component(name),
-    ),
+    ...[
+      'web',
+      'leaky',
+      'returning',
+      'detailed',
+      'retired',
+      'leaving',
+      'sheet',
+    ].map(name => component(name)),
     component('cart', {}, 'checkout'),
     component('ledger', {}, 'billing'),
   ];
@@ -218,6 +224,25 @@ describe.each(['sqlite', 'postgres'])('the journal on %s', database => {
         { live: '(redacted)' },
       ]);
     expect(JSON.stringify(await get('?entityRef=returning'))).not.toContain(
+      value,
+    );
+  });
+
+  it("hides a redacted text that the next report repeats in a finding's detail", async () => {
+    const value = 'detailed-canary';
+    const resource = { kind: 'host', name: 'db' };
+    const findings = [{ resource, detail: `It logs in with ${value}` }];
+    await report(portal, 'detailed', {}, { findings });
+    await portal.call('platform-admin', 'POST', 'journal/redactions', {
+      entityRef: 'detailed',
+      value,
+      reason: 'It leaked',
+    });
+    expect(await report(portal, 'detailed', {}, { findings })).toMatchObject([
+      { detail: '(redacted)' },
+    ]);
+    await report(portal, 'detailed', {});
+    expect(JSON.stringify(await get('?entityRef=detailed'))).not.toContain(
       value,
     );
   });

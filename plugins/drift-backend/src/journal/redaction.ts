@@ -62,11 +62,14 @@ function redactorOf(forms: string[]) {
 /** For the later values of a finding that has leaked, since the leaked text itself is kept nowhere. */
 export function withValuesRedacted(difference: Difference): Difference {
   const hide = (value: unknown) => (value === undefined ? value : REDACTED);
-  const { desired, live } = difference;
+  const { desired, live, detail, commit } = difference;
   return {
     ...difference,
     desired: hide(desired),
     live: hide(live),
+    default: hide(difference.default),
+    detail: hide(detail),
+    commit: commit && { ...commit, subject: REDACTED },
     masked: true,
   };
 }

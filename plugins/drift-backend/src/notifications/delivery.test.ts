@@ -8,9 +8,12 @@ import {
 } from '../database/__testUtils__/databases';
 import { writeListing } from '../database/entities';
 import { writeException } from '../database/exceptions';
+import { readFindings } from '../database/findings';
 import { appendToJournal } from '../database/journal';
+import { setActiveTargets } from '../database/targets';
 import { Fleet } from '../fleet/Fleet';
 import { redact } from '../journal/redaction';
+import { recordOutcome } from '../scanning/recordOutcome';
 import { readSettings } from '../settings';
 import { Dispatcher } from './Dispatcher';
 import { remindOfExpiry } from './remindOfExpiry';
@@ -196,6 +199,42 @@ onEachDatabase(connect => {
     expect(descriptions()).toEqual([
       expect.stringMatching(/: The key is \(redacted\)$/),
     ]);
+  });
+
+  it('neither stores nor publishes a redacted text that a later check brings back', async () => {
+    const text = 'returning-canary';
+    const target = 'production';
+    const difference = {
+      type: 'changed',
+      cause: 'git-change',
+      resource: { apiVersion: 'v1', kind: 'ConfigMap', name: 'web' },
+      path: ['data', 'motd'],
+      field: 'data.motd',
+      default: text,
+      detail: `It logs in with ${text}`,
+      commit: { id: 'a'.repeat(40), author: 'Ann', subject: `Use ${text}` },
+    };
+    const check = live =>
+      database.change(WEB, async change => {
+        await setActiveTargets(change, [{ name: target, description: {} }]);
+        const finding = { id: 'a'.repeat(24), target, liveHash: live };
+        await recordOutcome(change, target, {
+          problem: { message: 'Another object cannot be read' },
+          findings: [{ ...finding, difference: { ...difference, live } }],
+        });
+      });
+    await check('first');
+    await database.change(WEB, change => redactIn(change, text));
+    await check('second');
+    await round();
+    expect(sent.event.map(({ eventPayload }) => eventPayload.type)).toEqual([
+      'finding.opened',
+      'journal.redacted',
+      'finding.changed',
+    ]);
+    expect(JSON.stringify(sent)).not.toContain(text);
+    const stored = [await readFindings(knex, [WEB]), await knex('journal')];
+    expect(JSON.stringify(stored)).not.toContain(text);
   });
 
   it("leaves another entity's waiting message as it is", async () => {
