@@ -201,6 +201,42 @@ onEachDatabase(connect => {
     ]);
   });
 
+  it("takes a redacted text out of a waiting request, which links to the exception's page", async () => {
+    const id = randomUUID();
+    await database.change(WEB, async change => {
+      await writeException(change, {
+        id,
+        kind: 'pause',
+        entityRef: WEB,
+        state: 'pending',
+        reason: 'The key is requested-canary',
+        requestedBy: 'user:default/developer',
+        requestedAt: change.now,
+        places: [{ target: 'production' }],
+        approvals: [],
+        expiresAt: inMs(HOUR_MS),
+        findings: [],
+      });
+      await appendToJournal(change, {
+        type: 'exception.requested',
+        exceptionId: id,
+        findings: [],
+      });
+    });
+    await dispatch();
+    await database.change(WEB, change => redactIn(change, 'requested-canary'));
+    await round();
+    expect(sent.notification).toMatchObject([
+      {
+        payload: {
+          link: `/drift/approvals?exception=${id}`,
+          description: '(redacted)',
+        },
+      },
+    ]);
+    expect(JSON.stringify(sent)).not.toContain('canary');
+  });
+
   it('neither stores nor publishes a redacted text that a later check brings back', async () => {
     const text = 'returning-canary';
     const target = 'production';
