@@ -15,10 +15,12 @@ import { Fleet } from '../fleet/Fleet';
 import { redact } from '../journal/redaction';
 import { recordOutcome } from '../scanning/recordOutcome';
 import { readSettings } from '../settings';
+import { deliveriesOf, enqueue } from './deliveries';
 import { Dispatcher } from './Dispatcher';
 import { remindOfExpiry } from './remindOfExpiry';
 import { dropOldDeliveries, sendDue } from './sendDue';
 import { readTiming } from './timing';
+import { OVERVIEW_PAGE } from './wording';
 
 jest.setTimeout(60_000);
 
@@ -248,7 +250,11 @@ onEachDatabase(connect => {
       field: 'data.motd',
       default: text,
       detail: `It logs in with ${text}`,
-      commit: { id: 'a'.repeat(40), author: 'Ann', subject: `Use ${text}` },
+      commit: {
+        id: 'a'.repeat(40),
+        author: 'developer',
+        subject: `Use ${text}`,
+      },
     };
     const check = live =>
       database.change(WEB, async change => {
@@ -283,6 +289,29 @@ onEachDatabase(connect => {
       '(redacted)',
       'StatefulSet postgres keeps drifting',
     ]);
+  });
+
+  it('leaves a waiting message about several entities, which only names things', async () => {
+    const line = 'mysql: 2 findings.';
+    await database.transaction(tx =>
+      enqueue(
+        tx,
+        deliveriesOf({
+          key: 'first-scan:several',
+          topic: 'first-scan',
+          severity: 'normal',
+          recipients: ['group:default/billing'],
+          title: 'A first check found differences in 2 services',
+          lines: [line],
+          link: OVERVIEW_PAGE,
+          entries: [],
+        }),
+      ),
+    );
+    await record('heal.stopped', 'The password is mysql');
+    await database.change(WEB, change => redactIn(change, 'mysql'));
+    await round();
+    expect(descriptions()).toEqual([line, 'The password is (redacted)']);
   });
 
   it('leaves a message as sent if a frozen process wakes to find that its own attempt failed', async () => {

@@ -2,7 +2,7 @@ import type { Knex } from 'knex';
 import { type EntityChange, lock } from '../database/Database';
 import { readExceptions } from '../database/exceptions';
 import { LONGEST_LINE, deliveries } from './deliveries';
-import { OVERVIEW_PAGE, asText, pageOf, tabOf } from './wording';
+import { asText, pageOf, tabOf } from './wording';
 
 const SHORTEST_QUOTE = 4;
 
@@ -49,9 +49,8 @@ export async function redactWaiting(
 ): Promise<void> {
   await lockWaiting(tx);
   const exceptions = await readExceptions(tx, { entityRefs: [entityRef] });
-  // A message that links to the overview is about several entities.
+  // A message about several entities has none of these links, and quotes no text.
   const ownLinks = new Set([
-    OVERVIEW_PAGE,
     tabOf(entityRef),
     ...exceptions.map(({ id }) => pageOf(id)),
   ]);
