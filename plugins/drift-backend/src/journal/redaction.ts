@@ -59,19 +59,23 @@ function redactorOf(forms: string[]) {
   };
 }
 
+/** Leaves lists alone: the only one is a path, whose keys may be named like redactable fields. */
+function hideRedactable<Item>(item: Item): Item {
+  if (typeof item !== 'object' || item === null || Array.isArray(item))
+    return item;
+  return Object.fromEntries(
+    Object.entries(item).map(([key, child]) => [
+      key,
+      REDACTABLE.has(key) && child !== undefined
+        ? REDACTED
+        : hideRedactable(child),
+    ]),
+  ) as Item;
+}
+
 /** For the later values of a finding that has leaked, since the leaked text itself is kept nowhere. */
 export function withValuesRedacted(difference: Difference): Difference {
-  const hide = (value: unknown) => (value === undefined ? value : REDACTED);
-  const { desired, live, detail, commit } = difference;
-  return {
-    ...difference,
-    desired: hide(desired),
-    live: hide(live),
-    default: hide(difference.default),
-    detail: hide(detail),
-    commit: commit && { ...commit, subject: REDACTED },
-    masked: true,
-  };
+  return { ...hideRedactable(difference), masked: true };
 }
 
 /** Removes a text from all that is stored of an entity's history. */
