@@ -55,6 +55,20 @@ onEachDatabase(connect => {
       appendToJournal(change, { type, comment, findings: [] }),
     );
 
+  const writePause = (change, terms) =>
+    writeException(change, {
+      id: randomUUID(),
+      kind: 'pause',
+      entityRef: WEB,
+      requestedBy: 'user:default/developer',
+      requestedAt: change.now,
+      expiresAt: inMs(HOUR_MS),
+      places: [{ target: 'production' }],
+      approvals: [],
+      findings: [],
+      ...terms,
+    });
+
   const redactIn = (change, value) =>
     redact(change, {
       value,
@@ -178,16 +192,10 @@ onEachDatabase(connect => {
 
   it('reminds of an expiry without the text that an open redaction removes', async () => {
     await database.change(WEB, change =>
-      writeException(change, {
-        id: randomUUID(),
-        kind: 'pause',
-        entityRef: WEB,
+      writePause(change, {
         state: 'approved',
         reason: 'The key is expiring-canary',
-        requestedBy: 'user:default/developer',
         requestedAt: inMs(-2 * HOUR_MS),
-        expiresAt: inMs(HOUR_MS),
-        findings: [],
       }),
     );
     let reminding;
@@ -206,18 +214,10 @@ onEachDatabase(connect => {
   it("takes a redacted text out of a waiting request, which links to the exception's page", async () => {
     const id = randomUUID();
     await database.change(WEB, async change => {
-      await writeException(change, {
+      await writePause(change, {
         id,
-        kind: 'pause',
-        entityRef: WEB,
         state: 'pending',
         reason: 'The key is requested-canary',
-        requestedBy: 'user:default/developer',
-        requestedAt: change.now,
-        places: [{ target: 'production' }],
-        approvals: [],
-        expiresAt: inMs(HOUR_MS),
-        findings: [],
       });
       await appendToJournal(change, {
         type: 'exception.requested',
