@@ -1,7 +1,8 @@
 import { ConflictError } from '@backstage/errors';
 import type { EntityChange } from '../database/Database';
 import { type StoredException, readException } from '../database/exceptions';
-import { type HashedFinding, readFindings } from '../database/findings';
+import type { StoredFinding } from '../database/findings';
+import { readFindings } from '../database/findings';
 import { DAY_MS, shift } from '../durations';
 import { expireDue } from './closing';
 import { isMet } from './policies';
@@ -124,13 +125,13 @@ function reviewTime({ expiresAt }: StoredException, now: string): string {
 async function endRenewed(
   change: EntityChange,
   renewal: StoredException,
-  findings: HashedFinding[],
+  findings: StoredFinding[],
 ): Promise<void> {
   const { id, renews = '' } = renewal;
   const old = await readException(change.tx, renews);
   if (old?.state !== 'approved') return;
   const [{ cluster }] = renewal.places;
-  const isLeftOut = (finding: HashedFinding) =>
+  const isLeftOut = (finding: StoredFinding) =>
     covers(old, finding, cluster) && !covers(renewal, finding, cluster);
   if (findings.some(isLeftOut)) return;
   await recordStep(

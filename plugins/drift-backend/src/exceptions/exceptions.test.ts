@@ -1,4 +1,4 @@
-import { startPostgres } from 'drift-testbed';
+import { startPostgres, waitFor } from 'drift-testbed';
 import { startPortal } from '../__testUtils__/portal';
 import {
   DAY_MS,
@@ -21,7 +21,7 @@ afterAll(() => Promise.all([world?.stop(), postgres?.stop()]));
 
 describe.each(['sqlite', 'postgres'])('exceptions on %s', database => {
   const names = Array.from(
-    { length: 14 },
+    { length: 16 },
     (_, index) => `${database}-${index}`,
   );
   let portal;
@@ -196,6 +196,36 @@ describe.each(['sqlite', 'postgres'])('exceptions on %s', database => {
     await portal.until(name, { sync: 'OutOfSync' });
     expect((await request({ findingIds })).status).toBe(201);
   });
+
+  it.each([
+    ['another value', 'green'],
+    ['the value in Git', 'red'],
+  ])(
+    'does not cover one of several findings again once it has had %s',
+    async (_, colour) => {
+      const { name, request } = await drifted({
+        colour: 'blue',
+        size: 'large',
+      });
+      const { id } = (await request()).body;
+      await act('team-lead', id, 'approve');
+      await portal.until(name, { sync: 'Excepted' });
+
+      await world.setData(name, { colour });
+      await waitFor(async () =>
+        expect((await portal.status(name)).findings[0].live).not.toBe('blue'),
+      );
+      await world.setData(name, { colour: 'blue' });
+      const { findings, sync } = await portal.until(name, {
+        findings: [{ live: 'blue' }, { live: 'large', exceptionId: id }],
+      });
+      expect([sync, findings[0].exceptionId]).toEqual(['OutOfSync', undefined]);
+
+      const again = await request({ findingIds: [findings[0].id] });
+      await act('team-lead', again.body.id, 'approve');
+      expect((await portal.status(name)).sync).toBe('Excepted');
+    },
+  );
 
   it('refuses to approve a value that has changed since the request', async () => {
     const { name, request } = await drifted();

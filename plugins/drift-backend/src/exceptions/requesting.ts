@@ -2,6 +2,7 @@ import { ConflictError, InputError, NotAllowedError } from '@backstage/errors';
 import { randomUUID } from 'node:crypto';
 import type { EntityChange } from '../database/Database';
 import type { StoredException } from '../database/exceptions';
+import type { StoredFinding } from '../database/findings';
 import { readFindings } from '../database/findings';
 import { readAllTargets } from '../database/targets';
 import { shift } from '../durations';
@@ -21,6 +22,7 @@ export async function recordRequest(
   const { tx, entityRef, now } = change;
   const { kind, reason, ticketUrl, renews, breakGlass } = request;
   const actor = rules.caller.userRef!;
+  const findings = await readFindings(tx, [entityRef]);
   const pending: StoredException = {
     id: randomUUID(),
     kind,
@@ -37,7 +39,7 @@ export async function recordRequest(
     ...subjectOf(request, {
       entityRef,
       targets: await readAllTargets(tx, [entityRef]),
-      findings: await readFindings(tx, [entityRef]),
+      findings,
     }),
   };
   checkEnd(pending, request.expiresAt, settings);
@@ -46,6 +48,7 @@ export async function recordRequest(
   refuseOverlap(
     pending,
     open.filter(({ id }) => id !== renews),
+    findings,
   );
   if (!breakGlass) {
     await recordStep(change, pending, { actor });
@@ -111,10 +114,11 @@ function checkRenewal(renewal: StoredException, open: StoredException[]): void {
 function refuseOverlap(
   exception: StoredException,
   open: StoredException[],
+  current: StoredFinding[],
 ): void {
   const inForceFirst = [...open].sort((a, b) => a.state.localeCompare(b.state));
   for (const other of inForceFirst) {
-    const shared = sharedWith(exception, other);
+    const shared = sharedWith(exception, other, current);
     if (shared)
       throw new ConflictError(
         `${shared} already has the ${other.state} exception ${other.id}`,
@@ -125,11 +129,16 @@ function refuseOverlap(
 function sharedWith(
   { kind, findings, places, handOver, breakGlass, expiresAt }: StoredException,
   other: StoredException,
+  current: StoredFinding[],
 ): string | undefined {
   const [{ target, cluster }] = places;
   if (kind === 'accept-value') {
-    const covered = findings.find((finding, index) =>
-      covers(other, finding, places[index].cluster),
+    const covered = findings.find(({ id }, index) =>
+      covers(
+        other,
+        current.find(finding => finding.id === id)!,
+        places[index].cluster,
+      ),
     );
     return covered && nameOf(covered);
   }

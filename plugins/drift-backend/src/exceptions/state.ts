@@ -4,10 +4,11 @@ import type {
 } from 'backstage-plugin-drift-common';
 import type { EntityChange } from '../database/Database';
 import {
-  OPEN_STATES,
   type StoredException,
+  OPEN_STATES,
   writeException,
 } from '../database/exceptions';
+import type { StoredFinding } from '../database/findings';
 import { type HashedFinding, withoutHash } from '../database/findings';
 import { appendToJournal } from '../database/journal';
 import { handsOver } from './handOver';
@@ -33,10 +34,13 @@ export function asOf(exception: StoredException, now: string): StoredException {
     : exception;
 }
 
-/** `cluster` is where the finding's target is now: an approval does not follow it elsewhere. */
+/**
+ * `cluster` is where the finding's target is now: an approval does not follow it elsewhere.
+ * A value that has changed since the approval needs a new one, even if it has changed back.
+ */
 export function covers(
-  { kind, findings, handOver, places }: StoredException,
-  finding: HashedFinding,
+  { kind, findings, handOver, places, decidedAt }: StoredException,
+  finding: StoredFinding,
   cluster: string | undefined,
 ): boolean {
   if (handOver)
@@ -45,6 +49,7 @@ export function covers(
     );
   return (
     kind === 'accept-value' &&
+    (!decidedAt || finding.changedAt <= decidedAt) &&
     findings.some(
       ({ id, liveHash }) => id === finding.id && liveHash === finding.liveHash,
     )

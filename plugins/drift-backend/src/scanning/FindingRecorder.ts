@@ -76,7 +76,7 @@ export class FindingRecorder {
       redacted,
       ...before,
       ...finding,
-      changedAt: change.now,
+      changedAt: isSameLive ? before.changedAt : change.now,
     });
   }
 

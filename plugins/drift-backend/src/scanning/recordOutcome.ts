@@ -1,5 +1,6 @@
 import type { Tracer } from 'backstage-plugin-drift-engine';
 import type { EntityChange } from '../database/Database';
+import type { StoredFinding } from '../database/findings';
 import { type HashedFinding, readFindings } from '../database/findings';
 import { readAllTargets, writeCheck } from '../database/targets';
 import { expireDue, resolveSettled } from '../exceptions/closing';
@@ -55,10 +56,10 @@ export async function recordOutcome(
   }
   await resolveSettled(change, openExceptions, ids);
   // None of these says that the commit has yet to be deployed.
-  const isBesideThePoint = (finding: HashedFinding) =>
+  const isBesideThePoint = (finding: StoredFinding) =>
     isDeletion(finding.difference) ||
     finding.difference.cause === 'controller' ||
-    (recorder.stored.get(finding.id)?.difference.cause === 'live-edit' &&
+    (finding.difference.cause === 'live-edit' &&
       openExceptions.some(
         exception =>
           exception.state === 'approved' &&
@@ -66,7 +67,10 @@ export async function recordOutcome(
       ));
   const isMatched =
     result.inSync ||
-    (result.subject !== undefined && outcome.findings.every(isBesideThePoint));
+    (result.subject !== undefined &&
+      outcome.findings.every(({ id }) =>
+        isBesideThePoint(recorder.stored.get(id)!),
+      ));
   const matched = isMatched
     ? result.revision
     : before?.result?.deployedRevision;
