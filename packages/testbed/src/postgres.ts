@@ -8,6 +8,7 @@ import { waitFor } from './waitFor';
 export interface Postgres {
   /** Knex's connection settings for the superuser. */
   connection: { host: string; port: number; user: string };
+  dataFolder: string;
   /** Ends every connection, runs `meanwhile`, and starts again on the same data and port. */
   restart(meanwhile: () => Promise<unknown>): Promise<void>;
   stop(): Promise<void>;
@@ -65,6 +66,7 @@ export async function startPostgres(): Promise<Postgres> {
   let server = await launch();
   return {
     connection: { host: '127.0.0.1', port, user: 'postgres' },
+    dataFolder: data,
     async restart(meanwhile) {
       server.signal('SIGINT');
       await server.ended;

@@ -18,13 +18,13 @@ import { Clusters } from './clusters/Clusters';
 import type { CredentialServices } from './clusters/portalCredentials';
 import type { Core } from './Core';
 import { Database } from './database/Database';
-import { loadHashKey } from './database/hashKey';
 import { clearUnassigned } from './database/unassigned';
 import { Rulebook } from './exceptions/Rulebook';
 import { Fleet } from './fleet/Fleet';
 import { Repositories } from './git/Repositories';
 import { Callers } from './http/callers';
 import { Namespaces } from './namespaces/Namespaces';
+import { readPortalSecrets } from './portalSecrets';
 import { Leases } from './replicas/Leases';
 import { Confirmations } from './scanning/Confirmations';
 import { Scanner } from './scanning/Scanner';
@@ -54,8 +54,12 @@ export async function createCore(
 ): Promise<Core> {
   const { auth, catalog, config, lifecycle, logger, scheduler } = services;
   const settings = readSettings(config);
-  const database = await Database.create(services.databaseService);
-  const hashKey = settings.hashKey ?? (await loadHashKey(database.knex));
+  const database = await Database.create(
+    services.databaseService,
+    await readPortalSecrets(config),
+    logger,
+  );
+  const hashKey = settings.hashKey ?? database.hashKey;
   const integrations = ScmIntegrations.fromConfig(config);
   const shared = {
     auth,

@@ -132,7 +132,10 @@ export async function startPortal(
   const data = {
     ...config,
     app: { baseUrl },
-    auth: { providers: { test: {} } },
+    auth: {
+      providers: { test: {} },
+      session: { secret: 'a-session-secret-for-tests' },
+    },
     backend: {
       baseUrl,
       listen: { host: '127.0.0.1', port },

@@ -1,9 +1,14 @@
 import {
   type DatabaseService,
+  type LoggerService,
   resolvePackagePath,
 } from '@backstage/backend-plugin-api';
 import type { Knex } from 'knex';
+import type { Redactor } from '../redactor';
+import { isPostgres } from './dialect';
+import { loadKeys } from './keys';
 import { requireLease } from './leases';
+import { Redactions } from './redactions';
 
 /** The lease that a write rests on. It has no token where nothing is shared. */
 export interface Fence {
@@ -19,6 +24,8 @@ export interface EntityChange {
   owner?: string;
   /** When the entity's lock was granted, in ISO 8601. */
   now: string;
+  /** For all that is stored with a value or a person's text. */
+  redact: Redactor;
   /** Tells the listeners, once the transaction has committed. */
   announce(): void;
 }
@@ -34,27 +41,27 @@ export const MIGRATIONS = resolvePackagePath(
   'migrations',
 );
 
-const isPostgres = (knex: Knex) => knex.client.config.client === 'pg';
-
-/** Held until the transaction ends. SQLite runs one transaction at a time anyway. */
-export async function lock(tx: Knex.Transaction, name: string): Promise<void> {
-  if (isPostgres(tx))
-    await tx.raw('select pg_advisory_xact_lock(hashtext(?))', [
-      `drift ${name}`,
-    ]);
-}
-
 export class Database {
-  static async create(service: DatabaseService): Promise<Database> {
+  /** `secrets` are the portal's: see `loadKeys`. */
+  static async create(
+    service: DatabaseService,
+    secrets: string[],
+    logger: LoggerService,
+  ): Promise<Database> {
     const knex = await service.getClient();
     if (!service.migrations?.skip)
       await knex.migrate.latest({ directory: MIGRATIONS });
-    return new Database(knex);
+    const keys = await loadKeys(knex, secrets, logger);
+    return new Database(knex, keys.hashKey, new Redactions(keys.redactionKey));
   }
 
   private readonly listeners: Array<(entityRef: string) => void> = [];
 
-  private constructor(readonly knex: Knex) {}
+  private constructor(
+    readonly knex: Knex,
+    readonly hashKey: string,
+    readonly redactions: Redactions,
+  ) {}
 
   get isPostgres(): boolean {
     return isPostgres(this.knex);
@@ -99,6 +106,7 @@ export class Database {
         entityRef,
         owner: owner ?? undefined,
         now: new Date().toISOString(),
+        redact: await this.redactions.read(tx),
         announce: () => void (changed = true),
       });
     }, fence);

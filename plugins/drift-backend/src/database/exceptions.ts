@@ -82,9 +82,10 @@ function fromRow(row: Row): StoredException {
 }
 
 export async function writeException(
-  { tx }: EntityChange,
-  exception: StoredException,
+  { tx, redact }: EntityChange,
+  given: StoredException,
 ): Promise<void> {
+  const exception = redact(given);
   const { places, approvals, ticketUrl, handOver, target } = exception;
   const { breakGlass, renews, renewedBy, review } = exception;
   const row: Row = {

@@ -15,7 +15,7 @@ export interface StoredFinding extends HashedFinding {
   firstSeenAt: string;
   changedAt: string;
   actor?: Actor;
-  /** An admin has redacted its values, so later ones are not stored either. */
+  /** Release 0.1 redacted it, so none of its values is stored. */
   redacted: boolean;
 }
 

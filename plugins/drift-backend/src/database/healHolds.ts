@@ -36,7 +36,7 @@ export async function readHolds(
 }
 
 export async function writeHold(
-  { tx, entityRef, now, announce }: EntityChange,
+  { tx, entityRef, now, announce, redact }: EntityChange,
   { findingId, liveHash, reason, until }: HealHold,
 ): Promise<void> {
   const entity = { entity_ref: entityRef };
@@ -46,7 +46,7 @@ export async function writeHold(
       ...entity,
       finding_id: findingId,
       live_hash: liveHash ?? null,
-      reason,
+      ...redact({ reason }),
       until,
     })
     .onConflict('finding_id')

@@ -47,10 +47,9 @@ export async function appendToJournal(
   entry: NewEntry,
 ): Promise<string> {
   const { type, actor = null, at = change.now, findings, ...rest } = entry;
-  const details: JournalDetails = {
-    ...rest,
-    findings: findings.map(withoutHash),
-  };
+  const given = { ...rest, findings: findings.map(withoutHash) };
+  const details: JournalDetails = change.redact(given);
+  if (details !== given) details.redacted = true;
   const [{ id }] = await change
     .tx<JournalRow>('journal')
     .insert({

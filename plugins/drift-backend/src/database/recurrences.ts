@@ -41,7 +41,7 @@ export async function readRecurrences(
 }
 
 export async function writeRecurrence(
-  { tx }: EntityChange,
+  { tx, redact }: EntityChange,
   { entityRef, count, lastAt, note, ...details }: StoredRecurrence,
 ): Promise<void> {
   await recurrences(tx)
@@ -50,8 +50,8 @@ export async function writeRecurrence(
       entity_ref: entityRef,
       count,
       last_at: lastAt,
-      details: JSON.stringify(details),
-      note: note ? JSON.stringify(note) : null,
+      details: JSON.stringify(redact(details)),
+      note: note ? JSON.stringify(redact(note)) : null,
     })
     .onConflict('finding_id')
     .merge();

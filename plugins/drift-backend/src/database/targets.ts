@@ -206,16 +206,16 @@ export async function deleteReportedTarget(
 }
 
 export async function writeCheck(
-  { tx, entityRef, now }: EntityChange,
+  { tx, entityRef, now, redact }: EntityChange,
   name: string,
   outcome: { problem: TargetProblem } | { result: TargetResult },
 ): Promise<void> {
   const columns =
     'problem' in outcome
-      ? { problem: JSON.stringify(outcome.problem) }
+      ? { problem: JSON.stringify(redact(outcome.problem)) }
       : {
           problem: null,
-          result: JSON.stringify(outcome.result),
+          result: JSON.stringify(redact(outcome.result)),
           result_at: now,
         };
   await targets(tx)

@@ -40,13 +40,13 @@ const SWITCH = 'writes-stopped';
 const writes = (knex: Knex) => knex<Row>('writes');
 
 export async function storeWrite(
-  { tx }: EntityChange,
+  { tx, redact }: EntityChange,
   { id, entityRef, state, type, at, ...details }: StoredWrite,
   snapshot: string,
 ): Promise<void> {
   const columns = { id, entity_ref: entityRef, state, type, at, snapshot };
   await writes(tx)
-    .insert({ ...columns, details: JSON.stringify(details) })
+    .insert({ ...columns, details: JSON.stringify(redact(details)) })
     .onConflict('id')
     .merge();
 }
@@ -110,13 +110,13 @@ export async function readSwitch(knex: Knex): Promise<WriteSwitch> {
 }
 
 export async function writeSwitch(
-  { tx }: EntityChange,
+  { tx, redact }: EntityChange,
   { stopped }: WriteSwitch,
 ): Promise<void> {
   await tx('settings').where({ key: SWITCH }).delete();
   if (stopped)
     await tx('settings').insert({
       key: SWITCH,
-      value: JSON.stringify(stopped),
+      value: JSON.stringify(redact(stopped)),
     });
 }

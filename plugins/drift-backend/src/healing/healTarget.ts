@@ -1,7 +1,8 @@
 import { ConflictError } from '@backstage/errors';
-import { CannotWrite, type ObjectWrite } from 'backstage-plugin-drift-engine';
+import { type ObjectWrite, CannotWrite } from 'backstage-plugin-drift-engine';
 import type { Core } from '../Core';
-import { type EntityChange, lock } from '../database/Database';
+import type { EntityChange } from '../database/Database';
+import { lock } from '../database/dialect';
 import { writeHold } from '../database/healHolds';
 import { controllerClaimOn } from '../deployers/controllers';
 import { MINUTE_MS, shift } from '../durations';

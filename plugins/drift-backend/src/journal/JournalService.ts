@@ -68,10 +68,9 @@ export class JournalService {
   ): Promise<{ entries: number }> {
     const { access, database } = this.core;
     await access.requireAdmin(credentials, driftJournalRedactPermission);
-    await this.requireReadable(credentials, redaction.entityRef);
-    return database.change(redaction.entityRef, change =>
-      redact(change, { ...redaction, actor: actorOf(credentials) }),
-    );
+    if (redaction.entityRef)
+      await this.requireReadable(credentials, redaction.entityRef);
+    return redact(database, { ...redaction, actor: actorOf(credentials) });
   }
 
   private async filterFor(

@@ -42,7 +42,7 @@ export async function startJournal(core: Core): Promise<express.Router> {
   router.post('/journal/redactions', jsonBody, async (request, response) => {
     const event = {
       eventId: 'journal-redact',
-      describe: (result: { entityRef: string; entries: number }) => result,
+      describe: (result: { entityRef?: string; entries: number }) => result,
     };
     const result = await callers.audited(request, event, async () => {
       const credentials = await callers.person(request);

@@ -20,15 +20,9 @@ describe.each(['sqlite', 'postgres'])('the journal on %s', database => {
   let portal;
   const config = drift => ({ ...databaseConfig(database, postgres), drift });
   const entities = [
-    ...[
-      'web',
-      'leaky',
-      'returning',
-      'detailed',
-      'retired',
-      'leaving',
-      'sheet',
-    ].map(name => component(name)),
+    ...['web', 'leaky', 'retired', 'leaving', 'sheet'].map(name =>
+      component(name),
+    ),
     component('cart', {}, 'checkout'),
     component('ledger', {}, 'billing'),
   ];
@@ -207,44 +201,6 @@ describe.each(['sqlite', 'postgres'])('the journal on %s', database => {
       redacted: true,
       findings: [{ live: 'login app (redacted) at db' }],
     });
-  });
-
-  it('hides a value that returns, if its finding had resolved before the redaction', async () => {
-    const value = 'returning-canary';
-    await report(portal, 'returning', { motd: value });
-    await report(portal, 'returning', { motd: 'harmless' });
-    await report(portal, 'returning', {});
-    await portal.call('platform-admin', 'POST', 'journal/redactions', {
-      entityRef: 'returning',
-      value,
-      reason: 'It leaked',
-    });
-    for (const motd of [value, `still ${value}`])
-      expect(await report(portal, 'returning', { motd })).toMatchObject([
-        { live: '(redacted)' },
-      ]);
-    expect(JSON.stringify(await get('?entityRef=returning'))).not.toContain(
-      value,
-    );
-  });
-
-  it("hides a redacted text that the next report repeats in a finding's detail", async () => {
-    const value = 'detailed-canary';
-    const resource = { kind: 'host', name: 'db' };
-    const findings = [{ resource, detail: `It logs in with ${value}` }];
-    await report(portal, 'detailed', {}, { findings });
-    await portal.call('platform-admin', 'POST', 'journal/redactions', {
-      entityRef: 'detailed',
-      value,
-      reason: 'It leaked',
-    });
-    expect(await report(portal, 'detailed', {}, { findings })).toMatchObject([
-      { detail: '(redacted)' },
-    ]);
-    await report(portal, 'detailed', {});
-    expect(JSON.stringify(await get('?entityRef=detailed'))).not.toContain(
-      value,
-    );
   });
 
   it('outlives the entity, for its last owner, admins and auditors', async () => {

@@ -45,7 +45,7 @@ export const exportQuery = z.object({
 });
 
 export const redactionBody = z.object({
-  entityRef: entityRef('component'),
+  entityRef: entityRef('component').optional(),
   value: string.refine(
     value => value.trim().length >= SHORTEST_REDACTION,
     `must have at least ${SHORTEST_REDACTION} characters`,

@@ -17,6 +17,7 @@ import { recordOutcome } from '../scanning/recordOutcome';
 import { readSettings } from '../settings';
 import { deliveriesOf, enqueue } from './deliveries';
 import { Dispatcher } from './Dispatcher';
+import { readRedactionMark } from './redactWaiting';
 import { remindOfExpiry } from './remindOfExpiry';
 import { dropOldDeliveries, sendDue } from './sendDue';
 import { readTiming } from './timing';
@@ -69,12 +70,30 @@ onEachDatabase(connect => {
       ...terms,
     });
 
-  const redactIn = (change, value) =>
-    redact(change, {
+  const redactText = value =>
+    redact(database, {
       value,
       reason: 'It leaked',
       actor: 'user:default/platform-admin',
     });
+  /** A redaction whose last transaction stays open for a while, from when `searched` resolves. */
+  function redactSlowly(value) {
+    const searched = Promise.withResolvers();
+    const change = database.change.bind(database);
+    const spy = jest
+      .spyOn(database, 'change')
+      .mockImplementation((entityRef, work) =>
+        change(entityRef, async open => {
+          const before = await readRedactionMark(open.tx);
+          await work(open);
+          if ((await readRedactionMark(open.tx)) === before) return;
+          searched.resolve();
+          await sleep(300);
+        }),
+      );
+    const ended = redactText(value).finally(() => spy.mockRestore());
+    return { searched: searched.promise, ended };
+  }
   const descriptions = () =>
     sent.notification.map(({ payload }) => payload.description);
 
@@ -138,19 +157,17 @@ onEachDatabase(connect => {
   );
 
   it.each([
-    ['whole', 'The key is <p4ss>-canary-of-the-database now'],
-    ['cut short', `${'.'.repeat(484)}<p4ss>-canary-of-the-database`],
+    ['whole', 'The key is ', '<p4ss>-canary-of-the-cache'],
+    ['cut short', '.'.repeat(484), '<p4ss>-canary-of-the-database'],
   ])(
     'sends no text that was redacted while it waited, %s',
-    async (_, comment) => {
-      for (const text of ['Harmless', comment])
+    async (_, start, leak) => {
+      for (const text of ['Harmless', `${start}${leak} now`])
         await record('heal.stopped', text);
       await dispatch();
       const redactOnce = async () => {
         if (sent.notification.length) return;
-        await database.change(WEB, change =>
-          redactIn(change, '<p4ss>-canary-of-the-database'),
-        );
+        await redactText(leak);
       };
       await round({ beforeSending: redactOnce });
       expect(descriptions()).toEqual(['Harmless', '(redacted)']);
@@ -162,28 +179,24 @@ onEachDatabase(connect => {
   );
 
   it.each([
-    ['has ended', (redacting, _) => redacting],
-    ['is still open', (_, searched) => searched],
+    ['has ended', 'ended'],
+    ['is still open', 'searched'],
   ])(
     'queues no text that it read just before a redaction, which %s',
     async (_, moment) => {
-      await record('heal.stopped', 'The key is late-canary');
+      await record('heal.stopped', `The key is ${moment}-canary`);
       const transaction = database.transaction.bind(database);
       let redacting;
       const spy = jest
         .spyOn(database, 'transaction')
         .mockImplementationOnce(async work => {
-          const searched = Promise.withResolvers();
-          redacting = database.change(WEB, async change => {
-            searched.resolve(await redactIn(change, 'late-canary'));
-            await sleep(300);
-          });
-          await moment(redacting, searched.promise);
+          redacting = redactSlowly(`${moment}-canary`);
+          await redacting[moment];
           return transaction(work);
         });
       await dispatch();
       spy.mockRestore();
-      await redacting;
+      await redacting.ended;
       await round();
       expect(descriptions()).toEqual(['The key is (redacted)']);
       expect(JSON.stringify(sent)).not.toContain('canary');
@@ -198,13 +211,10 @@ onEachDatabase(connect => {
         requestedAt: inMs(-2 * HOUR_MS),
       }),
     );
-    let reminding;
-    await database.change(WEB, async change => {
-      await redactIn(change, 'expiring-canary');
-      reminding = database.transaction(tx => remindOfExpiry(tx, 2 * HOUR_MS));
-      await sleep(300);
-    });
-    await reminding;
+    const redacting = redactSlowly('expiring-canary');
+    await redacting.searched;
+    await database.transaction(tx => remindOfExpiry(tx, 2 * HOUR_MS));
+    await redacting.ended;
     await round();
     expect(descriptions()).toEqual([
       expect.stringMatching(/: The key is \(redacted\)$/),
@@ -226,7 +236,7 @@ onEachDatabase(connect => {
       });
     });
     await dispatch();
-    await database.change(WEB, change => redactIn(change, 'requested-canary'));
+    await redactText('requested-canary');
     await round();
     expect(sent.notification).toMatchObject([
       {
@@ -266,7 +276,7 @@ onEachDatabase(connect => {
         });
       });
     await check('first');
-    await database.change(WEB, change => redactIn(change, text));
+    await redactText(text);
     await check('second');
     await round();
     expect(sent.event.map(({ eventPayload }) => eventPayload.type)).toEqual([
@@ -279,16 +289,13 @@ onEachDatabase(connect => {
     expect(JSON.stringify(stored)).not.toContain(text);
   });
 
-  it("leaves another entity's waiting message as it is", async () => {
+  it('reaches the waiting messages of every entity', async () => {
     await record('heal.stopped', 'The password is postgres');
-    await record('heal.stopped', 'StatefulSet postgres keeps drifting', SHOP);
+    await record('heal.stopped', 'It logs in with postgres', SHOP);
     await dispatch();
-    await database.change(WEB, change => redactIn(change, 'postgres'));
+    await redactText('postgres');
     await round();
-    expect(descriptions()).toEqual([
-      '(redacted)',
-      'StatefulSet postgres keeps drifting',
-    ]);
+    expect(descriptions()).toEqual(['(redacted)', '(redacted)']);
   });
 
   it('leaves a waiting message about several entities, which only names things', async () => {
@@ -309,7 +316,7 @@ onEachDatabase(connect => {
       ),
     );
     await record('heal.stopped', 'The password is mysql');
-    await database.change(WEB, change => redactIn(change, 'mysql'));
+    await redactText('mysql');
     await round();
     expect(descriptions()).toEqual([line, 'The password is (redacted)']);
   });

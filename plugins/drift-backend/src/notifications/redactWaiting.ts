@@ -1,22 +1,14 @@
 import type { Knex } from 'knex';
-import { type EntityChange, lock } from '../database/Database';
-import { readExceptions } from '../database/exceptions';
+import { lock } from '../database/dialect';
+import { REDACTED, redactorOf, spellingsOf } from '../redactor';
 import { LONGEST_LINE, deliveries } from './deliveries';
-import { asText, pageOf, tabOf } from './wording';
+import { OVERVIEW_PAGE, asText } from './wording';
 
 const SHORTEST_QUOTE = 4;
 
 interface Payload {
-  entityRef?: string;
   description?: string;
   link?: string;
-}
-
-interface Redactor {
-  /** The leaked text in each of its encodings. */
-  forms: string[];
-  replacement: string;
-  without<Item>(item: Item): Item | undefined;
 }
 
 /** Whoever queues messages holds it, so that a redaction sees them all. */
@@ -44,30 +36,28 @@ function quotes(description: string, text: string): boolean {
 
 /** Takes a text out of what is not sent yet. */
 export async function redactWaiting(
-  { tx, entityRef }: EntityChange,
-  { forms, replacement, without }: Redactor,
+  tx: Knex.Transaction,
+  text: string,
 ): Promise<void> {
   await lockWaiting(tx);
-  const exceptions = await readExceptions(tx, { entityRefs: [entityRef] });
-  // A message about several entities has none of these links, and quotes no text.
-  const ownLinks = new Set([
-    tabOf(entityRef),
-    ...exceptions.map(({ id }) => pageOf(id)),
-  ]);
+  const redact = redactorOf([text]);
+  const spellings = spellingsOf(text);
   const redacted = (payload: Payload) => {
-    const { description, link = '' } = payload;
-    if (description === undefined)
-      return payload.entityRef === entityRef ? without(payload) : undefined;
-    return ownLinks.has(link) && forms.some(form => quotes(description, form))
-      ? { ...payload, description: replacement }
-      : undefined;
+    const { description, link } = payload;
+    if (description === undefined) return redact(payload);
+    // A message about several entities only names things.
+    return link !== OVERVIEW_PAGE &&
+      spellings.some(one => quotes(description, one))
+      ? { ...payload, description: REDACTED }
+      : payload;
   };
+
   const waiting = () => deliveries(tx).whereNotNull('content');
   for (const { id, channel, content } of await waiting()) {
     const key = channel === 'event' ? 'eventPayload' : 'payload';
     const stored: Record<typeof key, Payload> = JSON.parse(content!);
     const next = redacted(stored[key]);
-    if (next)
+    if (next !== stored[key])
       await waiting()
         .where({ id })
         .update({ content: JSON.stringify({ ...stored, [key]: next }) });

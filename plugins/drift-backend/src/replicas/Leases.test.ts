@@ -2,7 +2,7 @@ import { mockServices } from '@backstage/backend-test-utils';
 import { startPostgres, waitFor } from 'drift-testbed';
 import createKnex from 'knex';
 import { openDatabase } from '../database/__testUtils__/databases';
-import { lock } from '../database/Database';
+import { lock } from '../database/dialect';
 import { readPushedPauses, writePushedPause } from '../database/pushedPauses';
 import { PauseKeeper } from '../deployers/PauseKeeper';
 import { Leases } from './Leases';

@@ -17,7 +17,7 @@ import {
   explainResolution,
   isDeployed,
 } from '../history/resolution';
-import { withValuesRedacted } from '../journal/redaction';
+import { withAllRedacted } from '../redactor';
 
 /** Stores the findings of one check, and journals what is new about each. */
 export class FindingRecorder {
@@ -39,7 +39,9 @@ export class FindingRecorder {
     const before = this.stored.get(seen.id);
     const explained = this.withCause(seen, before);
     const redacted = before?.redacted ?? (await this.wasRedacted(seen));
-    const difference = redacted ? withValuesRedacted(explained) : explained;
+    const difference = redacted
+      ? withAllRedacted(explained)
+      : change.redact(explained);
     const finding = { ...seen, difference };
     const isSameLive = before?.liveHash === finding.liveHash;
     const isSameDesired =

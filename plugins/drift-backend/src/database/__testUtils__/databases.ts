@@ -1,3 +1,4 @@
+import { mockServices } from '@backstage/backend-test-utils';
 import { startPostgres } from 'drift-testbed';
 import createKnex from 'knex';
 import { Database, MIGRATIONS } from '../Database';
@@ -13,8 +14,11 @@ const connectTo = (client, connection) =>
 const connectToSqlite = () =>
   connectTo('better-sqlite3', { filename: ':memory:' });
 
-export const openDatabase = (knex = connectToSqlite()) =>
-  Database.create({ getClient: async () => knex });
+export const openDatabase = (
+  knex = connectToSqlite(),
+  secrets = ['a secret'],
+  logger = mockServices.logger.mock(),
+) => Database.create({ getClient: async () => knex }, secrets, logger);
 
 /** Declares the tests once on SQLite and once on PostgreSQL. They get a function that connects. */
 export function onEachDatabase(declare) {

@@ -1,0 +1,43 @@
+import { redactorOf } from './redactor';
+
+const TEXT = `it's <p4ss>"wörd\\canary`;
+const redact = redactorOf([TEXT]);
+const base64 = text => Buffer.from(text).toString('base64');
+
+it.each([
+  ['as it is', TEXT],
+  ['in JSON', JSON.stringify(TEXT)],
+  ['in JSON inside JSON', JSON.stringify(JSON.stringify({ a: TEXT }))],
+  ["in Go's JSON", String.raw`it's \u003cp4ss\u003e\"wörd\\canary`],
+  ['in quoted YAML', `'${TEXT.replace("'", "''")}'`],
+  ['in a URL', encodeURIComponent(TEXT)],
+  ...['', 'a', 'ab'].map(start => [
+    `in base64 after "${start}"`,
+    base64(`${start}${TEXT}\n`),
+  ]),
+])('finds the text %s', (_, copy) => {
+  const { live } = redact({ live: `before ${copy} after` });
+  expect(live).toMatch(/^before .{0,12}\(redacted\).{0,8} after$/);
+  expect(redact({ live })).toEqual({ live });
+});
+
+it('leaves who, what and when, and marks a finding whose value has changed', () => {
+  const kept = {
+    manager: 'canary',
+    path: [{ text: 'canary' }],
+    field: 'canary',
+  };
+  expect(
+    redactorOf(['canary'])({ ...kept, live: { canary: [1, 'canary'] } }),
+  ).toEqual({
+    ...kept,
+    live: { '(redacted)': [1, '(redacted)'] },
+    masked: true,
+  });
+});
+
+it('does not find a text in its own replacement', () => {
+  expect(redactorOf(['dact'])({ reason: '(redacted) dact' })).toEqual({
+    reason: '(redacted) (redacted)',
+  });
+});
