@@ -14,6 +14,19 @@ const PLAIN_SERVICES = [
   'worker',
 ];
 
+// Argo CD and Flux confirm the claims of the other two.
+const NAMESPACES = {
+  storefront: [
+    'web',
+    'worker',
+    'checkout',
+    'search-staging',
+    'search-production',
+  ],
+  platform: ['gateway', 'inventory'],
+  billing: ['invoices', 'payments', 'reports'],
+};
+
 /** Makes the Git repository and deploys each of its services to the namespace of its name. */
 export async function deployServices(
   cluster: ControlPlane,
@@ -50,6 +63,13 @@ export async function deployServices(
     upgradeCheckout(cluster, folder, '--install', '--create-namespace'),
     createDeployerObjects(cluster, folder, revision),
   ]);
+  for (const [team, namespaces] of Object.entries(NAMESPACES))
+    await cluster.kubectl([
+      'label',
+      'namespace',
+      ...namespaces,
+      `drift/owner=${team}`,
+    ]);
 }
 
 function upgradeCheckout(

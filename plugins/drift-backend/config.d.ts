@@ -28,13 +28,14 @@ export interface Config {
     scopes?: Array<{
       /** Where the entity was registered from, such as `url:https://github.com/acme/*`. */
       locations: string[];
-      /** Repository URLs, without `.git`. */
+      /** Repository URLs, without `.git`. A bare `*` covers only the hosts that the portal or a deployer has configured. */
       repositories: string[];
       /** Branches, tags or commits. `HEAD` is the default branch. Default: any. */
       refs?: string[];
       clusters: string[];
+      /** A bare `*` covers a namespace only once the entity's claim on it is confirmed. */
       namespaces: string[];
-      /** Allows kinds without a namespace. Default: true if `namespaces` holds `*`. */
+      /** Allows kinds without a namespace. Default: if `namespaces` holds `*`, once the claim is confirmed. */
       clusterScoped?: boolean;
       /** What Drift may change for these entities. Default: nothing. */
       write?: {
@@ -97,8 +98,11 @@ export interface Config {
     /** Users and groups, as entity refs, who administer Drift. */
     admins?: string[];
 
-    /** Users and groups who may also read the journal of entities that have left the catalog. */
+    /** Users and groups who see every entity's values, and the journal of entities that have left the catalog. */
     auditors?: string[];
+
+    /** The subjects of the service tokens that count as auditors. Other tokens see no values. */
+    auditorSubjects?: string[];
 
     /** The `spec.type`s of the components that coverage counts. Default: `service`. */
     serviceTypes?: string[];

@@ -167,6 +167,19 @@ const ROUTES = {
   'post exceptions/{id}/revoke': decision('Revoke'),
   'post exceptions/{id}/review': decision('Review'),
 
+  'get claims': [
+    'List claims on namespaces',
+    { query: ['state*', ...PAGING], gives: pageOf(type('Claim')) },
+  ],
+  'post claims/{id}/confirm': [
+    'Confirm a claim',
+    { body: object({ 'comment?': string }), gives: type('Claim') },
+  ],
+  'post claims/{id}/refuse': [
+    'Refuse a claim',
+    { body: object({ 'comment?': string }), gives: type('Claim') },
+  ],
+
   'get journal': [
     'List journal entries, newest first',
     { query: [...JOURNAL, ...PAGING], gives: pageOf(type('JournalEntry')) },
@@ -182,8 +195,8 @@ const ROUTES = {
   'post journal/redactions': [
     'Redact a leaked value',
     {
-      body: object({ entityRef: string, value: string, reason: string }),
-      gives: object({ entityRef: string, entries: count }),
+      body: object({ 'entityRef?': string, value: string, reason: string }),
+      gives: object({ 'entityRef?': string, entries: count }),
     },
   ],
 

@@ -137,7 +137,10 @@ export class Fleet {
     });
     for (const index of added.filter(n => n % SERVICES_PER_NAMESPACE === 0))
       await this.write('POST', '/api/v1/namespaces', {
-        metadata: { name: namespaceOf(index) },
+        metadata: {
+          name: namespaceOf(index),
+          labels: { 'drift/owner': namespaceOf(index) },
+        },
       });
     await inParallel(
       16,

@@ -18,7 +18,7 @@ spec: {type: service, lifecycle: production, owner: guests}
 ${blockWith('install.md', 'drift/path')}  name: web
 `,
   });
-  await cluster.kubectl(['create', 'namespace', 'web']);
+  await cluster.createNamespace('web', { 'drift/owner': 'guests' });
   await cluster.kubectl(['-n', 'web', 'apply', '-f', '-'], MANIFEST);
   await cluster.kubectl([
     '-n',

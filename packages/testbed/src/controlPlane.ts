@@ -89,12 +89,15 @@ export class ControlPlane {
     return sendRequest(server, method, path, body);
   }
 
-  async createNamespace(name: string): Promise<void> {
+  async createNamespace(
+    name: string,
+    labels?: Record<string, string>,
+  ): Promise<void> {
     await this.request(
       'POST',
       '/api/v1/namespaces?fieldManager=kubectl-create',
       {
-        metadata: { name },
+        metadata: { name, labels },
       },
     );
   }

@@ -10,6 +10,7 @@ import type { CatalogService } from '@backstage/plugin-catalog-node';
 import type { CheckOptions } from 'backstage-plugin-drift-engine';
 import type { Access } from './access/Access';
 import type { Listings } from './access/Listings';
+import type { ValueReaders } from './access/ValueReaders';
 import type { Viewers } from './access/Viewers';
 import type { Clusters } from './clusters/Clusters';
 import type { Database } from './database/Database';
@@ -44,6 +45,7 @@ export interface Core {
   scheduler: SchedulerService;
   settings: Settings;
   snapshots: Snapshots;
+  values: ValueReaders;
   viewers: Viewers;
   writer: Writer;
 }

@@ -13,7 +13,9 @@ import type { HealthCheck } from 'backstage-plugin-drift-engine';
 import type { DriftSource } from 'backstage-plugin-drift-node';
 import { Access } from './access/Access';
 import { Listings } from './access/Listings';
+import { ValueReaders } from './access/ValueReaders';
 import { Viewers } from './access/Viewers';
+import { Claims } from './claims/Claims';
 import { Clusters } from './clusters/Clusters';
 import type { CredentialServices } from './clusters/portalCredentials';
 import type { Core } from './Core';
@@ -30,6 +32,7 @@ import { Confirmations } from './scanning/Confirmations';
 import { Scanner } from './scanning/Scanner';
 import { readSettings } from './settings';
 import { createSources } from './sources/createSources';
+import { readConfiguredHosts } from './targets/hosts';
 import { Snapshots } from './writes/Snapshots';
 import { Writer } from './writes/Writer';
 
@@ -69,7 +72,7 @@ export async function createCore(
     integrations,
     logger,
     settings,
-    access: new Access({ ...services, admins: settings.admins }),
+    access: new Access({ ...services, ...settings }),
     clusters: new Clusters({ config, logger, portal: services.portalClusters }),
     listings: new Listings({ auth, catalog, database }),
   };
@@ -87,6 +90,8 @@ export async function createCore(
       config.getOptionalString('backend.workingDirectory'),
     ),
     chartRepositories: settings.chartRepositories,
+    claims: new Claims(database),
+    isConfiguredHost: readConfiguredHosts(config, integrations),
     confirmations: new Confirmations(database),
     leases,
     namespaces: new Namespaces({ ...shared, checkOptions }),
@@ -110,6 +115,7 @@ export async function createCore(
     callers: new Callers(services),
     fleet: new Fleet(database, settings),
     rulebook: new Rulebook({ ...services, ...shared }),
+    values: new ValueReaders(shared.access, database.knex, settings.policies),
     viewers: new Viewers({ ...services, database }),
   };
 }

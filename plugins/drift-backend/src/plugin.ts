@@ -16,6 +16,7 @@ import {
 } from 'backstage-plugin-drift-node';
 import { startAdoption } from './adopt';
 import { startAudit } from './audit';
+import { startClaims } from './claims';
 import { portalClustersServiceRef } from './clusters/kubernetesModule';
 import { createCore } from './createCore';
 import { startDeployers } from './deployers';
@@ -26,7 +27,7 @@ import { startHistory } from './history';
 import { startJournal } from './journal';
 import { startMetrics } from './metrics';
 import { startNotifications } from './notifications';
-import { startRefresh } from './refresh';
+import { startRechecks, startRefresh } from './refresh';
 import { startReports } from './reports';
 import { startStatus } from './status';
 import { startWrites } from './writes';
@@ -82,7 +83,9 @@ export const driftPlugin = createBackendPlugin({
         httpRouter.use(await startDeployers(core));
         startHealing(core);
         httpRouter.use(await startAudit(core));
-        httpRouter.use(await startRefresh(core, services.events));
+        const rechecks = await startRechecks(core, services.events);
+        httpRouter.use(startRefresh(core, rechecks));
+        httpRouter.use(startClaims(core, rechecks));
         await startNotifications(core, {
           events: services.events,
           notifications: services.notifications,

@@ -16,6 +16,8 @@ export interface Settings {
   scopes: Scope[];
   admins: string[];
   auditors: string[];
+  /** Of the service tokens that count as auditors. */
+  auditorSubjects: string[];
   scanIntervalMs: number;
   /** A target that has gone unchecked this long is Unknown. */
   staleAfterMs: number;
@@ -67,6 +69,7 @@ export function readSettings(config: Config): Settings {
     selfHeal: readHealSettings(config),
     admins: (strings('admins') ?? []).map(toGroupRef),
     auditors: (strings('auditors') ?? []).map(toGroupRef),
+    auditorSubjects: strings('auditorSubjects') ?? [],
     scanIntervalMs,
     staleAfterMs: Math.max(3 * scanIntervalMs, MINUTE_MS),
     reportIntervalMs: duration('reports.expectedInterval') ?? 25 * HOUR_MS,

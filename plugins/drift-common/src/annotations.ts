@@ -14,3 +14,10 @@ export const DRIFT_PATH_ANNOTATION = 'drift/path';
  * @public
  */
 export const DRIFT_TARGETS_ANNOTATION = 'drift/targets';
+
+/**
+ * The label of a Namespace that names the group whose entities may read it.
+ *
+ * @public
+ */
+export const DRIFT_OWNER_LABEL = 'drift/owner';

@@ -7,6 +7,7 @@
 export * from './annotations';
 export * from './permissions';
 export * from './signals';
+export type * from './types/claims';
 export type * from './types/exceptions';
 export type * from './types/findings';
 export type * from './types/fleet';

@@ -191,6 +191,16 @@ export const driftUnassignedReadPermission = createPermission({
 });
 
 /**
+ * Listing, confirming and refusing claims on namespaces. Only Drift's admins may.
+ *
+ * @public
+ */
+export const driftClaimDecidePermission = createPermission({
+  name: 'drift.claim.decide',
+  attributes: { action: 'update' },
+});
+
+/**
  * Every permission of the plugin.
  *
  * @public
@@ -203,6 +213,7 @@ export const driftPermissions = [
   driftExceptionRevokePermission,
   driftReportCreatePermission,
   driftUnassignedReadPermission,
+  driftClaimDecidePermission,
   driftExceptionBreakGlassPermission,
   driftExceptionGrantPermission,
   driftJournalArchivePermission,

@@ -81,6 +81,14 @@ export interface LoadContext extends ClusterReader {
   /** Checks the scopes for a repository whose content arrives by another way. */
   authorize(url: string, ref?: string): void;
   /**
+   * Tells what a deployer's own object names for this target. Pass nothing that a team's annotations or
+   * files say: under a scope's bare `*`, this allows the repositories' hosts and confirms the claims on the
+   * namespaces. An empty name stands for cluster-scoped objects.
+   */
+  vouchFor(named: { repositories: string[]; namespaces: string[] }): void;
+  /** Throws if the entity's claim on the namespace is not confirmed. After `load`, that is checked for all its objects. */
+  requireClaim(namespace: string): Promise<void>;
+  /**
    * Runs `render` again only when `key`, or something that it got from `host`, has changed. Of a repository
    * that `host` opens, only the paths that were read count. It is at the commit that `openRepository` gives.
    */

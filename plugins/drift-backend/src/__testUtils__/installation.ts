@@ -11,7 +11,7 @@ import createKnex from 'knex';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { user } from './portal';
-import { manifests, setData, startWorld } from './world';
+import { OWNED, manifests, setData, startWorld } from './world';
 import { WRITES, allowWrites, inNamespace, writeScope } from './writing';
 
 const TEAM = {
@@ -75,7 +75,7 @@ export async function startInstallation(
     await world.repository.commit({
       [`${name}/k8s/app.yaml`]: manifests(name),
     });
-    await clusterOf(name).createNamespace(name);
+    await clusterOf(name).createNamespace(name, OWNED);
     await placeOf(name).kubectl('apply -f -', manifests(name));
     const targets = [
       {

@@ -17,7 +17,7 @@ export async function report(portal, name, values, options = {}) {
   expect(await portal.call('service', 'POST', route, body)).toMatchObject({
     status: 200,
   });
-  return (await portal.status(name, 'service')).findings;
+  return (await portal.status(name, 'platform-admin')).findings;
 }
 
 export const ownedBy = group => ({

@@ -11,6 +11,9 @@ import { component } from './portal';
 export const GIT_PASSWORD = 'git-password-canary';
 export const SECRET_VALUE = 'secret-value-canary';
 
+/** The label that confirms the default owner's claim on a namespace. */
+export const OWNED = { 'drift/owner': 'storefront' };
+
 export const manifests = (name, image = 'app:1.0') => `apiVersion: apps/v1
 kind: Deployment
 metadata: {name: ${name}}
@@ -114,13 +117,13 @@ export async function startWorld(clusterOptions = {}) {
       },
     }),
     /** Commits a service, deploys it to the namespace of its name, and gives its entity. */
-    async deploy(name, annotations = {}, text = manifests(name)) {
+    async deploy(name, annotations = {}, text = manifests(name), owner?) {
       await repository.commit({ [`${name}/k8s/app.yaml`]: text });
-      await cluster.createNamespace(name);
+      await cluster.createNamespace(name, OWNED);
       // Validation more than doubles kubectl's time, so it is kept for a test's own manifests.
       const validate = `--validate=${text !== manifests(name)}`;
       await cluster.kubectl(['-n', name, 'apply', validate, '-f', '-'], text);
-      return entity(name, annotations);
+      return entity(name, annotations, owner);
     },
     setData: (name, data) => setData(cluster, name, data),
     async stop() {

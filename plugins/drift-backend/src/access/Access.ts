@@ -10,19 +10,20 @@ import { NotAllowedError, NotFoundError } from '@backstage/errors';
 import { catalogEntityReadPermission } from '@backstage/plugin-catalog-common/alpha';
 import type { CatalogService } from '@backstage/plugin-catalog-node';
 import {
-  AuthorizeResult,
   type BasicPermission,
   type ResourcePermission,
+  AuthorizeResult,
 } from '@backstage/plugin-permission-common';
 import { inBatches } from '../batches';
 import { shareReads } from '../shareReads';
-import { Directory, type Membership } from './Directory';
+import { type Membership, Directory, ownersOf } from './Directory';
 import { Policy, policyRefusal } from './Policy';
 
 export interface Caller extends Membership {
   /** Absent for a service. */
   userRef?: string;
   isAdmin: boolean;
+  isAuditor: boolean;
 }
 
 export const isAmong = ({ identities }: Membership, refs: string[]) =>
@@ -51,6 +52,8 @@ export class Access {
       permissions: PermissionsService;
       userInfo: UserInfoService;
       admins: string[];
+      auditors: string[];
+      auditorSubjects: string[];
     },
   ) {
     this.directory = new Directory(this.lookUp, options.userInfo);
@@ -87,6 +90,12 @@ export class Access {
     const entity = await this.lookUp(entityRef);
     if (!entity) throw notInCatalog(entityRef);
     return entity;
+  }
+
+  /** Undefined if the catalog lacks the entity. */
+  async ownersOf(entityRef: string): Promise<string[] | undefined> {
+    const entity = await this.lookUp(entityRef);
+    return entity && ownersOf(entity);
   }
 
   /** Those that the catalog has now, whoever may see them. */
@@ -150,13 +159,19 @@ export class Access {
   }
 
   async caller(credentials: BackstageCredentials): Promise<Caller> {
-    if (!this.options.auth.isPrincipal(credentials, 'user'))
-      return { identities: [], isAdmin: false };
+    const { auth, admins, auditors, auditorSubjects } = this.options;
+    if (!auth.isPrincipal(credentials, 'user')) {
+      const isAuditor =
+        auth.isPrincipal(credentials, 'service') &&
+        auditorSubjects.includes(credentials.principal.subject);
+      return { identities: [], isAdmin: false, isAuditor };
+    }
     const membership = await this.directory.ofCaller(credentials);
     return {
       ...membership,
       userRef: credentials.principal.userEntityRef.toLowerCase(),
-      isAdmin: isAmong(membership, this.options.admins),
+      isAdmin: isAmong(membership, admins),
+      isAuditor: isAmong(membership, auditors),
     };
   }
 

@@ -29,12 +29,23 @@ export function ownersOf(entity: Entity | undefined): string[] {
 
 /** Who is in which group, as the catalog has it now. */
 export class Directory {
+  private readonly callers = new WeakMap<object, Promise<Membership>>();
+
   constructor(
     private readonly lookUp: (entityRef: string) => Promise<Entity | undefined>,
     private readonly userInfo: UserInfoService,
   ) {}
 
-  async ofCaller(
+  /** Looked up once for each request. */
+  ofCaller(
+    credentials: BackstageCredentials<BackstageUserPrincipal>,
+  ): Promise<Membership> {
+    if (!this.callers.has(credentials))
+      this.callers.set(credentials, this.findCaller(credentials));
+    return this.callers.get(credentials)!;
+  }
+
+  private async findCaller(
     credentials: BackstageCredentials<BackstageUserPrincipal>,
   ): Promise<Membership> {
     const userRef = credentials.principal.userEntityRef.toLowerCase();

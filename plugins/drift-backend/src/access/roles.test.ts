@@ -3,6 +3,7 @@ import {
   createServiceFactory,
 } from '@backstage/backend-plugin-api';
 import { waitFor } from 'drift-testbed';
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { request } from 'node:http';
 import { json } from 'node:stream/consumers';
@@ -54,6 +55,9 @@ const TABLE = {
   [`GET ${ENTITY}`]: READ,
   [`GET ${ENTITY}/responsibilities`]: READ,
   'GET unassigned': [ADMIN, ADMIN],
+  'GET claims': [ADMIN, ADMIN],
+  'POST claims/:id/confirm': [ADMIN, ADMIN],
+  'POST claims/:id/refuse': [ADMIN, ADMIN],
   'GET viewer': [LIST, LIST],
   'GET fleet': [LIST, LIST],
   'GET fleet/facets': [LIST, LIST],
@@ -107,6 +111,7 @@ function restrictive({ name, resourceType }, user) {
 let world;
 let portal;
 let policy;
+let leak;
 const audited = [];
 
 const auditor = createServiceFactory({
@@ -135,7 +140,13 @@ beforeAll(async () => {
   };
   portal = await startPortal(
     { ...world.config(), drift },
-    { entities: [await world.deploy('web')], features: [auditor] },
+    {
+      entities: [
+        await world.deploy('web'),
+        await world.deploy('guest', {}, undefined, 'billing'),
+      ],
+      features: [auditor],
+    },
   );
   await portal.until('web', { sync: 'Synced' });
   await world.setData('web', { colour: 'blue' });
@@ -173,6 +184,12 @@ async function prepare(route) {
       ...pause(),
       breakGlass: route.endsWith('review'),
     });
+  if (route.includes('claims/:id'))
+    return waitFor(async () => {
+      const { items } = (await portal.call('platform-admin', 'GET', 'claims'))
+        .body;
+      return { id: items.find(({ namespace }) => namespace === 'guest').id };
+    });
   if (route.includes('writes/:id')) {
     await world.setData('web', { size: `size-${Date.now()}` });
     const { steps } = await waitFor(async () => {
@@ -189,7 +206,7 @@ async function prepare(route) {
   if (route.startsWith('DELETE')) await report(portal, 'web', {});
   if (route.endsWith('redactions'))
     await portal.call('developer', 'PUT', `findings/${id}/note`, {
-      text: 'leak',
+      text: (leak = `leak-${randomUUID()}`),
     });
   return { id };
 }
@@ -205,7 +222,7 @@ function bodyFor(route) {
     '^GET|^DELETE': undefined,
     'POST exceptions$': pause(),
     preview$: { entityRef, handOver },
-    redactions$: { entityRef, value: 'leak', reason: 'It got out' },
+    redactions$: { entityRef, value: leak, reason: 'It got out' },
     note$: { text: 'A note' },
     reports$: { system: 'ansible', findings: [] },
     terraform$: plan,

@@ -2,6 +2,7 @@ import { readTrend, recordTrend } from '../fleet/trend';
 import { settleRecurrences } from '../history';
 import { FindingJournal } from '../history/recurrence';
 import { onEachDatabase, openDatabase } from './__testUtils__/databases';
+import { readClaims } from './claims';
 import { writeListing } from './entities';
 import { readException } from './exceptions';
 import { readFindings } from './findings';
@@ -134,6 +135,46 @@ onEachDatabase(connect => {
     expect([...(await database.change(WEB, readRedactedIds))]).toEqual([
       finding.id,
     ]);
+  });
+
+  it('counts what the last release has read as confirmed claims', async () => {
+    while (!(await knex.schema.hasTable('redacted_findings')))
+      await knex.migrate.up();
+    const owner = 'group:default/shop';
+    await knex('entities').insert({ ...FIRST_RELEASE.entities, owner });
+    const target = (name, namespace, columns) =>
+      knex('targets').insert({
+        ...FIRST_RELEASE.targets,
+        name,
+        description: JSON.stringify({ cluster: 'eu', namespace }),
+        ...columns,
+      });
+    const objects = [
+      { ...resource, namespace: 'jobs' },
+      { kind: 'ClusterRole', name: 'web' },
+    ];
+    await target('production', 'unused', {
+      result: JSON.stringify({ inventory: { cluster: 'eu', objects } }),
+    });
+    await target('unread', 'staging', { problem: '{"type":"source"}' });
+    await target('refused', 'people', { problem: '{"type":"scope"}' });
+    await knex('findings').insert(FIRST_RELEASE.findings);
+
+    await knex.migrate.latest();
+    const claims = await readClaims(knex);
+    expect(claims.map(({ namespace }) => namespace).sort()).toEqual([
+      '',
+      'jobs',
+      'shop',
+      'staging',
+    ]);
+    for (const claim of claims)
+      expect(claim).toMatchObject({
+        entityRef: WEB,
+        owner,
+        cluster: 'eu',
+        state: 'confirmed',
+      });
   });
 
   it('takes a target that returns to the catalog as unchecked, and keeps its last result', async () => {

@@ -28,7 +28,7 @@ export class ExceptionService {
     id: string,
   ): Promise<DriftException> {
     const { exception, rules } = await this.find(credentials, id);
-    return this.present(exception, rules);
+    return this.present(credentials, exception, rules);
   }
 
   async preview(
@@ -40,10 +40,11 @@ export class ExceptionService {
     const stored = (await readStates(database, [entityRef])).get(entityRef)!;
     const subject = handedOver(handOver, { entityRef, ...stored });
     const clock = { ...settings, now: new Date().toISOString() };
+    const filter = await this.core.values.filter(credentials, entityRef);
     return {
-      findings: deriveEntityState(stored, clock).findings.filter(finding =>
-        handsOver(subject.handOver!, finding),
-      ),
+      findings: deriveEntityState(stored, clock)
+        .findings.filter(finding => handsOver(subject.handOver!, finding))
+        .map(finding => filter.finding(finding)),
       whyBroad: whyBroad(handOver),
       requirements: policiesFor(settings.policies, subject).map(policy =>
         toRequirement(policy, roles),
@@ -64,7 +65,7 @@ export class ExceptionService {
     const exception = await database.change(request.entityRef, change =>
       recordRequest(change, request, { rules, settings }),
     );
-    return this.present(exception, rules);
+    return this.present(credentials, exception, rules);
   }
 
   async act(
@@ -78,7 +79,7 @@ export class ExceptionService {
     const next = await this.core.database.change(exception.entityRef, change =>
       recordDecision(change, { ...step, rules, memberships }),
     );
-    return this.present(next, rules);
+    return this.present(credentials, next, rules);
   }
 
   /** An earlier approval counts only while its giver is still an approver. */
@@ -104,10 +105,13 @@ export class ExceptionService {
   }
 
   private async present(
+    credentials: BackstageCredentials,
     exception: StoredException,
     rules: ExceptionRules,
   ): Promise<DriftException> {
-    const [shown] = await presentExceptions(this.core, [{ exception, rules }]);
+    const [shown] = await presentExceptions(this.core, credentials, [
+      { exception, rules },
+    ]);
     return shown;
   }
 

@@ -8,9 +8,9 @@ import {
 import type { Core } from '../Core';
 import {
   type ExceptionFilter,
-  OPEN_STATES,
   type StoredException,
   cursorOf,
+  OPEN_STATES,
   readExceptions,
 } from '../database/exceptions';
 import { DAY_MS, shift } from '../durations';
@@ -78,7 +78,10 @@ export class Inbox {
       }
       page.push(item);
     }
-    return { items: await presentExceptions(this.core, page), nextCursor };
+    return {
+      items: await presentExceptions(this.core, credentials, page),
+      nextCursor,
+    };
   }
 
   /** Of the caller's own, only the open ones count. */

@@ -69,12 +69,13 @@ export function readPolicies(config: Config): ApprovalPolicy[] {
   });
 }
 
+export const appliesAt = (policy: ApprovalPolicy, place: Place) =>
+  selects(policy, place) &&
+  (!policy.kinds ||
+    (place.kind !== undefined && isListed(policy.kinds, place.kind)));
+
 function policiesAt(policies: ApprovalPolicy[], place: Place) {
-  const matching = policies.filter(
-    policy =>
-      selects(policy, place) &&
-      (!policy.kinds || (place.kind && isListed(policy.kinds, place.kind))),
-  );
+  const matching = policies.filter(policy => appliesAt(policy, place));
   return matching.length ? matching : [DEFAULT];
 }
 

@@ -1,3 +1,4 @@
+import type { BackstageCredentials } from '@backstage/backend-plugin-api';
 import type { DriftException } from 'backstage-plugin-drift-common';
 import type { Core } from '../Core';
 import type { StoredException } from '../database/exceptions';
@@ -10,7 +11,8 @@ import { asOf } from './state';
 
 /** Exceptions of any entities as the caller gets them, beside each entity's state of now. */
 export async function presentExceptions(
-  { database, settings }: Core,
+  { database, settings, values }: Core,
+  credentials: BackstageCredentials,
   items: Array<{ exception: StoredException; rules: ExceptionRules }>,
 ): Promise<DriftException[]> {
   const states = await readStates(database, [
@@ -24,11 +26,14 @@ export async function presentExceptions(
       deriveEntityState(stored, { ...settings, now }).targets,
     ]),
   );
-  return items.map(({ exception, rules }) => {
+  const exceptions = items.map(({ exception, rules }): DriftException => {
     const { entityRef } = exception;
     const { findings } = states.get(entityRef)!;
     const shown = rules.present(asOf(exception, now), findings, now);
     const enforcement = enforcementOf(shown, targets.get(entityRef)!, pushed);
     return { ...shown, enforcement };
   });
+  return values.each(credentials, exceptions, (filter, one) =>
+    filter.exception(one),
+  );
 }

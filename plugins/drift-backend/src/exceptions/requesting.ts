@@ -1,5 +1,8 @@
 import { ConflictError, InputError, NotAllowedError } from '@backstage/errors';
+import type { Knex } from 'knex';
 import { randomUUID } from 'node:crypto';
+import { namespacesLeft } from '../claims/rules';
+import { readClaims } from '../database/claims';
 import type { EntityChange } from '../database/Database';
 import type { StoredException } from '../database/exceptions';
 import type { StoredFinding } from '../database/findings';
@@ -42,6 +45,8 @@ export async function recordRequest(
       findings,
     }),
   };
+  if (!rules.caller.isAdmin)
+    await requireClaims(tx, pending, rules.roles.owners[0]);
   checkEnd(pending, request.expiresAt, settings);
   const open = await expireDue(change);
   checkRenewal(pending, open);
@@ -61,6 +66,25 @@ export async function recordRequest(
   // Nobody approved it, so the journal has the request alone.
   await recordStep(change, inForce, { actor, type: 'exception.requested' });
   return inForce;
+}
+
+/** A new owner must not pause or excuse what was read for another team. */
+async function requireClaims(
+  tx: Knex,
+  { entityRef, places }: StoredException,
+  owner?: string,
+): Promise<void> {
+  const closed = namespacesLeft(
+    await readClaims(tx, { entityRefs: [entityRef] }),
+    owner,
+  );
+  const place = places.find(
+    ({ namespace }) => namespace && closed.includes(namespace),
+  );
+  if (place)
+    throw new NotAllowedError(
+      `The claim on namespace ${place.namespace} is not confirmed for this entity's owner`,
+    );
 }
 
 function checkEnd(

@@ -1,5 +1,6 @@
 import type { BackstageCredentials } from '@backstage/backend-plugin-api';
 import { stringifyEntityRef } from '@backstage/catalog-model';
+import type { Difference } from 'backstage-plugin-drift-common';
 import {
   type Coverage,
   type FleetFacets,
@@ -11,10 +12,11 @@ import { listingOf } from '../access/Listings';
 import { cached } from '../cached';
 import type { Core } from '../Core';
 import type { Listing } from '../database/entities';
+import { pageOf } from '../http/requests';
 import { passes } from '../status/requests';
 import { isOpenDrift, summarize } from '../status/summary';
 import type { FleetMember } from './Fleet';
-import { type FleetQuery, type SelectionQuery, pageOf } from './requests';
+import { type FleetQuery, type SelectionQuery } from './requests';
 import { toTable } from './table';
 import { readTrend } from './trend';
 
@@ -55,7 +57,11 @@ export class FleetService {
     credentials: BackstageCredentials,
     query: FleetQuery,
   ): Promise<FleetPage> {
-    return toTable(await this.select(credentials, query), query);
+    const table = toTable(await this.select(credentials, query), query);
+    return {
+      ...table,
+      items: await this.core.values.summaries(credentials, table.items),
+    };
   }
 
   async highlights(
@@ -73,17 +79,23 @@ export class FleetService {
       )
       .sort((a, b) => b.recurrence.count - a.recurrence.count);
     return {
-      oldest: first(findingsOf(members).filter(isOpenDrift)),
-      recurring: first(recurring),
+      oldest: await this.shown(
+        credentials,
+        first(findingsOf(members).filter(isOpenDrift)),
+      ),
+      recurring: await this.shown(credentials, first(recurring)),
       trend: await readTrend(this.core.database.knex, members),
     };
   }
 
   async unmanaged(credentials: BackstageCredentials, query: SelectionQuery) {
     const findings = findingsOf(await this.select(credentials, query));
-    return pageOf(
-      findings.filter(({ type }) => type === 'unmanaged'),
-      query,
+    return this.shown(
+      credentials,
+      pageOf(
+        findings.filter(({ type }) => type === 'unmanaged'),
+        query,
+      ),
     );
   }
 
@@ -127,6 +139,17 @@ export class FleetService {
       services: services.length,
       checked: services.length - unchecked.length,
     };
+  }
+
+  private async shown<
+    List extends { items: Array<Difference & { entityRef: string }> },
+  >(credentials: BackstageCredentials, list: List): Promise<List> {
+    const items = await this.core.values.each(
+      credentials,
+      list.items,
+      (filter, item) => filter.difference(item),
+    );
+    return { ...list, items };
   }
 
   private async select(

@@ -1,12 +1,10 @@
 import { z } from 'zod';
-import { anyOf, cursor, entityRef, pageQuery, string } from '../http/requests';
+import { anyOf, entityRef, offsetQuery, string } from '../http/requests';
 import { HEALTH_ORDER, SYNC_ORDER } from '../status/summary';
 
 export const NO_HEALTH = 'None';
 
-/** The cursor is the offset of the page's first row. */
-export const selectionQuery = pageQuery.extend({
-  cursor: cursor(/^\d{1,9}$/),
+export const selectionQuery = offsetQuery.extend({
   mine: z.stringbool().default(false),
   team: anyOf(entityRef('group')),
   system: anyOf(entityRef('system')),
@@ -26,12 +24,3 @@ export const fleetQuery = selectionQuery.extend({
 
 export type SelectionQuery = z.output<typeof selectionQuery>;
 export type FleetQuery = z.output<typeof fleetQuery>;
-
-export function pageOf<Item>(items: Item[], query: SelectionQuery) {
-  const start = Number(query.cursor ?? 0);
-  const end = start + query.limit;
-  return {
-    items: items.slice(start, end),
-    nextCursor: end < items.length ? String(end) : undefined,
-  };
-}

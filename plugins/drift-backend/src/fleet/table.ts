@@ -1,8 +1,9 @@
 import type { FleetEntity, FleetPage } from 'backstage-plugin-drift-common';
+import { pageOf } from '../http/requests';
 import { passes } from '../status/requests';
 import { HEALTH_ORDER, SYNC_ORDER, driftingSince } from '../status/summary';
 import type { FleetMember } from './Fleet';
-import { type FleetQuery, NO_HEALTH, pageOf } from './requests';
+import { type FleetQuery, NO_HEALTH } from './requests';
 
 const COLLATOR = new Intl.Collator('en', { numeric: true });
 

@@ -59,6 +59,18 @@ export const pageQuery = z.object({
 
 export type PageQuery = z.output<typeof pageQuery>;
 
+/** For a list that is held whole. The cursor is the offset of the page's first row. */
+export const offsetQuery = pageQuery.extend({ cursor: cursor(/^\d{1,9}$/) });
+
+export function pageOf<Item>(items: Item[], query: PageQuery) {
+  const start = Number(query.cursor ?? 0);
+  const end = start + query.limit;
+  return {
+    items: items.slice(start, end),
+    nextCursor: end < items.length ? String(end) : undefined,
+  };
+}
+
 export function parse<Schema extends z.ZodType>(
   schema: Schema,
   input: unknown,

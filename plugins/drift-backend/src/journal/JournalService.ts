@@ -15,6 +15,7 @@ import { readJournal } from '../database/journal';
 import type { JournalFilter } from '../database/journalFilter';
 import { expireAllDue } from '../exceptions/closing';
 import { type UserCredentials, actorOf } from '../http/callers';
+import type { PageQuery } from '../http/requests';
 import { withUndoOffers } from '../writes/undoOffers';
 import { redact } from './redaction';
 import type { JournalFilters, JournalQuery, Redaction } from './requests';
@@ -38,8 +39,7 @@ export class JournalService {
     query: JournalQuery,
   ): Promise<Page<JournalEntry>> {
     const filter = await this.filterFor(credentials, query);
-    const { knex } = this.core.database;
-    const page = await readJournal(knex, filter, query);
+    const page = await this.read(credentials, filter, query);
     const items = await withUndoOffers(this.core, credentials, page.items);
     return { ...page, items };
   }
@@ -49,13 +49,13 @@ export class JournalService {
     credentials: BackstageCredentials,
     filters: JournalFilters,
   ): Promise<AsyncIterable<JournalEntry>> {
-    const { knex } = this.core.database;
     const filter = await this.filterFor(credentials, filters);
+    const read = (cursor?: string) =>
+      this.read(credentials, filter, { cursor, limit: ENTRIES_PER_READ });
     return (async function* entries() {
       let cursor: string | undefined;
       do {
-        const limit = ENTRIES_PER_READ;
-        const page = await readJournal(knex, filter, { cursor, limit });
+        const page = await read(cursor);
         yield* page.items;
         cursor = page.nextCursor;
       } while (cursor);
@@ -71,6 +71,19 @@ export class JournalService {
     if (redaction.entityRef)
       await this.requireReadable(credentials, redaction.entityRef);
     return redact(database, { ...redaction, actor: actorOf(credentials) });
+  }
+
+  private async read(
+    credentials: BackstageCredentials,
+    filter: JournalFilter,
+    query: PageQuery,
+  ): Promise<Page<JournalEntry>> {
+    const { database, values } = this.core;
+    const page = await readJournal(database.knex, filter, query);
+    const items = await values.each(credentials, page.items, (shown, entry) =>
+      shown.entry(entry),
+    );
+    return { ...page, items };
   }
 
   private async filterFor(
@@ -145,9 +158,9 @@ export class JournalService {
     credentials: BackstageCredentials,
     candidates: StoredEntity[],
   ): Promise<string[]> {
-    const { access, settings } = this.core;
+    const { access } = this.core;
     const caller = await access.caller(credentials);
-    const readsAll = caller.isAdmin || isAmong(caller, settings.auditors);
+    const readsAll = caller.isAdmin || caller.isAuditor;
     const entityRefs = refsOf(
       candidates.filter(
         ({ owner = '' }) => readsAll || isAmong(caller, [owner]),

@@ -6,6 +6,9 @@ import { pipeline } from 'node:stream/promises';
 
 // A spreadsheet drops what a cell holds beyond 32,767 characters.
 const LONGEST_CELL = 32_000;
+// An empty cell would say that the field was absent.
+const WITHHELD = '(withheld)';
+
 /** Starts that a spreadsheet would run as a formula, or read as a number, a date or a truth value. */
 const NOT_TEXT =
   /^(\s*[=+\-@＝＋－＠']|[\t\r\n]|\s*[\d.,/:%$ eE+-]*\d[\d.,/:%$ eE+-]*$|(true|false)$)/i;
@@ -44,8 +47,9 @@ const COLUMNS: Record<
   difference: (_, finding) => finding?.type,
   cause: (_, finding) => finding?.cause,
   manager: (_, finding) => finding?.manager,
-  desired: (_, finding) => finding?.desired,
-  live: (_, finding) => finding?.live,
+  desired: (_, finding) =>
+    finding?.valuesWithheld ? WITHHELD : finding?.desired,
+  live: (_, finding) => (finding?.valuesWithheld ? WITHHELD : finding?.live),
   resolution: entry => entry.resolution,
   exception: entry => entry.exceptionId,
   exceptionKind: entry =>

@@ -7,6 +7,7 @@ import {
 } from 'backstage-plugin-drift-engine';
 import { isDeepStrictEqual } from 'node:util';
 import type { Fence } from '../database/Database';
+import { namespaceOf } from '../targets/coverage';
 import type { NamespaceAudit, Resident } from './NamespaceAudit';
 import type { Namespaces } from './Namespaces';
 
@@ -53,6 +54,7 @@ export class Member implements Resident {
   isKnown = false;
   plan?: Plan;
   homes: string[] = [];
+  namespaces: string[] = [];
   private deployerObject?: string;
   private keys: string[] = [];
   private audits: NamespaceAudit[] = [];
@@ -61,13 +63,14 @@ export class Member implements Resident {
 
   constructor(
     readonly identity: Identity,
-    private readonly namespaces: Namespaces,
+    private readonly all: Namespaces,
     private readonly onChange: () => void,
   ) {
-    this.settleIn([identity.namespace]);
+    this.settleIn(identity.namespace ? [identity.namespace] : []);
   }
 
-  declare(plan: Plan, deployerObject?: string): void {
+  /** What it declares outside `confirmed` counts for nothing. */
+  declare(plan: Plan, confirmed: string[], deployerObject?: string): void {
     if (this.hasLeft) return;
     this.plan = plan;
     this.deployerObject = deployerObject;
@@ -75,17 +78,20 @@ export class Member implements Resident {
     if (!isDeepStrictEqual(homes, this.homes))
       this.audits.forEach(audit => audit.refresh());
     this.homes = homes;
-    const resources = [...plan.objects, ...plan.dropped].map(
-      ({ resource }) => resource,
-    );
-    const keys = plan.objects
-      .filter(({ placement }) => placement.is !== 'excluded')
+    this.keepTo(confirmed);
+  }
+
+  keepTo(confirmed: string[]): void {
+    if (this.hasLeft) return;
+    const keys = (this.plan?.objects ?? [])
+      .filter(
+        ({ placement, resource }) =>
+          placement.is !== 'excluded' &&
+          confirmed.includes(namespaceOf(resource) ?? ''),
+      )
       .map(({ resource }) => this.keyOf(resource));
     this.setKeys(keys);
-    this.settleIn([
-      this.identity.namespace,
-      ...resources.map(({ namespace }) => namespace),
-    ]);
+    this.settleIn(confirmed);
   }
 
   setKnown(isKnown: boolean): void {
@@ -109,12 +115,12 @@ export class Member implements Resident {
   amongOthers(report: ClusterReport): SharedReport {
     const { entityRef } = this.identity;
     const others = (resource: Finding['resource']) =>
-      [...(this.namespaces.declarers.get(this.keyOf(resource)) ?? [])].filter(
+      [...(this.all.declarers.get(this.keyOf(resource)) ?? [])].filter(
         member => member !== this,
       );
     // An object that moved to another source is that source's now.
     const hasMoved = (resource: Finding['resource']) =>
-      !this.namespaces.declarers.get(this.keyOf(resource))?.has(this) &&
+      !this.all.declarers.get(this.keyOf(resource))?.has(this) &&
       others(resource).length > 0;
     const findings = report.findings.filter(
       ({ resource }) => !hasMoved(resource),
@@ -158,7 +164,7 @@ export class Member implements Resident {
 
   private setKeys(keys: string[]): void {
     if (isDeepStrictEqual(keys, this.keys)) return;
-    const { declarers } = this.namespaces;
+    const { declarers } = this.all;
     const neighbours = new Set(
       [...this.keys, ...keys].flatMap(key => [...(declarers.get(key) ?? [])]),
     );
@@ -173,10 +179,11 @@ export class Member implements Resident {
     this.audits.forEach(audit => audit.refresh());
   }
 
-  private settleIn(names: Array<string | undefined>): void {
+  private settleIn(names: string[]): void {
+    this.namespaces = names;
     const { cluster, fence } = this.identity;
     const audits = [...new Set(names)].flatMap(name =>
-      cluster && name ? this.namespaces.auditOf(cluster, name, fence) : [],
+      cluster && name ? this.all.auditOf(cluster, name, fence) : [],
     );
     const changed = [
       ...this.audits.filter(audit => !audits.includes(audit)),

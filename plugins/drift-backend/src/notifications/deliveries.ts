@@ -1,7 +1,8 @@
 import type { EventParams } from '@backstage/plugin-events-node';
 import type { NotificationSendOptions } from '@backstage/plugin-notifications-node';
-import type { Difference, JournalEntry } from 'backstage-plugin-drift-common';
+import type { JournalEntry } from 'backstage-plugin-drift-common';
 import type { Knex } from 'knex';
+import { ValueFilter } from '../access/ValueFilter';
 import { inBatches } from '../batches';
 import { DAY_MS, shift } from '../durations';
 import type { Message } from './Message';
@@ -54,17 +55,11 @@ export async function enqueue(knex: Knex, items: Delivery[]): Promise<void> {
   });
 }
 
-/** A redaction could not reach a value that has left in an event. */
-function withoutValues<Item extends Difference>(difference: Item) {
-  const { desired, live, default: fallback, detail, ...rest } = difference;
-  return rest;
-}
-
+/** Any plugin may listen, and a redaction could not reach a value that has left. */
 export function eventOf(entry: JournalEntry): Delivery {
+  const findings = entry.findings.slice(0, MOST_FINDINGS);
   const eventPayload = {
-    ...entry,
-    findings: entry.findings.slice(0, MOST_FINDINGS).map(withoutValues),
-    lost: entry.lost && withoutValues(entry.lost),
+    ...new ValueFilter(() => false).entry({ ...entry, findings }),
   };
   return {
     channel: 'event',

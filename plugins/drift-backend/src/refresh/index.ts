@@ -15,17 +15,16 @@ class TooManyRequestsError extends Error {
   readonly statusCode = 429;
 }
 
-export async function startRefresh(
-  { access, callers, database, leases, scanner, scheduler }: Core,
+export type Rechecks = Relay<Push | { entityRef: string }>;
+
+export async function startRechecks(
+  { database, leases, scanner, scheduler }: Core,
   events: EventsService,
-): Promise<express.Router> {
-  const rechecks = new Relay<Push | { entityRef: string }>(
-    database.knex,
-    leases,
-    request =>
-      'entityRef' in request
-        ? scanner.recheckEntity(request.entityRef)
-        : scanner.recheckRepository(url => isPushTo(request, url)),
+): Promise<Rechecks> {
+  const rechecks: Rechecks = new Relay(database.knex, leases, request =>
+    'entityRef' in request
+      ? scanner.recheckEntity(request.entityRef)
+      : scanner.recheckRepository(url => isPushTo(request, url)),
   );
   await scheduler.scheduleTask({
     id: 'receive-rechecks',
@@ -42,7 +41,13 @@ export async function startRefresh(
       if (push) await rechecks.send(push);
     },
   });
+  return rechecks;
+}
 
+export function startRefresh(
+  { access, callers }: Core,
+  rechecks: Rechecks,
+): express.Router {
   const cooldown = new Cooldown(REFRESH_PERIOD_MS);
   const router = Router();
   router.post(`${ENTITY_ROUTE}/refresh`, async (request, response) => {

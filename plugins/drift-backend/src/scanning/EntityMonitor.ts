@@ -15,6 +15,7 @@ import { FailureLog } from './FailureLog';
 import { Job } from './Job';
 import { endsWithin } from './pacing';
 import { Stragglers } from './Stragglers';
+import { TargetAccess } from './TargetAccess';
 import { type FreshLoad, TargetLoader } from './TargetLoader';
 import { type MonitorServices, TargetMonitor } from './TargetMonitor';
 
@@ -87,10 +88,13 @@ export class EntityMonitor {
     if (monitor || !target) return monitor?.loadAfresh();
     if ('fault' in target) throw new TargetError(target.fault);
     const { clusters, database } = this.services;
+    const reader = () => clusters.asReader(this.reader);
+    const entity = () => this.listed.entity;
     return new TargetLoader(this.services, {
       ...target,
+      access: new TargetAccess(this.services, { ...target, entity, reader }),
       source: this.sourceOf(target),
-      reader: () => clusters.asReader(this.reader),
+      reader,
       inventory: () =>
         readInventory(database.knex, this.entityRef, target.found),
     }).loadAfresh();

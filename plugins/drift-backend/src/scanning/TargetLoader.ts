@@ -15,8 +15,9 @@ import type {
 import type { Cluster, Clusters } from '../clusters/Clusters';
 import { commitUrl } from '../git/hosts';
 import { Grant } from '../targets/Grant';
-import type { Scope } from '../targets/scopes';
+import { namespaceOf } from '../targets/coverage';
 import { Memo } from './Memo';
+import type { TargetAccess } from './TargetAccess';
 import {
   type LoadServices,
   type TreeSwap,
@@ -30,6 +31,8 @@ export interface LoadedTarget {
   plan: Plan;
   cluster: Cluster;
   grant: Grant;
+  /** Those of its namespaces that the entity is confirmed in. An empty name stands for cluster-scoped objects. */
+  namespaces: string[];
   /** The one that holds `loaded.revision`, if that is a commit. */
   repository?: string;
 }
@@ -41,7 +44,6 @@ export interface FreshLoad {
 
 export interface LoaderServices extends LoadServices {
   clusters: Clusters;
-  scopes: Scope[];
 }
 
 /** Reads one target's source within its scopes, and finds each object's place in the cluster. */
@@ -52,6 +54,7 @@ export class TargetLoader {
   constructor(
     private readonly services: LoaderServices,
     private readonly target: {
+      access: TargetAccess;
       found: SourceTarget;
       location: string;
       source: DriftSource;
@@ -85,9 +88,9 @@ export class TargetLoader {
     swap?: TreeSwap,
     onOpen?: (repository: string) => void,
   ): Promise<LoadedTarget> {
-    const { found, location, source, reader, inventory } = this.target;
+    const { found, location, source, access, reader, inventory } = this.target;
     const cluster = this.services.clusters.get(found.cluster);
-    const grant = new Grant(this.services.scopes, { ...found, location });
+    const grant = access.newGrant();
     const homes = new Map<string, string>();
     const context = createLoadContext(this.services, {
       location,
@@ -95,6 +98,8 @@ export class TargetLoader {
       grant,
       memo,
       clusters: reader(),
+      requireClaim: async namespace =>
+        void (await access.claim(grant, [namespace])),
       onOpen: repository => {
         this.repositories.add(repository);
         onOpen?.(repository);
@@ -108,20 +113,34 @@ export class TargetLoader {
     const loaded = await source.load(found, context);
     await nextTurn();
     const desired = requireObjects(loaded.desired, this.path ?? 'The source');
-    const plan = await planCheck(
-      { ...desired, deployed: desired.deployed ?? (await inventory()) },
-      cluster.discovery,
-      found.namespace,
-      resource => grant.covers(resource),
-    );
+    const deployed = desired.deployed ?? (await inventory());
+    const planWithin = (mayRead: (resource: ResourceRef) => boolean) =>
+      planCheck(
+        { ...desired, deployed },
+        cluster.discovery,
+        found.namespace,
+        mayRead,
+      );
+    const whole = await planWithin(resource => grant.covers(resource));
     // Without its kind's description, an object's namespace is a guess; and it will not be read.
-    grant.requireResources(
-      plan.objects
-        .filter(({ placement }) => placement.is === 'served')
-        .map(({ resource }) => resource),
+    const served = whole.objects.filter(
+      ({ placement }) => placement.is === 'served',
     );
+    grant.requireResources(served.map(({ resource }) => resource));
+    const placeOf = ({ resource }: { resource: ResourceRef }) =>
+      namespaceOf(resource) ?? '';
+    const namespaces = await access.claim(
+      grant,
+      served.map(placeOf),
+      [...whole.objects, ...whole.dropped].map(placeOf),
+    );
+    const isConfirmed = (resource: ResourceRef) =>
+      namespaces.includes(placeOf({ resource }));
+    const plan = whole.dropped.every(({ resource }) => isConfirmed(resource))
+      ? whole
+      : await planWithin(isConfirmed);
     const repository = homes.get(loaded.revision ?? '');
-    return { loaded, plan, cluster, grant, repository };
+    return { loaded, plan, cluster, grant, namespaces, repository };
   }
 
   /** As if the ref that is at `revision` were at an earlier commit. */

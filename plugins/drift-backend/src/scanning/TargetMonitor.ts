@@ -3,19 +3,18 @@ import type { Entity } from '@backstage/catalog-model';
 import type { TargetProblem } from 'backstage-plugin-drift-common';
 import {
   type CheckOptions,
+  type ClusterReport,
   LiveCheck,
   ObjectReader,
-  type ClusterReport,
 } from 'backstage-plugin-drift-engine';
 import type { DriftSource, LoadedSource } from 'backstage-plugin-drift-node';
 import type { Database, Fence } from '../database/Database';
 import { readInventory } from '../database/targets';
-import { GitDetective } from '../history/GitDetective';
 import { type GitChanges, keyOf } from '../history/gitChanges';
+import { GitDetective } from '../history/GitDetective';
 import type { Member } from '../namespaces/Member';
 import type { Namespaces } from '../namespaces/Namespaces';
-import { locationOf } from '../targets/location';
-import { type GrantSubject, coversNamespace } from '../targets/coverage';
+import { type GrantSubject } from '../targets/coverage';
 import type { ResolvedTarget } from '../targets/findTargets';
 import { TargetError } from '../targets/problems';
 import type { Confirmations } from './Confirmations';
@@ -24,6 +23,7 @@ import { Job } from './Job';
 import { Memo } from './Memo';
 import { type Outcome, toOutcome } from './outcome';
 import { OutcomeStore } from './OutcomeStore';
+import { type AccessServices, TargetAccess } from './TargetAccess';
 import {
   type FreshLoad,
   type LoaderServices,
@@ -41,7 +41,7 @@ export interface FinishedCheck {
   hasFindings: boolean;
 }
 
-export interface MonitorServices extends LoaderServices {
+export interface MonitorServices extends AccessServices, LoaderServices {
   checkOptions: CheckOptions;
   confirmations: Confirmations;
   onCheck(check: FinishedCheck): void;
@@ -55,6 +55,7 @@ export class TargetMonitor {
   readonly fence: Fence;
   readonly target: ResolvedTarget;
   private readonly entityRef: string;
+  private readonly access: TargetAccess;
   private readonly loader: TargetLoader | TargetError;
   private readonly detective: GitDetective;
   private readonly failures: FailureLog;
@@ -107,13 +108,16 @@ export class TargetMonitor {
       entityRef,
       name: target.name,
     });
+    const reader = () => services.clusters.asReader(this.reader);
+    this.access = new TargetAccess(services, { ...target, entity, reader });
     this.loader =
       'fault' in target
         ? new TargetError(target.fault)
         : new TargetLoader(services, {
             ...target,
             source,
-            reader: () => services.clusters.asReader(this.reader),
+            access: this.access,
+            reader,
             inventory: async () =>
               (this.inventory ??= await readInventory(
                 services.database.knex,
@@ -130,19 +134,13 @@ export class TargetMonitor {
       () => this.refresh(),
     );
     const { cluster = '', namespace = '' } = target.description;
-    // An Unknown target holds up its namespace's search, which it must not do where it has no business.
-    const mayEnter = coversNamespace(services.scopes, {
-      location: locationOf(entity()),
-      cluster,
-      namespace,
-    });
     this.member = services.namespaces.join(
       {
         entityRef,
         entity,
         target: target.name,
         cluster,
-        namespace: mayEnter ? namespace : undefined,
+        namespace,
         fence: this.fence,
       },
       () => this.recording.request(),
@@ -181,15 +179,23 @@ export class TargetMonitor {
 
   private async load(): Promise<void> {
     try {
+      if (!this.state) await this.leaveUnconfirmed();
       if (this.loader instanceof TargetError) throw this.loader;
       await this.follow(this.loader);
       this.reader.dropUnused();
       this.memo.dropUnused();
     } catch (error) {
       this.state = { problem: this.failures.explain(error) };
+      // If that cannot be told either, the next load tries again.
+      await this.leaveUnconfirmed().catch(() => {});
     }
     this.confirmationDue = true;
     this.recording.request();
+  }
+
+  /** An Unknown target holds up the search of its namespaces, which it must not do in another team's. */
+  private async leaveUnconfirmed(): Promise<void> {
+    this.member.keepTo(await this.access.confirmedOf(this.member.namespaces));
   }
 
   private async follow(loader: TargetLoader): Promise<void> {
@@ -204,7 +210,7 @@ export class TargetMonitor {
     const gitChanges = await this.detective.examine(target, loader, live);
     await live.follow(plan);
     this.gitChanges = gitChanges ?? this.gitChanges;
-    this.member.declare(plan, loaded.deployer?.object);
+    this.member.declare(plan, target.namespaces, loaded.deployer?.object);
     this.state = { ...loaded, subject: target.grant.subject };
   }
 

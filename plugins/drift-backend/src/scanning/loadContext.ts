@@ -56,6 +56,7 @@ export function createLoadContext(
     grant: Grant;
     memo: Memo;
     clusters: ClusterReader;
+    requireClaim(namespace: string): Promise<void>;
     onOpen(repository: string): void;
     swap: TreeSwap;
   },
@@ -124,6 +125,8 @@ export function createLoadContext(
     ...target.clusters,
     openRepository,
     authorize: (url, ref) => grant.requireRepository(normalize(url), ref),
+    vouchFor: named => grant.vouchFor(named),
+    requireClaim: target.requireClaim,
     memo: (key, render) => memo.get(key, host, render),
   };
 }

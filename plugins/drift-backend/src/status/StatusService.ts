@@ -40,10 +40,11 @@ export class StatusService {
     credentials: BackstageCredentials,
     entityRef: string,
   ): Promise<EntityStatus> {
-    const { database, rulebook, settings } = this.core;
-    const [entity, rulesFor] = await Promise.all([
+    const { database, rulebook, settings, values } = this.core;
+    const [entity, rulesFor, filter] = await Promise.all([
       this.admit(credentials, entityRef),
       rulebook.prepare(credentials, [entityRef]),
+      values.filter(credentials, entityRef),
     ]);
     const rules = rulesFor(entity);
     const stored = await this.readState(entityRef);
@@ -74,7 +75,9 @@ export class StatusService {
       maxExceptionDurationMs: settings.maxExceptionDurationMs,
       maxPauseDurationMs: settings.maxPauseDurationMs,
     };
-    return withOffers(this.core, status, { stored, rules });
+    return filter.status(
+      await withOffers(this.core, status, { stored, rules }),
+    );
   }
 
   async list(
@@ -94,7 +97,7 @@ export class StatusService {
     }
     const page = items.slice(0, query.limit);
     return {
-      items: page,
+      items: await this.core.values.summaries(credentials, page),
       nextCursor:
         items.length > query.limit ? page.at(-1)?.entityRef : undefined,
     };

@@ -44,15 +44,8 @@ export function coversResource(
 ): boolean {
   const namespace = namespaceOf(resource);
   return scopes.some(scope =>
-    namespace ? isListed(scope.namespaces, namespace) : scope.clusterScoped,
-  );
-}
-
-export function coversNamespace(
-  scopes: Scope[],
-  place: { location: string; cluster: string; namespace: string },
-): boolean {
-  return scopesCovering(scopes, place).some(({ namespaces }) =>
-    isListed(namespaces, place.namespace),
+    namespace
+      ? isListed(scope.namespaces, namespace)
+      : (scope.clusterScoped ?? scope.namespaces.includes('*')),
   );
 }

@@ -1,4 +1,5 @@
 import type { Config } from '@backstage/config';
+import { isListed } from './places';
 
 export interface WriteScope {
   namespaces: string[];
@@ -14,7 +15,8 @@ export interface Scope {
   refs: string[];
   clusters: string[];
   namespaces: string[];
-  clusterScoped: boolean;
+  /** Undefined leaves it to a bare `*` in `namespaces`. */
+  clusterScoped?: boolean;
   write: WriteScope;
 }
 
@@ -39,9 +41,14 @@ export function readScopes(config: Config): Scope[] {
     refs: scope.getOptionalStringArray('refs') ?? ['*'],
     clusters: scope.getStringArray('clusters'),
     namespaces: scope.getStringArray('namespaces'),
-    clusterScoped:
-      scope.getOptionalBoolean('clusterScoped') ??
-      scope.getStringArray('namespaces').includes('*'),
+    clusterScoped: scope.getOptionalBoolean('clusterScoped'),
     write: readWriteScope(scope),
   }));
 }
+
+/** Whether a pattern other than a bare `*` matches. */
+export const isNamed = (patterns: string[], value: string) =>
+  isListed(
+    patterns.filter(pattern => /[^*]/.test(pattern)),
+    value,
+  );

@@ -39,6 +39,8 @@ export interface Difference {
   default?: unknown;
   /** Sensitive parts of the values were replaced by `(hidden)`. */
   masked?: boolean;
+  /** The values and `detail` are left out, as the caller is no owner, approver, admin or auditor. */
+  valuesWithheld?: boolean;
   /** The field manager: a name that the client chose, not a person. */
   manager?: string;
   /** When that manager last wrote to the object. */

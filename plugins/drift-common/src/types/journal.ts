@@ -37,6 +37,8 @@ export type JournalEntryType =
   | 'writes.stopped'
   | 'writes.allowed'
   | 'heal.stopped'
+  | 'claim.confirmed'
+  | 'claim.refused'
   | 'journal.redacted'
   | 'journal.pruned';
 

@@ -1,3 +1,4 @@
+import type { Claim } from './claims';
 import type { DriftException } from './exceptions';
 import type {
   Difference,
@@ -30,12 +31,21 @@ export interface HealthCulprit {
  * @public
  */
 export interface TargetProblem {
-  /** `report`: the reporting system failed. `stale`: no check has finished lately. `pending`: none has finished yet. */
+  /** `claim`: a namespace is not confirmed as the entity's. `report`: the reporting system failed. `stale`: no check has finished lately. `pending`: none has finished yet. */
   type:
-    'config' | 'scope' | 'source' | 'cluster' | 'report' | 'stale' | 'pending';
+    | 'config'
+    | 'scope'
+    | 'claim'
+    | 'source'
+    | 'cluster'
+    | 'report'
+    | 'stale'
+    | 'pending';
   message: string;
   /** App config, as YAML, that would lift a refusal. */
   suggestedConfig?: string;
+  /** Beside the type `claim`. */
+  claims?: Claim[];
 }
 
 /**

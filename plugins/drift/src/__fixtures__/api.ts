@@ -7,7 +7,7 @@ import type {
 } from 'backstage-plugin-drift-common';
 import type { DriftApi, Paging } from '../api/DriftApi';
 import { TEAM_LEAD } from './builders';
-import { fleet, highlights, responsibilities, unmanaged } from './fleet';
+import { claim, fleet, highlights, responsibilities, unmanaged } from './fleet';
 import { adoption, revertPreview, syncPreview } from './writes';
 
 /** Fails as the client does when the backend answers with an error. */
@@ -100,6 +100,10 @@ export function fixtureApi(
         })),
       };
     },
+    getClaims: async ({ state }) => ({
+      items: [claim].filter(one => one.state === state),
+    }),
+    decideClaim: readOnly,
     getFacets: async () => ({
       teams: ['group:default/billing', 'group:default/storefront'],
       systems: ['system:default/shop'],

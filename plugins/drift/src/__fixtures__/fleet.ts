@@ -1,4 +1,5 @@
 import type {
+  Claim,
   FleetEntity,
   FleetHighlights,
   Responsibilities,
@@ -79,4 +80,16 @@ export const responsibilities: Responsibilities = {
       })),
     },
   ],
+};
+
+export const claim: Claim = {
+  id: 'c'.repeat(24),
+  entityRef: 'component:default/invoices',
+  owner: 'group:default/billing',
+  cluster: 'production',
+  namespace: 'web',
+  location:
+    'url:https://git.example.com/acme/invoices/blob/main/catalog-info.yaml',
+  state: 'waiting',
+  heldBy: ['group:default/storefront'],
 };

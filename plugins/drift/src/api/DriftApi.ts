@@ -1,6 +1,8 @@
 import { createApiRef } from '@backstage/core-plugin-api';
 import type {
   Adoption,
+  Claim,
+  ClaimState,
   Coverage,
   DriftException,
   EntityStatus,
@@ -70,6 +72,8 @@ export type ExportFormat = 'csv' | 'json';
 /** What someone other than the requester may do with an exception. */
 export type DecisionAction = ExceptionAction | 'review';
 
+export type ClaimAction = 'confirm' | 'refuse';
+
 export type SwitchAction = 'stop' | 'allow';
 
 type Read<Input, Answer> = (
@@ -115,10 +119,17 @@ export interface DriftApi {
   getJournal: Read<JournalFilter & Paging, Page<JournalEntry>>;
   exportJournal(filter: JournalFilter, format: ExportFormat): Promise<Blob>;
   redact(redaction: {
-    entityRef: string;
+    entityRef?: string;
     value: string;
     reason: string;
   }): Promise<{ entries: number }>;
+
+  getClaims: Read<{ state: ClaimState } & Paging, Page<Claim>>;
+  decideClaim(
+    id: string,
+    action: ClaimAction,
+    comment?: string,
+  ): Promise<Claim>;
 
   getFleet: Read<FleetFilter & Paging, FleetPage>;
   getFacets(signal?: AbortSignal): Promise<FleetFacets>;

@@ -2,7 +2,7 @@ import { parseEntityRef } from '@backstage/catalog-model';
 import type { DiscoveryApi, FetchApi } from '@backstage/core-plugin-api';
 import { ResponseError } from '@backstage/errors';
 import type { DriftApi } from './DriftApi';
-import { queryString, type QueryValues } from './queryString';
+import { type QueryValues, queryString } from './queryString';
 
 function entityPath(entityRef: string): string {
   const { kind, namespace, name } = parseEntityRef(entityRef);
@@ -80,6 +80,11 @@ export class DriftClient implements DriftApi {
 
   redact: DriftApi['redact'] = redaction =>
     this.write('journal/redactions', redaction);
+
+  getClaims: DriftApi['getClaims'] = this.reader('claims');
+
+  decideClaim: DriftApi['decideClaim'] = (id, action, comment) =>
+    this.write(`claims/${encodeURIComponent(id)}/${action}`, { comment });
 
   getFleet: DriftApi['getFleet'] = this.reader('fleet');
 

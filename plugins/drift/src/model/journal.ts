@@ -30,6 +30,8 @@ export const ENTRY_TITLES: Record<JournalEntryType, string> = {
   'writes.stopped': 'All writing stopped',
   'writes.allowed': 'Writing allowed again',
   'heal.stopped': 'Self-heal gave up',
+  'claim.confirmed': 'Claim confirmed',
+  'claim.refused': 'Claim refused',
   'journal.redacted': 'Value redacted',
   'journal.pruned': 'Old entries removed',
 };

@@ -22,6 +22,7 @@ import { readIgnoreRules, withIgnoreRules } from './ignore/ignoreRules';
 import { renderApplication } from './render/renderApplication';
 import { readArgoSettings } from './settings';
 import { takeShare } from './takeShare';
+import { destinationsOf, vouchedBy } from './vouched';
 
 /** The Applications that an entity's `argocd/` annotations name. */
 export function createArgoCdSource(config: Config): DriftSource<ArgoSpec> {
@@ -68,18 +69,23 @@ export function createArgoCdSource(config: Config): DriftSource<ArgoSpec> {
           "The Application's destination has changed; the next scan follows it",
         );
 
+      context.vouchFor(vouchedBy(app, object));
       const argoConfig = await readArgoConfig(app, home, context);
       const { desired, ...revision } = await shares.loading(
         target.name,
         entityRef,
-        () =>
-          home.api
+        async () => {
+          // An entity that may not read the Application's objects must get no share of them.
+          for (const destination of destinationsOf(app))
+            await context.requireClaim(destination);
+          return home.api
             ? loadFromApi(app, home.api, context)
             : renderApplication(
                 app,
                 context,
                 getString(argoConfig, 'kustomize.buildOptions'),
-              ),
+              );
+        },
       );
       const rules = readIgnoreRules(app, argoConfig);
       const ruled = withIgnoreRules(desired.objects, rules, target.namespace);

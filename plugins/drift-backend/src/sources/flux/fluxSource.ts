@@ -9,6 +9,7 @@ import {
 } from './findFluxTargets';
 import { loadHelmRelease } from './loadHelmRelease';
 import { loadKustomization } from './loadKustomization';
+import { namespacesVouchedBy } from './vouched';
 import { withSecretsHidden } from './withSecretsHidden';
 
 const history = new SecretHistory();
@@ -25,6 +26,10 @@ export const fluxSource: DriftSource<FluxSpec> = {
         ? loadKustomization
         : loadHelmRelease;
     const object = await cluster.require(target.spec);
+    context.vouchFor({
+      repositories: target.source ? [target.source.repository] : [],
+      namespaces: namespacesVouchedBy(object),
+    });
     const loaded = await load(object, cluster, context);
     return {
       ...loaded,

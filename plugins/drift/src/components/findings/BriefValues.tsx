@@ -16,7 +16,9 @@ function brief(value: unknown): string {
 export function BriefValues({
   desired,
   live,
-}: Pick<Difference, 'desired' | 'live'>) {
+  valuesWithheld,
+}: Pick<Difference, 'desired' | 'live' | 'valuesWithheld'>) {
+  if (valuesWithheld) return <>Values withheld</>;
   return (
     <>
       Live <Code>{brief(live)}</Code>, Git <Code>{brief(desired)}</Code>

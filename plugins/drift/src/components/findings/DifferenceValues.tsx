@@ -7,7 +7,7 @@ import { UndeployedCommit } from './UndeployedCommit';
 
 /** The two values of a difference, and whatever explains them. */
 export function DifferenceValues({ difference }: { difference: Difference }) {
-  const { desired, live, detail, masked } = difference;
+  const { desired, live, detail, masked, valuesWithheld } = difference;
   return (
     <>
       {(desired !== undefined || live !== undefined) && (
@@ -25,7 +25,13 @@ export function DifferenceValues({ difference }: { difference: Difference }) {
           <Code>{JSON.stringify(difference.default)}</Code>
         </Typography>
       )}
-      {masked && (
+      {valuesWithheld && difference.field && (
+        <Muted>
+          The values are for the service’s owners and approvers, admins and
+          auditors.
+        </Muted>
+      )}
+      {masked && !valuesWithheld && (
         <Muted>
           Sensitive values are hidden, so the two sides may look alike.
         </Muted>

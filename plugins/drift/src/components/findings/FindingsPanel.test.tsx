@@ -17,6 +17,19 @@ async function show(shown) {
 
 const item = text => screen.getByText(text).closest('li');
 
+it('says why a reader gets no values', async () => {
+  const withheld = {
+    desired: undefined,
+    live: undefined,
+    valuesWithheld: true,
+  };
+  await show(status({ findings: [finding(withheld)] }));
+  expect(
+    screen.getByText(/The values are for the service’s owners/),
+  ).toBeTruthy();
+  expect(screen.queryByRole('table')).toBeNull();
+});
+
 it('shows the field, Git beside live, and what wrote it when', async () => {
   await show(statuses.drifted);
   const table = within(

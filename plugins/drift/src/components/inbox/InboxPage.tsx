@@ -1,10 +1,11 @@
 import Divider from '@material-ui/core/Divider';
 import type { InboxView } from 'backstage-plugin-drift-common';
-import { useApiQuery } from '../../hooks/useApiQuery';
+import { useApiQuery, useIsAdmin } from '../../hooks/useApiQuery';
 import { usePagedQuery } from '../../hooks/usePagedQuery';
 import { useUrlState } from '../../hooks/useUrlState';
+import { ClaimsPanel } from '../claims/ClaimsPanel';
 import { Answer } from '../common/Answer';
-import { DividedList, Row } from '../common/layout';
+import { DividedList, Row, Stack } from '../common/layout';
 import { Pager } from '../common/Pager';
 import { Panel } from '../common/Panel';
 import { Muted } from '../common/text';
@@ -40,6 +41,16 @@ const VIEWS: Array<{ name: InboxView; label: string; emptyText: string }> = [
 ];
 
 export function InboxPage() {
+  const isAdmin = useIsAdmin();
+  return (
+    <Stack gap={2}>
+      <ExceptionsInbox />
+      {isAdmin && <ClaimsPanel />}
+    </Stack>
+  );
+}
+
+function ExceptionsInbox() {
   const url = useUrlState();
   const { task, start, end, outcome, outcomePanel, version } = useTask();
   const counts = useApiQuery(

@@ -2,17 +2,20 @@ import { useApi } from '@backstage/core-plugin-api';
 import Typography from '@material-ui/core/Typography';
 import { useState } from 'react';
 import { driftApiRef, MIN_REDACTION_LENGTH } from '../../api/DriftApi';
-import { CHECKED_KINDS } from '../../isDriftAvailable';
-import { EntityField } from '../common/EntityField';
 import { Field } from '../common/fields';
 import { FormDialog } from '../exceptions/FormDialog';
 import { isTooLong, LongTextField } from '../exceptions/LongTextField';
 import type { EndTask } from '../tasks/Task';
 
-export function RedactDialog(props: { entityRef?: string; onClose: EndTask }) {
-  const { onClose } = props;
+/** `entityRef` is the entity whose journal records the redaction. */
+export function RedactDialog({
+  entityRef,
+  onClose,
+}: {
+  entityRef?: string;
+  onClose: EndTask;
+}) {
   const api = useApi(driftApiRef);
-  const [entityRef, setEntityRef] = useState(props.entityRef);
   const [value, setValue] = useState('');
   const [reason, setReason] = useState('');
   const [attempted, setAttempted] = useState(false);
@@ -20,7 +23,7 @@ export function RedactDialog(props: { entityRef?: string; onClose: EndTask }) {
 
   async function submit() {
     setAttempted(true);
-    if (!entityRef || isTooShort || !reason.trim() || isTooLong(reason)) return;
+    if (isTooShort || !reason.trim() || isTooLong(reason)) return;
     const { entries } = await api.redact({
       entityRef,
       value,
@@ -39,9 +42,9 @@ export function RedactDialog(props: { entityRef?: string; onClose: EndTask }) {
       onCancel={() => onClose()}
     >
       <Typography variant="body2">
-        The text is replaced wherever it occurs in the entity’s journal,
-        exceptions and findings. This cannot be undone. Earlier exports and
-        notifications still hold it, so rotate the value too.
+        The text is replaced in the journal, exceptions and findings of every
+        service, and in all later ones. This cannot be undone. Earlier exports
+        and notifications still hold it, so rotate the value too.
       </Typography>
       <LongTextField
         label="Reason"
@@ -50,17 +53,6 @@ export function RedactDialog(props: { entityRef?: string; onClose: EndTask }) {
         problem={attempted && !reason.trim() ? 'Give a reason.' : undefined}
         value={reason}
         onChange={setReason}
-      />
-      <EntityField
-        label="Entity"
-        kinds={CHECKED_KINDS}
-        problem={
-          attempted && !entityRef
-            ? 'Choose an entity, or type its name and press Enter.'
-            : undefined
-        }
-        value={entityRef ? [entityRef] : []}
-        onChange={refs => setEntityRef(refs.at(-1))}
       />
       <Field
         label="Text to redact"

@@ -113,14 +113,14 @@ function FieldCell({
   if (findings.length === 0) return <Muted>no finding</Muted>;
   return (
     <>
-      {findings.map(({ id, type, exceptionId, field, desired, live }) => (
+      {findings.map(({ id, type, exceptionId, field, ...values }) => (
         <div key={id}>
           <Badge
             tone={exceptionId || type === 'unmanaged' ? 'neutral' : 'warning'}
           >
             {exceptionId ? 'Excepted' : TYPE_LABELS[type]}
           </Badge>{' '}
-          {field && <BriefValues desired={desired} live={live} />}
+          {field && <BriefValues {...values} />}
         </div>
       ))}
     </>

@@ -8,6 +8,7 @@ import { Ago } from '../common/time';
 const TITLES: Record<TargetProblem['type'], string> = {
   config: 'The set-up needs fixing',
   scope: 'Not allowed by the portal’s scopes',
+  claim: 'The namespace is not confirmed as this service’s',
   source: 'Could not read the manifests',
   cluster: 'Could not read the cluster',
   report: 'The last report is incomplete',

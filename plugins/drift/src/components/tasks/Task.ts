@@ -1,4 +1,5 @@
 import type {
+  Claim,
   DriftException,
   EntityStatus,
   Finding,
@@ -7,7 +8,11 @@ import type {
   RecurringFinding,
   Refusal,
 } from 'backstage-plugin-drift-common';
-import type { DecisionAction, SwitchAction } from '../../api/DriftApi';
+import type {
+  ClaimAction,
+  DecisionAction,
+  SwitchAction,
+} from '../../api/DriftApi';
 import type { RevertScope } from '../../model/writes';
 
 export interface RequestDraft {
@@ -19,6 +24,11 @@ export interface RequestDraft {
 export interface Decision {
   exception: DriftException;
   action: DecisionAction;
+}
+
+export interface ClaimDecision {
+  claim: Claim;
+  action: ClaimAction;
 }
 
 export interface SyncDraft {
@@ -36,6 +46,7 @@ export type Task =
   | ({ type: 'hand-over'; rule?: HandOverRule } & RequestDraft)
   | ({ type: 'pause' } & RequestDraft)
   | ({ type: 'decide' } & Decision)
+  | ({ type: 'claim' } & ClaimDecision)
   | { type: 'renew'; exception: DriftException }
   | { type: 'note'; finding: Finding | RecurringFinding }
   | { type: 'redact'; entityRef?: string }

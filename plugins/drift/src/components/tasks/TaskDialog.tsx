@@ -1,4 +1,5 @@
 import type { Finding } from 'backstage-plugin-drift-common';
+import { ClaimDialog } from '../claims/ClaimDialog';
 import { RefusalDetails } from '../common/RefusalDetails';
 import { DecisionDialog } from '../exceptions/DecisionDialog';
 import { FormDialog } from '../exceptions/FormDialog';
@@ -47,6 +48,8 @@ export function TaskDialog({
           onClose={onClose}
         />
       );
+    case 'claim':
+      return <ClaimDialog decision={task} onClose={onClose} />;
     case 'renew':
       return <RenewDialog renews={task.exception} onClose={onClose} />;
     case 'note':

@@ -1,0 +1,53 @@
+import { execFileSync } from 'node:child_process';
+import { expect, test } from './fixtures';
+
+test('holds a service until an admin confirms its claim', async ({
+  demo,
+  openAs,
+}) => {
+  const page = await openAs('outsider', '/catalog/default/component/payments');
+  execFileSync('kubectl', [
+    '--kubeconfig',
+    demo.kubeconfig,
+    'label',
+    'namespace',
+    'payments',
+    'drift/owner-',
+  ]);
+  const advice = page.getByText(/Label the Namespace drift\/owner=billing/);
+  await expect(advice).toBeVisible();
+
+  const admin = await openAs('platform-admin', '/drift/approvals');
+  const claims = admin.getByRole('region', { name: 'Claims on namespaces' });
+  await expect(claims.getByRole('listitem')).toHaveText([
+    /payments.*billing.*claims namespace payments/,
+  ]);
+  await claims.getByRole('button', { name: 'Confirm', exact: true }).click();
+  await admin
+    .getByRole('dialog')
+    .getByRole('button', { name: 'Confirm' })
+    .click();
+  await expect(claims).toContainText('No claim is waiting.');
+  await expect(advice).toBeHidden();
+});
+
+test("shows another team's field, and not its values", async ({
+  demo,
+  openAs,
+}) => {
+  const { findings } = (
+    await demo.api('platform-admin', 'entities/component/default/search')
+  ).body;
+  const page = await openAs(
+    'outsider',
+    '/catalog/default/component/search/drift',
+  );
+  const finding = page
+    .getByRole('listitem')
+    .filter({ hasText: findings[0].field })
+    .first();
+  await expect(finding).toContainText(
+    'The values are for the service’s owners',
+  );
+  await expect(finding.getByRole('table')).toBeHidden();
+});

@@ -1,0 +1,103 @@
+import type {
+  Difference,
+  DriftException,
+  EntityStatus,
+  Finding,
+  HealthCulprit,
+  JournalEntry,
+  ResourceRef,
+  Target,
+} from 'backstage-plugin-drift-common';
+import { namespaceOf } from '../targets/coverage';
+import type { Place } from '../targets/places';
+
+const FOR_OWNERS =
+  "The message may quote values, so only the entity's owners and approvers see it";
+
+const placeOf = (resource: ResourceRef, target = ''): Place => ({
+  target,
+  namespace: namespaceOf(resource),
+  kind: resource.kind,
+});
+
+function withoutValues<Item extends Difference>(difference: Item) {
+  const { desired, live, default: fallback, detail, ...rest } = difference;
+  return { ...rest, valuesWithheld: true } as Item;
+}
+
+/** Takes the values that one caller may not see out of what is stored of one entity. */
+export class ValueFilter {
+  constructor(private readonly maySee: (place: Place) => boolean) {}
+
+  difference<Item extends Difference & { target?: string }>(
+    item: Item,
+    target = item.target,
+  ): Item {
+    return this.maySee(placeOf(item.resource, target))
+      ? item
+      : withoutValues(item);
+  }
+
+  finding<Item extends Finding>(finding: Item): Item {
+    const shown = this.difference(finding);
+    // The cluster's refusal of a heal may quote the value.
+    return shown.valuesWithheld
+      ? { ...shown, notHealedBecause: undefined }
+      : shown;
+  }
+
+  summary<Item extends { culprit?: HealthCulprit }>(
+    item: Item,
+    target?: string,
+  ): Item {
+    const { culprit } = item;
+    return !culprit || this.maySee(placeOf(culprit.resource, target))
+      ? item
+      : { ...item, culprit: { ...culprit, message: FOR_OWNERS } };
+  }
+
+  exception(exception: DriftException): DriftException {
+    return {
+      ...exception,
+      findings: exception.findings.map(one => this.difference(one)),
+    };
+  }
+
+  status(status: EntityStatus): EntityStatus {
+    return {
+      ...this.summary(status),
+      targets: status.targets.map(target => this.target(target)),
+      findings: status.findings.map(finding => this.finding(finding)),
+      recurring: status.recurring?.map(one => this.difference(one)),
+      exceptions: status.exceptions.map(one => this.exception(one)),
+    };
+  }
+
+  entry(entry: JournalEntry): JournalEntry {
+    const { type, findings, lost, write, target, comment } = entry;
+    const quotesCluster =
+      type === 'write.failed' &&
+      !this.maySee(
+        write ? placeOf(write.resource, target) : { target: target ?? '' },
+      );
+    return {
+      ...entry,
+      findings: findings.map(finding => this.difference(finding)),
+      lost: lost && this.difference(lost, target),
+      comment: quotesCluster ? FOR_OWNERS : comment,
+    };
+  }
+
+  private target(target: Target): Target {
+    const { name, namespace, problem, ignored } = target;
+    // A renderer or a reporting system words these, and may quote its input.
+    const quotesSource =
+      (problem?.type === 'source' || problem?.type === 'report') &&
+      !this.maySee({ target: name, namespace });
+    return {
+      ...this.summary(target, name),
+      ignored: ignored.map(one => this.difference(one, name)),
+      problem: quotesSource ? { ...problem, message: FOR_OWNERS } : problem,
+    };
+  }
+}

@@ -1,0 +1,83 @@
+import type { Claim, TargetProblem } from 'backstage-plugin-drift-common';
+import type { Knex } from 'knex';
+
+export interface ClaimKey {
+  entityRef: string;
+  /** Empty if the entity has none. */
+  owner: string;
+  cluster: string;
+  /** Empty for cluster-scoped objects. */
+  namespace: string;
+}
+
+export interface StoredClaim extends ClaimKey {
+  /** `waiting` once what confirmed it is gone. */
+  state: Claim['state'];
+  decidedBy: string;
+  decidedAt: string;
+  location?: string;
+}
+
+interface Row {
+  entity_ref: string;
+  owner: string;
+  cluster: string;
+  namespace: string;
+  state: StoredClaim['state'];
+  decided_by: string;
+  decided_at: string;
+  location: string | null;
+}
+
+const KEY: Array<keyof Row> = ['entity_ref', 'owner', 'cluster', 'namespace'];
+
+export async function readClaims(
+  knex: Knex,
+  {
+    entityRefs,
+    ...place
+  }: { entityRefs?: string[]; cluster?: string; namespace?: string } = {},
+): Promise<StoredClaim[]> {
+  const query = knex<Row>('claims').where(place);
+  if (entityRefs) query.whereIn('entity_ref', entityRefs);
+  return (await query).map(
+    ({ entity_ref, decided_by, decided_at, location, ...row }) => ({
+      ...row,
+      entityRef: entity_ref,
+      decidedBy: decided_by,
+      decidedAt: decided_at,
+      location: location ?? undefined,
+    }),
+  );
+}
+
+export async function writeClaim(
+  knex: Knex,
+  claim: StoredClaim,
+): Promise<void> {
+  const { entityRef, owner, cluster, namespace, state } = claim;
+  await knex<Row>('claims')
+    .insert({
+      entity_ref: entityRef,
+      owner,
+      cluster,
+      namespace,
+      state,
+      decided_by: claim.decidedBy,
+      decided_at: claim.decidedAt,
+      location: claim.location ?? null,
+    })
+    .onConflict(KEY)
+    .merge();
+}
+
+/** Those that keep a target from being checked. Several targets may give the same one. */
+export async function readBlockingClaims(knex: Knex): Promise<Claim[]> {
+  const problems: string[] = await knex('targets')
+    .where({ active: true })
+    .whereNotNull('problem')
+    .pluck('problem');
+  return problems.flatMap(
+    text => (JSON.parse(text) as TargetProblem).claims ?? [],
+  );
+}
