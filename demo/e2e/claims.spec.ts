@@ -1,4 +1,5 @@
-import { execFileSync } from 'node:child_process';
+import { run } from 'drift-testbed';
+import { join } from 'node:path';
 import { expect, test } from './fixtures';
 
 test('holds a service until an admin confirms its claim', async ({
@@ -6,7 +7,9 @@ test('holds a service until an admin confirms its claim', async ({
   openAs,
 }) => {
   const page = await openAs('outsider', '/catalog/default/component/payments');
-  execFileSync('kubectl', [
+  await run('kubectl', [
+    '--cache-dir',
+    join(demo.state, 'cluster/cache'),
     '--kubeconfig',
     demo.kubeconfig,
     'label',

@@ -42,6 +42,8 @@ export class Claims {
     );
   });
 
+  private readonly lastRead = new Map<string, StoredClaim[]>();
+
   constructor(private readonly database: Database) {}
 
   /** Gives the claims that are not confirmed. */
@@ -50,7 +52,7 @@ export class Claims {
     namespaces: Iterable<string>,
   ): Promise<Claim[]> {
     const { cluster, location } = grant.subject;
-    const stored = await this.claimsOf(entityRef);
+    const stored = await this.recall(entityRef);
     const open: Claim[] = [];
     for (const namespace of [...new Set(namespaces)].sort()) {
       const key = { entityRef, owner, cluster, namespace };
@@ -69,6 +71,16 @@ export class Claims {
         open.push(...(await this.decide({ ...key, location }, evidence)));
     }
     return open;
+  }
+
+  /** While the database is down no claim can change, and the watches go on so that no edit is missed. */
+  private async recall(entityRef: string): Promise<StoredClaim[]> {
+    try {
+      this.lastRead.set(entityRef, await this.claimsOf(entityRef));
+    } catch (error) {
+      if (!this.lastRead.has(entityRef)) throw error;
+    }
+    return this.lastRead.get(entityRef)!;
   }
 
   /** Under a lock, so that of two teams that claim at once, one waits. */

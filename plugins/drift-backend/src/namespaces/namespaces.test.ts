@@ -39,7 +39,11 @@ const lateSource = createBackendModule({
 beforeAll(async () => {
   world = await startWorld();
   const scopes = [
-    { ...EVERYTHING, locations: [`url:${world.repositoryUrl}/*`] },
+    {
+      ...EVERYTHING,
+      locations: [`url:${world.repositoryUrl}/*`],
+      namespaces: ['*', 'shared', 'fought', 'elsewhere'],
+    },
   ];
   portal = await startPortal(
     { ...world.config(), drift: { scopes } },

@@ -335,6 +335,13 @@ it('tells an entity without annotations from one that does not exist', async () 
 it('lists entities by filter and by page', async () => {
   const names = ['listed-a', 'listed-b', 'listed-c'];
   for (const name of names) await world.deploy(name);
+  await world.cluster.kubectl([
+    'label',
+    'namespace',
+    ...names,
+    '--overwrite',
+    'drift/owner=billing',
+  ]);
   await world.setData('listed-b', { colour: 'black' });
   await portal.register(
     ...names.map(name => world.entity(name, {}, 'billing')),

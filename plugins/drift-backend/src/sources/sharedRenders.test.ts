@@ -80,7 +80,8 @@ function follow(load, inCluster = []) {
         {
           ...place,
           cluster: { capabilities: async () => capabilities },
-          grant: new Grant(scopes, place),
+          grant: new Grant(scopes, place, () => true),
+          async requireClaim() {},
           memo,
           clusters: {
             listObjects: async query =>

@@ -81,6 +81,7 @@ beforeAll(async () => {
   const scopes = [
     {
       ...EVERYTHING,
+      namespaces: ['*', 'local', '*url', 'wrapper', 'default'],
       repositories: [`${world.git.url}/acme/*`, charts.url, charts.ociUrl],
     },
   ];
