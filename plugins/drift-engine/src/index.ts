@@ -25,6 +25,8 @@ export {
   type ComparisonSettings,
   parseComparisonSettings,
 } from './compare/settings';
+export { hideInText } from './credentials/findCredentials';
+export { type Maskable, hideCredentials } from './credentials/hideCredentials';
 export { Adopter } from './edit/Adopter';
 export { CannotAdopt } from './edit/CannotAdopt';
 export { type Edit, type FileEdit } from './edit/files';
@@ -46,6 +48,7 @@ export {
   getList,
   getString,
   isMap,
+  leavesOf,
   parseJson,
 } from './model/json';
 export {

@@ -5,10 +5,14 @@ import {
   collectionPath,
   listCollections,
 } from '../cluster/collection';
+import { maskedPaths } from '../compare/rules';
+import { Mask } from '../credentials/Mask';
+import { TargetSecrets } from '../credentials/TargetSecrets';
 import { ClusterError } from '../model/errors';
 import type { Finding } from '../model/finding';
-import type { Manifest } from '../model/manifest';
-import { type CheckOptions, Checker } from './checker';
+import type { Json } from '../model/json';
+import type { Manifest, ResourceRef } from '../model/manifest';
+import { type CheckOptions, Checker, liveSecretsOf } from './checker';
 import type { Plan, PlannedObject } from './plan';
 import type { ClusterReport } from './report';
 
@@ -20,6 +24,7 @@ import type { ClusterReport } from './report';
  */
 export class Inspection {
   private readonly states = new Map<string, CollectionState>();
+  private readonly secrets = new TargetSecrets();
 
   constructor(
     readonly client: ClusterClient,
@@ -51,8 +56,17 @@ export class Inspection {
       placement.is === 'served' && collection === placement.collection
         ? new Map([[resource.name, live]])
         : this.read(collection);
-    const alone = { ...plan, objects: [object], dropped: [] };
-    return new Checker(this.options).check(alone, read, new Date()).findings;
+    const alone = { objects: [object], dropped: [] };
+    return new Checker(this.options).check(plan, read, new Date(), alone).findings;
+  }
+
+  /** Hides what the findings of a checked plan hide. `objects` are the sides of the resource. */
+  maskOf(plan: Plan, resource: ResourceRef, objects: Json[]): Mask {
+    return new Mask(resource, {
+      patterns: maskedPaths(resource, this.options.settings ?? {}),
+      objects,
+      known: this.secrets.learn(plan.source, liveSecretsOf(plan, this.read)),
+    });
   }
 
   private readonly read = (collection: Collection) =>

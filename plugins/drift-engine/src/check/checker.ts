@@ -7,6 +7,10 @@ import {
   compareObject,
 } from '../compare/compareObject';
 import { reasonForAbsence } from '../compare/expectations';
+import { hideIn } from '../credentials/findCredentials';
+import { hideInWording, keepApart } from '../credentials/hideCredentials';
+import type { KnownSecrets } from '../credentials/KnownSecrets';
+import { TargetSecrets } from '../credentials/TargetSecrets';
 import {
   type Health,
   type HealthCheck,
@@ -27,7 +31,8 @@ import {
 } from '../model/manifest';
 import type { Placement, Plan, PlannedObject } from './plan';
 import type { ClusterReport } from './report';
-import { compareUnderSourceRules, hideSensitive, redact } from './sourceRules';
+import { hideByPlace, hideInMessage } from './secretFields';
+import { compareUnderSourceRules } from './sourceRules';
 
 /** @public */
 export interface CheckOptions extends CompareOptions {
@@ -76,6 +81,25 @@ function isLeftBehind({ metadata }: Manifest): boolean {
   );
 }
 
+/** The live side of the Secrets that a plan declares or has dropped. */
+export function liveSecretsOf(plan: Plan, read: ReadCollection): Manifest[] {
+  const isSecret = ({ resource }: { resource: ResourceRef }) =>
+    groupKindOf(resource) === 'Secret';
+  const served = plan.objects
+    .filter(isSecret)
+    .flatMap(({ resource, placement }) =>
+      placement.is === 'served' ? { resource, ...placement } : [],
+    );
+  return [...served, ...plan.dropped.filter(isSecret)].flatMap(
+    ({ resource, collection }) => {
+      const state = read(collection);
+      return state instanceof ClusterError
+        ? []
+        : (state.get(resource.name) ?? []);
+    },
+  );
+}
+
 /**
  * Judges a plan against live objects. Between calls it compares only objects that have changed.
  *
@@ -87,37 +111,53 @@ export class Checker {
     { inputs: unknown[]; comparison: Comparison }
   >();
 
+  private readonly secrets = new TargetSecrets();
+
   constructor(private readonly options: CheckOptions = {}) {}
 
-  check(plan: Plan, read: ReadCollection, now: Date): ClusterReport {
-    const { deployer, explain, sensitive = [] } = plan.source;
+  /** Judges only `part`, if given, but still hides copies of all the plan's Secrets. */
+  check(
+    plan: Plan,
+    read: ReadCollection,
+    now: Date,
+    part: Pick<Plan, 'objects' | 'dropped'> = plan,
+  ): ClusterReport {
+    const { deployer, explain } = plan.source;
+    const known = this.secrets.learn(plan.source, liveSecretsOf(plan, read));
     const outcomes: Array<
-      Outcome & { resource: ResourceRef; declared?: Manifest }
+      Outcome & { resource: ResourceRef; declared?: PlannedObject }
     > = [
-      ...plan.objects.map(object => ({
+      ...part.objects.map(object => ({
         resource: object.resource,
-        declared: object.manifest,
-        ...this.checkObject(object, read, now),
+        declared: object,
+        ...this.checkObject(object, read, now, known),
       })),
-      ...plan.dropped.map(({ resource, collection }) => ({
+      ...part.dropped.map(({ resource, collection }) => ({
         resource,
         ...this.checkDropped(resource, read(collection)),
       })),
     ];
     const comparisons = outcomes.flatMap(({ comparison }) => comparison ?? []);
-    const hide = <Item extends Finding>(finding: Item) =>
-      hideSensitive(finding, sensitive);
+    const byPlace = <Item extends Finding>(
+      finding: Item,
+      declared?: PlannedObject,
+    ) => (declared ? hideByPlace(finding, declared, plan.source) : finding);
+    const hideInField = <Item extends { field?: string }>(item: Item) =>
+      item.field ? { ...item, field: hideIn(item.field, known) } : item;
     const findings = outcomes.flatMap(({ comparison, declared }) =>
-      (comparison?.findings ?? [])
-        .flatMap(finding =>
-          explain ? (explain(finding, declared) ?? []) : finding,
-        )
-        .map(hide),
+      keepApart(
+        (comparison?.findings ?? [])
+          .map(finding => byPlace(finding, declared))
+          .flatMap(finding =>
+            explain ? (explain(finding, declared?.manifest) ?? []) : finding,
+          )
+          .map(finding => hideInWording(finding, known)),
+      ),
     );
     const errors = [
       ...new Set(outcomes.flatMap(({ error }) => error?.message ?? [])),
     ];
-    const leftOut = comparisons.flatMap(comparison => comparison.notCompared);
+    const leftOut = comparisons.flatMap(comparison => comparison.notCompared.map(hideInField));
     const refusal = leftOut.find(({ withheld }) => withheld);
     // Synced needs at least one object that was seen.
     if (
@@ -132,26 +172,24 @@ export class Checker {
       sync: errors.length ? 'Unknown' : verdict,
       health: worstHealth(
         outcomes.flatMap(({ health, resource }) =>
-          health
-            ? {
-                ...health,
-                message: redact(health.message, sensitive),
-                resource,
-              }
-            : [],
+health ? { ...health, resource } : [],
         ),
       ),
       findings,
-      ignored: comparisons.flatMap(comparison => comparison.ignored.map(hide)),
+      ignored: outcomes.flatMap(({ comparison, declared }) =>
+        (comparison?.ignored ?? []).map(finding =>
+          hideInWording(byPlace(finding, declared), known),
+        ),
+      ),
       ownedByOthers: comparisons.flatMap(
-        comparison => comparison.ownedByOthers,
+        comparison => comparison.ownedByOthers.map(hideInField),
       ),
       notCompared: leftOut,
       errors,
-      objectCount: plan.objects.length,
+      objectCount: part.objects.length,
       conflicts: outcomes.flatMap(({ resource, live, declared }) => {
         const conflict =
-          live && declared && findConflict(live, declared, deployer);
+          live && declared && findConflict(live, declared.manifest, deployer);
         return conflict ? { resource, ...conflict } : [];
       }),
       inventory: outcomes
@@ -193,6 +231,7 @@ export class Checker {
     object: PlannedObject,
     read: ReadCollection,
     now: Date,
+    known: KnownSecrets,
   ): Outcome {
     const { resource, placement, manifest } = object;
     if (placement.is === 'excluded')
@@ -222,7 +261,14 @@ export class Checker {
       checks: this.options.healthChecks,
       hasStatus,
     });
-    return { live, health, ...this.compare(object, placement, live, read) };
+    return {
+      live,
+      health: health && {
+        ...health,
+        message: hideInMessage(health.message, object, live, known),
+      },
+      ...this.compare(object, placement, live, read, known),
+    };
   }
 
   private compare(
@@ -230,6 +276,7 @@ export class Checker {
     { traits, autoscalers }: Placement & { is: 'served' },
     live: Manifest,
     read: ReadCollection,
+    known: KnownSecrets,
   ): Outcome {
     const { manifest, resource } = object;
     const states = autoscalers.map(read);
@@ -242,6 +289,7 @@ export class Checker {
 
     const inputs = [
       live,
+      known,
       traits.schema,
       traits.minorVersion,
       autoscaler?.name,
@@ -257,7 +305,7 @@ export class Checker {
         live,
         (desired, current) =>
           compareObject(
-            { resource, desired, live: current, kind: traits, autoscaler },
+            { resource, desired, live: current, kind: traits, autoscaler, known },
             this.options,
           ),
       );

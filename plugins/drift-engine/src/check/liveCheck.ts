@@ -106,9 +106,9 @@ export class LiveCheck {
     return !this.closed;
   }
 
-  private check(plan: Plan, now: Date): ClusterReport | undefined {
+  private check(plan: Plan, now: Date, part = plan): ClusterReport | undefined {
     const read = (collection: Collection) => this.subscribe(collection).state();
-    return this.closed ? undefined : this.checker.check(plan, read, now);
+    return this.closed ? undefined : this.checker.check(plan, read, now, part);
   }
 
   /** The comparison is remembered, so the report that follows does not repeat it. */
@@ -122,8 +122,7 @@ export class LiveCheck {
     );
     try {
       const report = this.check(
-        { ...this.plan, objects, dropped: [] },
-        new Date(),
+this.plan, new Date(), { ...this.plan, objects, dropped: [] },
       );
       for (const finding of report?.findings ?? [])
         this.glimpses.set(

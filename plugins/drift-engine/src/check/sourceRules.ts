@@ -1,4 +1,3 @@
-import { HIDDEN } from '../compare/mask';
 import {
   type FieldPath,
   type Step,
@@ -178,39 +177,5 @@ function without(object: Manifest, paths: FieldPath[]): Manifest {
     apiVersion: object.apiVersion,
     kind: object.kind,
     metadata,
-  };
-}
-
-const formsOf = (sensitive: string[]) =>
-  sensitive
-    .filter(Boolean)
-    .flatMap(text => [text, Buffer.from(text).toString('base64')]);
-
-/** A controller's message may quote the values of its object. */
-export function redact(message: string, sensitive: string[]): string {
-  return formsOf(sensitive).some(form => message.includes(form))
-    ? 'The message is hidden, as it holds a value from a Secret'
-    : message;
-}
-
-/** Hides both sides, since the live one may be an earlier or a later value of the same Secret. */
-export function hideSensitive<Item extends Finding>(
-  finding: Item,
-  sensitive: string[],
-): Item {
-  const forms = formsOf(sensitive);
-  const holds = (value: unknown): boolean =>
-    typeof value === 'object' && value !== null
-      ? Object.values(value).some(holds)
-      : value !== undefined && forms.some(form => String(value).includes(form));
-  if (![finding.desired, finding.live, finding.default].some(holds))
-    return finding;
-  const hide = (value: unknown) => (value === undefined ? undefined : HIDDEN);
-  return {
-    ...finding,
-    desired: hide(finding.desired),
-    live: hide(finding.live),
-    default: undefined,
-    masked: true,
   };
 }

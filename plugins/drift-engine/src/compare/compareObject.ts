@@ -1,4 +1,7 @@
 import { createHmac } from 'node:crypto';
+import { hideBothSides, hideInValues } from '../credentials/hideCredentials';
+import type { KnownSecrets } from '../credentials/KnownSecrets';
+import { Mask } from '../credentials/Mask';
 import { formatPath } from '../model/fieldPath';
 import {
   type Comparison,
@@ -17,7 +20,6 @@ import { withoutAdmittedValues } from './admission';
 import type { Autoscaler } from './autoscalers';
 import { Classifier } from './classify';
 import { diffFields } from './diffValues';
-import { Mask } from './mask';
 import { maskedPaths, reasonToIgnore } from './rules';
 import type { ComparisonSettings } from './settings';
 import { type Mismatch, pathOf } from './site';
@@ -56,19 +58,27 @@ export function compareObject(
     live: Manifest;
     kind: KindTraits;
     autoscaler?: Autoscaler;
+    known?: KnownSecrets;
   },
   options: CompareOptions,
 ): Comparison {
   const { schema, scalable, minorVersion } = input.kind;
   const { settings = {} } = options;
-  const { resource } = input;
+  const { resource, known } = input;
   const { desired, live } = comparableSides(input.desired, input.live, schema);
 
   const result = emptyComparison();
-  const mask = new Mask(resource, maskedPaths(resource, settings), [
-    desired,
-    live,
-  ]);
+  const mask = new Mask(resource, {
+    patterns: maskedPaths(resource, settings),
+    objects: [desired, live],
+    known,
+  });
+  const hide = (finding: Finding) =>
+    [finding.desired, finding.live].some(
+      value => typeof value === 'string' && known?.equals(value),
+    )
+      ? hideBothSides(finding)
+      : hideInValues(finding, mask);
   const classifier = new Classifier({
     live: input.live,
     autoscaler: input.autoscaler,
@@ -84,7 +94,7 @@ export function compareObject(
     if (verdict.is === 'drift') {
       addFinding(
         result,
-        toFinding(resource, mismatch, verdict, mask),
+        hide(toFinding(resource, mismatch, verdict)),
         mismatch.live,
         options,
       );
@@ -110,13 +120,10 @@ export function compareObject(
 
 function toFinding(
   resource: ResourceRef,
-  { site, type, ...values }: Mismatch,
+  { site, type, desired, live }: Mismatch,
   { cause, owner }: Verdict & { is: 'drift' },
-  mask: Mask,
 ): Finding {
   const path = pathOf(site);
-  const desired = mask.reveal(path, values.desired);
-  const live = mask.reveal(path, values.live);
   const showsDefault =
     type === 'added' && !isMap(site.default) && site.default !== '';
   return {
@@ -127,10 +134,9 @@ function toFinding(
     resource,
     path,
     field: formatPath(path),
-    desired: desired.value,
-    live: live.value,
-    default: showsDefault ? mask.reveal(path, site.default).value : undefined,
-    masked: desired.masked || live.masked || undefined,
+    desired,
+    live,
+    default: showsDefault ? site.default : undefined,
     detail:
       type === 'reordered'
         ? 'The items are in another order, which changes their effect'

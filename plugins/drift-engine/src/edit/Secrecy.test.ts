@@ -7,7 +7,7 @@ const manifest = {
   stringData: { dsn: 'user:rendered-canary@db', pin: '123' },
 };
 const secrecy = new Secrecy(
-  { options: {}, live: () => undefined },
+  { live: () => undefined },
   {
     objects: [{ resource, manifest }],
     source: { sensitive: ['substituted-canary'] },

@@ -75,3 +75,16 @@ export function isEqual(a: Json | undefined, b: Json | undefined): boolean {
     a === b || (typeof a === 'object' && canonicalText(a) === canonicalText(b))
   );
 }
+
+/**
+ * The texts and numbers in a value, at any depth.
+ *
+ * @public
+ */
+export function leavesOf(value: Json | undefined): string[] {
+  if (typeof value === 'object')
+    return Object.values(value ?? {}).flatMap(leavesOf);
+  return value === undefined || value === '' || typeof value === 'boolean'
+    ? []
+    : [String(value)];
+}

@@ -4,8 +4,6 @@ import { overlaps, readDeclared } from '../check/sourceRules';
 import type { ResourceType } from '../cluster/discovery';
 import { comparableSides } from '../compare/compareObject';
 import { OWN_MANAGER } from '../compare/managers';
-import { Mask } from '../compare/mask';
-import { maskedPaths } from '../compare/rules';
 import { type FieldPath, valueAt } from '../model/fieldPath';
 import type { Finding } from '../model/finding';
 import { isEqual } from '../model/json';
@@ -210,9 +208,8 @@ export class Repairer {
   }
 
   private isQuotable(resource: ResourceRef, objects: Manifest[]): boolean {
-    const { settings = {} } = this.inspection.options;
     const forms = objects.map(object => comparableForm(object, false));
-    const mask = new Mask(resource, maskedPaths(resource, settings), forms);
+    const mask = this.inspection.maskOf(this.plan, resource, forms);
     return (
       !this.plan.source.sensitive?.length &&
       !forms.some(form =>

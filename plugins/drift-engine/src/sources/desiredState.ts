@@ -41,6 +41,8 @@ export interface DeclaredObject {
   excluded?: string;
   /** Values that the source cannot know, by names and list indexes. */
   unknownFields?: Array<{ path: FieldPath; reason: string }>;
+  /** Values that are made from a Secret, by names and list indexes. Both sides are hidden there. */
+  secretFields?: FieldPath[];
   /** Why any value that Helm deployed may differ from the render. Other writers' edits are still drift. */
   uncertain?: string;
   /** It was deployed under a name that the source cannot know. */
@@ -59,8 +61,10 @@ export interface DesiredState {
   skippedFiles: Array<{ file: string; reason: string }>;
   /** What was deployed from this source. One that is live and no longer declared is extraneous. */
   deployed?: ResourceRef[];
-  /** Texts that came from a Secret. A value that holds one is hidden. */
+  /** Texts that came from a Secret. Their copies are hidden. */
   sensitive?: string[];
+  /** It renders from Secrets, so a live text that an earlier render left behind is hidden. */
+  readsSecrets?: boolean;
   /** The tool that deploys the objects; another one's claim on them is a conflict. */
   deployer?: 'Argo CD' | 'Flux' | 'Helm';
   /** The Helm release that this source accounts for, as `namespace/name`. */

@@ -1,4 +1,5 @@
-import { HIDDEN } from '../compare/mask';
+import { KnownSecrets } from '../credentials/KnownSecrets';
+import { HIDDEN } from '../credentials/spans';
 import { type Json, get, isMap } from '../model/json';
 import {
   type Marks,
@@ -10,13 +11,9 @@ import {
 import type { TerraformPlan } from './parsePlan';
 import { stateOf } from './state';
 
-// Shorter ones occur in unrelated text by chance, so they must match whole.
-const SHORTEST_SOUGHT = 4;
-
 /** A plan's sensitive values. Providers copy them into attributes that carry no mark. */
 export class Secrets {
-  private readonly whole = new Set<string>();
-  private readonly sought = new Set<string>();
+  private readonly known = new KnownSecrets();
 
   constructor(plan: TerraformPlan) {
     for (const { type, change } of [
@@ -41,7 +38,7 @@ export class Secrets {
     if (isMarked(marks)) return true;
     if (isMap(value)) return Object.keys(value).some(key => this.isIn(key));
     if (Array.isArray(value) || typeof value === 'boolean') return false;
-    return this.whole.has(String(value)) || this.isIn(String(value));
+    return this.known.equals(String(value)) || this.isIn(String(value));
   }
 
   hide(value: Json | undefined, marks: Marks): Json | undefined {
@@ -60,9 +57,7 @@ export class Secrets {
   }
 
   private isIn(text: string): boolean {
-    if (text.length < SHORTEST_SOUGHT) return false;
-    for (const secret of this.sought) if (text.includes(secret)) return true;
-    return false;
+    return this.known.findIn(text).length > 0;
   }
 
   private collectChange(change: Json | undefined, type: string): void {
@@ -80,13 +75,7 @@ export class Secrets {
       for (const [key, child] of entriesOf(value))
         this.collect(child, marksBelow(marks, key));
     } else if (isMarked(marks) && value && value !== true) {
-      const text = String(value);
-      this.whole.add(text);
-      if (text.length < SHORTEST_SOUGHT) return;
-      this.sought
-        .add(text)
-        .add(JSON.stringify(text).slice(1, -1))
-        .add(Buffer.from(text).toString('base64'));
+      this.known.addExactly(String(value));
     }
   }
 }

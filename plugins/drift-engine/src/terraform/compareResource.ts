@@ -1,4 +1,4 @@
-import { Mask } from '../compare/mask';
+import { Mask } from '../credentials/Mask';
 import { formatPath } from '../model/fieldPath';
 import type { Finding } from '../model/finding';
 import { isEqual } from '../model/json';
@@ -49,11 +49,10 @@ function attributeFinding(
   const field = formatPath(path);
   const mask = new Mask(
     resource,
-    [],
-    [drift, planned].flatMap(entry => [
+{ objects: [drift, planned].flatMap(entry => [
       entry?.change.before ?? null,
       entry?.change.after ?? null,
-    ]),
+    ]) },
   );
   const [desired, live] = [attribute.desired, attribute.live].map(value => {
     const hidden = secrets.hide(value ?? undefined, sensitive);
