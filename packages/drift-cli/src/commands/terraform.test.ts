@@ -56,6 +56,18 @@ it.each([
   [CLEAN, 0, 'Synced'],
   [DRIFTED, 1, 'OutOfSync'],
   [{ ...CLEAN, errored: true }, 2, 'Unknown'],
+  [
+    {
+      ...CLEAN,
+      configuration: {
+        root_module: {
+          resources: [{ address: 'aws_vpc.main', mode: 'managed' }],
+        },
+      },
+    },
+    2,
+    'Unknown',
+  ],
   [{ version: 4, lineage: 'a' }, 2, 'Unknown'],
 ])('exits by sync (%#)', async (plan, code, sync) => {
   const result = await drift(['terraform', '-', '-o', 'json'], {

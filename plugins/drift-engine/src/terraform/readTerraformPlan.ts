@@ -1,5 +1,7 @@
 import type { Report } from '../check/report';
+import { hideInText } from '../credentials/findCredentials';
 import { type ResourceEntries, compareResource } from './compareResource';
+import { findLeftOut } from './leftOut';
 import {
   COMMANDS,
   REPORT_LIMITS,
@@ -38,6 +40,9 @@ function whyIncomplete(
     return `Planning failed, so the plan is incomplete. Fix the error and repeat ${COMMANDS}`;
   if (plan.complete === false)
     return `The plan leaves resources out, through -target or deferred changes. Make a whole one with ${COMMANDS}`;
+  const leftOut = findLeftOut(plan);
+  if (leftOut)
+    return `The plan leaves out ${hideInText(leftOut.slice(0, 500))}, as one made with -target or -exclude does. Make a whole one with ${COMMANDS}. If the block is meant to have no instance, say so with count = 0`;
   return findingCount > REPORT_LIMITS.findings
     ? `The plan has ${findingCount} differences, and only the first ${REPORT_LIMITS.findings} are kept`
     : undefined;
