@@ -84,6 +84,7 @@ export {
   mergeValues,
   renderHelm,
 } from './render/helm/renderHelm';
+export { differingPaths } from './render/helm/uncertainty';
 export {
   type Capabilities,
   type ChartAccess,

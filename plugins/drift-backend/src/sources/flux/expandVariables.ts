@@ -3,9 +3,9 @@ import { SourceError } from 'backstage-plugin-drift-engine';
 export interface Variables {
   get(name: string): string | undefined;
   /** Told of each use, with the text that took its place. */
-  onExpanded(name: string, result: string): void;
+  onExpanded?(name: string, result: string): void;
   /** Told of a variable that has neither a value nor a default. */
-  onUnset(name: string): void;
+  onUnset?(name: string): void;
 }
 
 const DEEPEST_NESTING = 20;
@@ -67,11 +67,11 @@ function evaluate(
   const value = variables.get(name);
   const [, fallback] = /^(?::=|:-|=)(.*)$/s.exec(operation) ?? [];
   if (fallback !== undefined && !value) return expand(fallback);
-  if (value === undefined) variables.onUnset(name);
+  if (value === undefined) variables.onUnset?.(name);
   const result =
     fallback === undefined ? transform(value ?? '', operation, expand) : value;
   if (result === undefined) throw refusal();
-  variables.onExpanded(name, result);
+  variables.onExpanded?.(name, result);
   return result;
 }
 

@@ -1,7 +1,6 @@
 import { refOf } from 'backstage-plugin-drift-engine';
 import type { DriftSource } from 'backstage-plugin-drift-node';
 import { FluxCluster } from './FluxCluster';
-import { SecretHistory } from './SecretHistory';
 import {
   type FluxSpec,
   KUBERNETES_ID,
@@ -9,9 +8,7 @@ import {
 } from './findFluxTargets';
 import { loadHelmRelease } from './loadHelmRelease';
 import { loadKustomization } from './loadKustomization';
-import { withSecretsHidden } from './withSecretsHidden';
-
-const history = new SecretHistory();
+import { deployedWithoutSecrets } from './secretAddresses';
 
 /** The Kustomizations and HelmReleases that carry the entity's Kubernetes id as a label. */
 export const fluxSource: DriftSource<FluxSpec> = {
@@ -26,13 +23,25 @@ export const fluxSource: DriftSource<FluxSpec> = {
         : loadHelmRelease;
     const object = await cluster.require(target.spec);
     const loaded = await load(object, cluster, context);
+    const desired = {
+      ...loaded.desired,
+      // Used or not, since an earlier commit may have used them.
+      sensitive: [
+        ...(loaded.desired.sensitive ?? []),
+        ...[...cluster.secretsRead.values()].flat(),
+      ],
+      readsSecrets: cluster.secretsRead.size > 0,
+    };
     return {
       ...loaded,
       deployer: loaded.deployer && {
         ...loaded.deployer,
         resource: { ...refOf(object), cluster: target.cluster },
       },
-      desired: withSecretsHidden(loaded.desired, target, cluster, history),
+      desired: {
+        ...desired,
+        deployed: deployedWithoutSecrets(desired, target.namespace),
+      },
     };
   },
 };

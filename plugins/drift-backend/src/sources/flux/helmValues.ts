@@ -2,20 +2,19 @@ import {
   type Json,
   type JsonMap,
   SourceError,
-  isMap,
+  leavesOf,
   parseYamlMap,
   mergeValues,
 } from 'backstage-plugin-drift-engine';
 import type { FluxCluster } from './FluxCluster';
-import { scalarsOf } from './secrecy';
-import { withLines } from './secretForms';
 import type { HelmReleaseSpec } from './specs';
+import { standInFor } from './standIns';
 import { parseSetValue, setAtPath } from './targetPath';
 
 export interface ReleaseValues {
   values: JsonMap;
   /** The same, with other values in place of those from Secrets. */
-  decoy: JsonMap;
+  standIns: JsonMap;
   sensitive: string[];
 }
 
@@ -25,7 +24,7 @@ export async function readValues(
   spec: HelmReleaseSpec,
 ): Promise<ReleaseValues> {
   let values: JsonMap = {};
-  let decoy: JsonMap = {};
+  let standIns: JsonMap = {};
   const sensitive: string[] = [];
   for (const reference of spec.valuesFrom) {
     const { kind, name, targetPath, literal, optional } = reference;
@@ -47,13 +46,13 @@ export async function readValues(
         ? setAtPath(base, targetPath, added)
         : mergeValues(base, added as JsonMap);
     values = add(values, value);
-    decoy = add(decoy, isSecret ? scrambled(value) : value);
-    if (isSecret) sensitive.push(...scalarsOf(value).flatMap(withLines));
+    standIns = add(standIns, isSecret ? standInFor(value) : value);
+    if (isSecret) sensitive.push(...leavesOf(value));
   }
   const inline = spec.values ?? {};
   return {
     values: mergeValues(values, inline),
-    decoy: mergeValues(decoy, inline),
+    standIns: mergeValues(standIns, inline),
     sensitive,
   };
 }
@@ -66,16 +65,4 @@ function parseValues(text: string, origin: string, isSecret: boolean): JsonMap {
       ? new SourceError(`spec.valuesFrom: ${origin} is not a YAML map`)
       : error;
   }
-}
-
-function scrambled(value: Json | undefined): Json {
-  if (Array.isArray(value)) return value.map(scrambled);
-  if (isMap(value))
-    return Object.fromEntries(
-      Object.entries(value).map(([key, child]) => [key, scrambled(child)]),
-    );
-  if (typeof value === 'string') return value && 'hidden';
-  return typeof value === 'number' || typeof value === 'bigint'
-    ? 1
-    : (value ?? null);
 }

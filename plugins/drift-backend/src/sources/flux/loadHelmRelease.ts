@@ -20,7 +20,6 @@ import { type ReleaseValues, readValues } from './helmValues';
 import { applyIgnoreRules } from './ignoreRules';
 import { renderKeepingSecrets } from './renderKeepingSecrets';
 import type { Release } from './renderRelease';
-import { withoutRevealing } from './secrecy';
 import { readPacking } from './sourceIgnore';
 import { type HelmReleaseSpec, helmReleaseSpec, parseSpec } from './specs';
 
@@ -49,7 +48,7 @@ export async function loadHelmRelease(
     context,
   );
 
-  const { releaseName, namespace } = release;
+  const { releaseName } = release;
   const storageNamespace = spec.storageNamespace || namespaceOf(object);
   const records = await cluster
     .list('Secret', storageNamespace, releaseSecretPrefix(releaseName))
@@ -74,10 +73,7 @@ export async function loadHelmRelease(
   return {
     ...revisions,
     sourceType: 'flux',
-    desired: {
-      ...desired,
-      deployed: withoutRevealing(desired.deployed, sensitive, namespace),
-    },
+    desired,
     // An upgrade deletes what the chart has dropped.
     syncBehaviour: { prunes: true, isSuspended: spec.suspend },
     deployer: {

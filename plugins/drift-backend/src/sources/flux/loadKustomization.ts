@@ -20,7 +20,6 @@ import {
 import { applyIgnoreRules } from './ignoreRules';
 import { excludeGeneratedSops, withCommonMetadata } from './objectMarks';
 import { readVariables, substitute } from './postBuild';
-import { withoutRevealing } from './secrecy';
 import { readPacking } from './sourceIgnore';
 import {
   type KustomizationSpec,
@@ -113,7 +112,7 @@ export async function loadKustomization(
       skippedFiles: [],
       sensitive,
       deployer: 'Flux',
-      deployed: withoutRevealing(readInventory(object), sensitive, namespace),
+      deployed: readInventory(object),
     },
     syncBehaviour: { prunes: Boolean(spec.prune), isSuspended: spec.suspend },
     deployer: {

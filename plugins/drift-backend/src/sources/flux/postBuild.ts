@@ -6,9 +6,8 @@ import {
 import type { FluxCluster } from './FluxCluster';
 import { expandVariables } from './expandVariables';
 import { marksOf } from './objectMarks';
-import { addressesOf, withholdIfRevealing } from './secrecy';
-import { variableForms } from './secretForms';
 import type { KustomizationSpec } from './specs';
+import { markSecretFields, standInText } from './standIns';
 
 export interface Variable {
   name: string;
@@ -59,6 +58,24 @@ export function substitute(
       origin,
     }));
 
+  /** Undefined if no Secret goes into the text. */
+  const parseWithStandIns = (text: string, expanded: string) => {
+    try {
+      const other = expandVariables(text, {
+        get(name) {
+          const variable = byName.get(name);
+          return variable?.isSecret
+            ? standInText(variable.value)
+            : variable?.value;
+        },
+      });
+      return other === expanded ? undefined : parse(other);
+    } catch (error) {
+      if (error instanceof SourceError) return [];
+      throw error;
+    }
+  };
+
   const objects = String(built)
     .split(/^---\n/m)
     .flatMap(text => {
@@ -76,15 +93,14 @@ export function substitute(
         get: name => byName.get(name)?.value,
         onUnset: name => unset.add(name),
         onExpanded(name, result) {
-          if (result && byName.get(name)?.isSecret)
-            used.push(...variableForms(result));
+          if (result && byName.get(name)?.isSecret) used.push(result);
         },
       });
       used.forEach(secret => sensitive.add(secret));
-      const known = new Set(addressesOf(template.manifest));
+      const twins = parseWithStandIns(text, expanded);
       try {
-        return parse(expanded).map(object =>
-          withholdIfRevealing(object, used, known),
+        return parse(expanded).map((object, index) =>
+          twins ? markSecretFields(object, twins[index], used) : object,
         );
       } catch (error) {
         if (!(error instanceof SourceError)) throw error;

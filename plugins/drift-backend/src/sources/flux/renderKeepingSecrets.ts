@@ -1,54 +1,74 @@
+import { isDeepStrictEqual } from 'node:util';
 import {
   type DeclaredObject,
   type HelmRequest,
   type RenderHost,
   SourceError,
+  refOf,
+  resourceKey,
 } from 'backstage-plugin-drift-engine';
 import type { ReleaseValues } from './helmValues';
 import { type Release, renderRelease } from './renderRelease';
-import { addressesOf, holdsAny, redact, withholdIfRevealing } from './secrecy';
+import { markSecretFields } from './standIns';
 
-const LONGEST_BY_CHANCE = 4;
+const TEMPLATE = /(?<![\w./-])[\w./-]+\/templates\/[\w./-]+(:\d+)*/;
 
-/** Renders a release so that neither an error nor an object's name shows a value from a Secret. */
+/** Renders a release, and again with stand-ins to learn which fields its Secrets go into. */
 export async function renderKeepingSecrets(
   release: Release,
   chart: HelmRequest['chart'],
-  { values, decoy, sensitive }: ReleaseValues,
+  { values, standIns, sensitive }: ReleaseValues,
   host: RenderHost,
 ): Promise<{ objects: DeclaredObject[]; version: string }> {
-  const rendered = await renderRelease(release, chart, values, host).catch(
+  const render = (given: typeof values) =>
+    renderRelease(release, chart, given, host);
+  if (isDeepStrictEqual(values, standIns)) return render(values);
+
+  const rendered = await render(values).catch(error => {
+    throw error instanceof SourceError ? withhold(error, sensitive) : error;
+  });
+  const twins = await render(standIns).then(
+    ({ objects }) => pair(rendered.objects, objects),
     error => {
-      if (!sensitive.length || !(error instanceof SourceError)) throw error;
-      // A template can quote a value in any form, so only its place is kept.
-      const [template] =
-        /(?<![\w./-])[\w./-]+\/templates\/[\w./-]+(:\d+)*/.exec(
-          error.message,
-        ) ?? [];
-      const message = template
-        ? `Helm cannot render ${template}. Its message is withheld, as it may quote a Secret`
-        : error.message;
-      throw new SourceError(redact(message, sensitive));
+      // The chart may refuse a stand-in.
+      if (error instanceof SourceError) return [];
+      throw error;
     },
   );
-  const addresses = (objects: DeclaredObject[]) =>
-    objects.flatMap(({ manifest }) => addressesOf(manifest));
-  if (!addresses(rendered.objects).some(text => holdsAny(text, sensitive)))
-    return rendered;
-
-  // A user name such as `app` is often part of a name by chance. If so, other values leave it there.
-  const known = await renderRelease(release, chart, decoy, host).then(
-    ({ objects }) => new Set(addresses(objects)),
-    () => undefined,
-  );
-  // Where the chart refuses other values, `1` would be found in every `v1`.
-  const telling = known
-    ? sensitive
-    : sensitive.filter(text => text.length > LONGEST_BY_CHANCE);
   return {
     ...rendered,
-    objects: rendered.objects.map(object =>
-      withholdIfRevealing(object, telling, known ?? new Set()),
+    objects: rendered.objects.map((object, index) =>
+      markSecretFields(object, twins[index], sensitive),
     ),
   };
+}
+
+/** A template can quote a value in any form, so only its place is kept. */
+function withhold({ message }: SourceError, sensitive: string[]): SourceError {
+  const [template] = TEMPLATE.exec(message) ?? [];
+  const text = template
+    ? `Helm cannot render ${template}. Its message is withheld, as it may quote a Secret`
+    : message;
+  return new SourceError(
+    sensitive
+      .flatMap(secret => [secret, JSON.stringify(secret).slice(1, -1)])
+      .sort((a, b) => b.length - a.length)
+      .reduce((rest, secret) => rest.replaceAll(secret, '***'), text),
+  );
+}
+
+/** Each object's twin: the one of the same name, or else the next renamed one of its template. */
+function pair(objects: DeclaredObject[], others: DeclaredObject[]) {
+  const keyOf = ({ manifest }: DeclaredObject) => resourceKey(refOf(manifest));
+  const byKey = new Map(others.map(other => [keyOf(other), other]));
+  const keys = new Set(objects.map(keyOf));
+  const renamed = others.filter(other => !keys.has(keyOf(other)));
+  return objects.map(object => {
+    if (byKey.has(keyOf(object))) return byKey.get(keyOf(object));
+    const index = renamed.findIndex(
+      ({ origin, manifest }) =>
+        origin === object.origin && manifest.kind === object.manifest.kind,
+    );
+    return index < 0 ? undefined : renamed.splice(index, 1)[0];
+  });
 }

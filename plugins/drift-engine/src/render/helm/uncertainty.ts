@@ -2,7 +2,11 @@ import type { FieldPath } from '../../model/fieldPath';
 import { type Json, get, isEqual, isMap } from '../../model/json';
 import { TOKEN, mapActions } from './templates';
 
-/** Where two renders of one object differ. */
+/**
+ * Where two renders of one object differ.
+ *
+ * @public
+ */
 export function differingPaths(
   a: Json | undefined,
   b: Json | undefined,
