@@ -1,4 +1,4 @@
-import { assessHealth, refOf } from 'backstage-plugin-drift-engine';
+import { assessHealth, hideInText, refOf } from 'backstage-plugin-drift-engine';
 import { type Format, asJson } from '../output/formats';
 import {
   type HealthReport,
@@ -25,7 +25,7 @@ export async function runHealth(
       return {
         resource: refOf(manifest),
         health: health?.status ?? null,
-        message: health?.message ?? 'It has no health to report',
+        message: hideInText(health?.message ?? 'It has no health to report'),
       };
     }),
     skippedFiles,

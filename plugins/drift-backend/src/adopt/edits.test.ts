@@ -310,6 +310,16 @@ spec:
     expect(await preview('plain', what)).toEqual(refused('never writes'));
   });
 
+  it('refuses a password under a key that says so, or inside a file', async () => {
+    for (const [key, value] of [
+      ['MYSQL_PW', PASSWORD],
+      ['settings', `pool=12\ndb.password=${PASSWORD}`],
+    ]) {
+      await patchJson('plain', 'configmap/app', set(`/data/${key}`, value));
+      expect(await preview('plain', key)).toEqual(refused('never writes'));
+    }
+  });
+
   it("refuses a copy of a Secret's value, and an object that holds a password", async () => {
     await patchJson('plain', 'configmap/app', set('/data/copy', SECRET_VALUE));
     expect(await preview('plain', 'copy')).toEqual(refused('never writes'));

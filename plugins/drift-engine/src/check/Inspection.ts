@@ -57,7 +57,8 @@ export class Inspection {
         ? new Map([[resource.name, live]])
         : this.read(collection);
     const alone = { objects: [object], dropped: [] };
-    return new Checker(this.options).check(plan, read, new Date(), alone).findings;
+    return new Checker(this.options).check(plan, read, new Date(), alone)
+      .findings;
   }
 
   /** Hides what the findings of a checked plan hide. `objects` are the sides of the resource. */

@@ -157,7 +157,9 @@ export class Checker {
     const errors = [
       ...new Set(outcomes.flatMap(({ error }) => error?.message ?? [])),
     ];
-    const leftOut = comparisons.flatMap(comparison => comparison.notCompared.map(hideInField));
+    const leftOut = comparisons.flatMap(comparison =>
+      comparison.notCompared.map(hideInField),
+    );
     const refusal = leftOut.find(({ withheld }) => withheld);
     // Synced needs at least one object that was seen.
     if (
@@ -172,7 +174,7 @@ export class Checker {
       sync: errors.length ? 'Unknown' : verdict,
       health: worstHealth(
         outcomes.flatMap(({ health, resource }) =>
-health ? { ...health, resource } : [],
+          health ? { ...health, resource } : [],
         ),
       ),
       findings,
@@ -181,8 +183,8 @@ health ? { ...health, resource } : [],
           hideInWording(byPlace(finding, declared), known),
         ),
       ),
-      ownedByOthers: comparisons.flatMap(
-        comparison => comparison.ownedByOthers.map(hideInField),
+      ownedByOthers: comparisons.flatMap(comparison =>
+        comparison.ownedByOthers.map(hideInField),
       ),
       notCompared: leftOut,
       errors,
@@ -305,7 +307,14 @@ health ? { ...health, resource } : [],
         live,
         (desired, current) =>
           compareObject(
-            { resource, desired, live: current, kind: traits, autoscaler, known },
+            {
+              resource,
+              desired,
+              live: current,
+              kind: traits,
+              autoscaler,
+              known,
+            },
             this.options,
           ),
       );

@@ -121,9 +121,11 @@ export class LiveCheck {
         collectionPath(placement.collection) === path,
     );
     try {
-      const report = this.check(
-this.plan, new Date(), { ...this.plan, objects, dropped: [] },
-      );
+      const report = this.check(this.plan, new Date(), {
+        ...this.plan,
+        objects,
+        dropped: [],
+      });
       for (const finding of report?.findings ?? [])
         this.glimpses.set(
           `${resourceKey(finding.resource)} ${finding.field} ${finding.liveHash}`,

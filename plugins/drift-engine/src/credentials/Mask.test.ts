@@ -32,7 +32,9 @@ const PLACES = {
   'a field below one': [value => ({ credentials: { admin: [value] } })],
   'a header': [value => ({ headers: [{ key: 'X-Api-Key', value }] })],
   'a file': [value => ({ data: { 'app.ini': `pool=12\npw=${value}` } })],
-  'a binary file': [value => ({ binaryData: { a: base64(`password=${value}`) } })],
+  'a binary file': [
+    value => ({ binaryData: { a: base64(`password=${value}`) } }),
+  ],
   'an argument after its flag': [value => ({ args: ['--password', value] })],
   'a Secret inside a text': [
     value => ({ patch: `kind: Secret\ndata:\n  a: ${base64(value)}` }),
@@ -115,7 +117,8 @@ it('hides a single argument by the flag before it', () => {
 it('hides the argument after a letter that means a password to the command', () => {
   const body = (command, ...args) => ({ pod: { command: [command], args } });
   const liveOf = command =>
-    compareFreeForm(body(command, '-v'), body(command, '-a', NEW)).findings[0].live;
+    compareFreeForm(body(command, '-v'), body(command, '-a', NEW)).findings[0]
+      .live;
   expect(liveOf('redis-cli')).toEqual(['-a', '(hidden)']);
   expect(liveOf('ls')).toEqual(['-a', NEW]);
 });

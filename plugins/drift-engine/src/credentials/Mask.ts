@@ -4,12 +4,12 @@ import {
   formatPath,
   valueAt,
 } from '../model/fieldPath';
-import { type Json, getList, getString, isMap } from '../model/json';
+import { type Json, getList, getString, isMap, leavesOf } from '../model/json';
 import { type ResourceRef, groupKindOf } from '../model/manifest';
 import { isAtOrBelow } from '../model/wildcard';
-import { findCredentials, hideAll } from './findCredentials';
+import { findCredentials, hideAll, hideIn } from './findCredentials';
 import { findShortOptions } from './formats';
-import type { KnownSecrets } from './KnownSecrets';
+import { KnownSecrets } from './KnownSecrets';
 import {
   credentialNamed,
   describesCredential,
@@ -54,7 +54,8 @@ export class Mask {
     const hidden: Json[] = [];
     const show = (text: string, spans: Span[]) => {
       const shown = hideAll(text, spans);
-      if (shown !== text) spans.forEach(span => hidden.push(text.slice(...span)));
+      if (shown !== text)
+        spans.forEach(span => hidden.push(text.slice(...span)));
       return shown;
     };
     const visit = (node: Json | undefined, place: Place): unknown => {
@@ -81,6 +82,15 @@ export class Mask {
     };
     const shown = visit(value, this.placeOf(path));
     return { value: shown, masked: hidden.length > 0, hidden };
+  }
+
+  /** A message about some values, such as an error, without what is hidden in them. */
+  hideQuotes(message: string, path: FieldPath, values: unknown[]): string {
+    const quotable = new KnownSecrets();
+    for (const value of values)
+      for (const text of leavesOf(this.reveal(path, value as Json).hidden))
+        quotable.addExactly(text);
+    return hideIn(message, quotable);
   }
 
   private placeOf(path: FieldPath): Place {
@@ -157,7 +167,9 @@ function enter(
       isCredentialFlag(flag) &&
       !/^--[a-z]/.test(String(item)),
   );
-  const before = lists.flatMap(list => list.slice(Math.max(0, step - ARGUMENTS_RECALLED), step));
+  const before = lists.flatMap(list =>
+    list.slice(Math.max(0, step - ARGUMENTS_RECALLED), step),
+  );
   return {
     paths: [
       [...byIndex, step],

@@ -87,8 +87,9 @@ function readName(
 
 /** Where the name's key starts, if it is the first thing on its line. */
 function columnOf({ lead }: Name): number | undefined {
-  return /^([\s#]*(?:- +)*)(?:export |set )?["']?(?:[\w.-]+\/)?$/.exec(lead)?.[1]
-    .length;
+  return /^([\s#]*(?:- +)*)(?:export |set )?["']?(?:[\w.-]+\/)?$/.exec(
+    lead,
+  )?.[1].length;
 }
 
 function valueOf(text: string, name: Name): Span | 'section' | undefined {
@@ -103,7 +104,9 @@ function valueOf(text: string, name: Name): Span | 'section' | undefined {
   const field = after(VALUE_FIELD);
   if (field) {
     const key = text.lastIndexOf('value', field);
-    const [indentation] = /[ \t]*$/.exec(text.slice(Math.max(0, key - 80), key))!;
+    const [indentation] = /[ \t]*$/.exec(
+      text.slice(Math.max(0, key - 80), key),
+    )!;
     return text[key - indentation.length - 1] === '\n'
       ? yamlValue(text, field, indentation.length)
       : valueAt(text, field, END_OF_WORD);

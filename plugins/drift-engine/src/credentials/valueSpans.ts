@@ -58,7 +58,8 @@ export function linesBelow(
     const content = skip(text, start, /[ \t]*/y)!;
     end = seek(text, content, LINE_END);
     if (content === end) continue;
-    const indentation = content - start + Number(text.startsWith('- ', content));
+    const indentation =
+      content - start + Number(text.startsWith('- ', content));
     if (indentation <= column) break;
     lines.push([content, end]);
   }

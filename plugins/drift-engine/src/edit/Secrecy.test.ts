@@ -20,6 +20,8 @@ it.each([
   'env:\n- name: API_TOKEN\n  value: canary',
   'args:\n- --password\n- canary',
   'args:\n- --password=canary',
+  'size: 1\nMYSQL_PW: canary',
+  `size: 1\nplain: ${['ghp', 'a1'.repeat(18)].join('_')}`,
   'url: https://user:canary@db',
   'size: 1\n# old password: canary',
   'size: 1\npart: rendered-canary',

@@ -74,8 +74,7 @@ export class Secrecy {
           const name = String(key.value);
           const isHidden =
             credentialNamed(name) ||
-            (name === 'value' &&
-              credentialNamed(String(parent.get('name')))) ||
+            (name === 'value' && credentialNamed(String(parent.get('name')))) ||
             (parent.get('kind') === 'Secret' && /^(stringD|d)ata$/.test(name));
           if (isHidden) ranges.push((value as typeof key | null)?.range ?? []);
         },

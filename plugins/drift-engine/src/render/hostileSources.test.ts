@@ -235,6 +235,18 @@ it("quotes no Secret's value in a tool's error", async () => {
   }
 });
 
+it("hides credentials in a chart's own message", async () => {
+  const failing = template(
+    {
+      'templates/a.yaml': `{{ fail (printf "%s is too weak for db://app:%s@db" .Values.dbPassword "${CANARY}") }}`,
+    },
+    { values: [{ dbPassword: 'weak-one' }] },
+  );
+  await expect(failing).rejects.toThrow(
+    '(hidden) is too weak for db://app:(hidden)@db',
+  );
+});
+
 it.each([
   [
     'github.com/acme/base/web?ref=v1',

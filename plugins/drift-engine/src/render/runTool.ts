@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { mkdtemp, readFile, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { hideInText } from '../credentials/findCredentials';
 import { SourceError } from '../model/errors';
 import { LIMITS, formatMebibytes } from '../sources/limits';
 
@@ -112,7 +113,7 @@ function summarize(errors: string, scratch: string): string {
     .slice(Math.max(0, errors.search(/^Error: /m)))
     .replace(/^Error: /, '');
   return (
-    message
+    hideInText(message)
       .replace(/\s*Use --debug flag.*/s, '')
       .replaceAll(`${scratch}/`, '')
       // Both tools print the object or the value that they stumble over, which may be a Secret's.

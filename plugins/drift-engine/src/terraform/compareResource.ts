@@ -47,13 +47,12 @@ function attributeFinding(
 ): Omit<Finding, 'cause'> {
   const { path, sensitive } = attribute;
   const field = formatPath(path);
-  const mask = new Mask(
-    resource,
-{ objects: [drift, planned].flatMap(entry => [
+  const mask = new Mask(resource, {
+    objects: [drift, planned].flatMap(entry => [
       entry?.change.before ?? null,
       entry?.change.after ?? null,
-    ]) },
-  );
+    ]),
+  });
   const [desired, live] = [attribute.desired, attribute.live].map(value => {
     const hidden = secrets.hide(value ?? undefined, sensitive);
     const shown = mask.reveal(path, hidden);

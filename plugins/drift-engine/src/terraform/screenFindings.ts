@@ -19,11 +19,14 @@ export interface ScreeningOptions {
 }
 
 function conceal(finding: Finding, settings: ComparisonSettings): Finding {
-  const { resource } = finding;
+  const { resource, path } = finding;
   const patterns = maskedPaths(resource, settings);
-  const shown = hideInWording(
-    hideInValues(finding, new Mask(resource, { patterns })),
-  );
+  const mask = new Mask(resource, { patterns });
+  const shown = { ...hideInWording(hideInValues(finding, mask)) };
+  shown.detail &&= mask.hideQuotes(shown.detail, path, [
+    finding.desired,
+    finding.live,
+  ]);
   const isTooLong = (side: 'desired' | 'live') =>
     JSON.stringify(shown[side] ?? null).length > REPORT_LIMITS.valueCharacters;
   return (['desired', 'live'] as const)
@@ -55,7 +58,10 @@ export function screenFindings(
     const hashed = [resource.name, field, type, live as Json, given];
     if (reason) result.ignored.push({ ...shown, reason });
     else
-      result.findings.push({ ...shown, liveHash: fingerprint(hashKey, hashed) });
+      result.findings.push({
+        ...shown,
+        liveHash: fingerprint(hashKey, hashed),
+      });
   }
   return { ...result, findings: keepApart(result.findings) };
 }

@@ -1,5 +1,6 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { Mask } from '../../credentials/Mask';
 import { SourceError } from '../../model/errors';
 import { type JsonMap, canonicalText, get, isMap } from '../../model/json';
 import { refOf, resourceKey } from '../../model/manifest';
@@ -57,7 +58,11 @@ export function renderHelm(
           'helm',
           await templateArguments(request, host, scratch, change),
           { scratch },
-        ),
+        ).catch(error => {
+          throw error instanceof SourceError
+            ? withoutValues(error, request)
+            : error;
+        }),
       );
     const first = await render();
     const templates = await readTemplates(chart);
@@ -94,6 +99,19 @@ export function renderHelm(
       helmInputs: await inputsOf(request, chart),
     };
   });
+}
+
+/** A chart's `fail` may quote the value that it refuses. */
+function withoutValues(
+  { message }: SourceError,
+  { values = [], releaseName }: HelmRequest,
+): SourceError {
+  const mask = new Mask({
+    apiVersion: 'helm',
+    kind: 'Values',
+    name: releaseName,
+  });
+  return new SourceError(mask.hideQuotes(message, [], values));
 }
 
 /** Undefined where only helm can work out the values. */
