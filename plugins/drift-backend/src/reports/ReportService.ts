@@ -22,10 +22,10 @@ import {
 import { isAmong } from '../access/Access';
 import { ownersOf } from '../access/Directory';
 import type { Core } from '../Core';
-import type { EntityChange } from '../database/Database';
 import { deleteFinding, readFindings } from '../database/findings';
 import { appendToJournal } from '../database/journal';
 import {
+  type StoredTarget,
   deleteReportedTarget,
   readAllTargets,
   writeReportedTarget,
@@ -35,15 +35,20 @@ import { type Outcome, toOutcome } from '../scanning/outcome';
 import { recordOutcome } from '../scanning/recordOutcome';
 
 import { readReport } from './readReport';
-import type { ReportBody, TargetKey, TerraformQuery } from './reportRequests';
+import type {
+  Removal,
+  ReportBody,
+  TargetKey,
+  TerraformQuery,
+} from './reportRequests';
+import {
+  type Reporter,
+  requireHolder,
+  requireSay,
+  requireWithinLimit,
+} from './subjects';
 
 const MOST_REPORTED_TARGETS = 200;
-
-/** A caller who may report on an entity. */
-interface Reporter {
-  entityRef: string;
-  actor: string;
-}
 
 /** Tells only what the report itself said, since a reporter may have no right to read. */
 interface Receipt {
@@ -67,7 +72,7 @@ export class ReportService {
     };
   }
 
-  async authorize(
+  async identify(
     credentials: BackstageCredentials<
       BackstageUserPrincipal | BackstageServicePrincipal
     >,
@@ -84,15 +89,26 @@ export class ReportService {
           permission,
         ),
       );
-      return { entityRef, actor: principal.subject };
+      return { entityRef, actor: principal.subject, isService: true };
     }
     const entity = await access.entity(credentials, entityRef, permission);
     await listings.remember(entity);
-    if (!isAmong(await access.caller(credentials), ownersOf(entity)))
+    const caller = await access.caller(credentials);
+    return {
+      entityRef,
+      actor: principal.userEntityRef,
+      isOwner: isAmong(caller, ownersOf(entity)),
+      isAdmin: caller.isAdmin,
+    };
+  }
+
+  requireReporter(reporter: Reporter): Reporter {
+    if (!reporter.isService && !reporter.isOwner)
       throw new NotAllowedError(
-        `Only an owner of ${entityRef}, or a service token, may report on it`,
+        `Only an owner of ${reporter.entityRef}, or a service token, may report on it`,
       );
-    return { entityRef, actor: principal.userEntityRef };
+    requireWithinLimit(this.core.settings.reportSubjects, reporter);
+    return reporter;
   }
 
   async recordPlan(
@@ -118,14 +134,29 @@ export class ReportService {
     return this.record(reporter, body, readReport(body, this.screening));
   }
 
+  /** With `force`, an owner or an admin removes another subject's target, so that a new one can take it. */
   remove(
-    { entityRef, actor }: Reporter,
-    key: TargetKey,
+    reporter: Reporter,
+    { force, ...key }: Removal,
   ): Promise<{ target: string }> {
+    const { entityRef, actor, isOwner, isAdmin } = reporter;
+    const isForced = force && (isOwner || isAdmin);
+    if (!isForced) this.requireReporter(reporter);
     const target = nameOf(key);
     return this.core.database.change(entityRef, async change => {
-      if (!(await deleteReportedTarget(change, target)))
+      const stored = (await readAllTargets(change.tx, [entityRef])).find(
+        ({ name }) => name === target,
+      );
+      if (!stored)
         throw new NotFoundError(`${entityRef} has no report from ${target}`);
+      if (!isForced) requireHolder(stored, reporter);
+      await deleteReportedTarget(change, target);
+      await appendToJournal(change, {
+        type: 'report.removed',
+        findings: [],
+        actor,
+        comment: `${target}, which ${stored.description.report?.reportedBy} reported`,
+      });
       const openExceptions = await expireDue(change);
       const remaining = new Set<string>();
       for (const finding of await readFindings(change.tx, [entityRef])) {
@@ -149,13 +180,22 @@ export class ReportService {
   }
 
   private async record(
-    { entityRef, actor }: Reporter,
+    reporter: Reporter,
     options: TargetKey & TerraformQuery,
     report: Report,
   ): Promise<Receipt> {
+    const { entityRef, actor } = reporter;
     const target = nameOf(options);
+    // The change locks the entity, so of two first reports one finds the other's target.
     await this.core.database.change(entityRef, async change => {
-      await requireRoom(change, target);
+      const targets = await readAllTargets(change.tx, [entityRef]);
+      const stored = targets.find(({ name }) => name === target);
+      if (stored) requireHolder(stored, reporter);
+      else requireRoom(targets, entityRef);
+      requireSay(this.core.settings.reportSubjects, reporter, targets, {
+        name: target,
+        advisory: options.advisory,
+      });
       await writeReportedTarget(change, target, {
         sourceType: options.system,
         advisory: options.advisory || undefined,
@@ -183,14 +223,9 @@ function outcomeOf(report: Report, entityRef: string, target: string): Outcome {
     : outcome;
 }
 
-async function requireRoom(
-  { tx, entityRef }: EntityChange,
-  target: string,
-): Promise<void> {
-  const others = (await readAllTargets(tx, [entityRef])).filter(
-    ({ name, description }) => description.report && name !== target,
-  );
-  if (others.length >= MOST_REPORTED_TARGETS)
+function requireRoom(targets: StoredTarget[], entityRef: string): void {
+  const reported = targets.filter(({ description }) => description.report);
+  if (reported.length >= MOST_REPORTED_TARGETS)
     throw new ConflictError(
       `${entityRef} already has ${MOST_REPORTED_TARGETS} reported targets; remove those that are gone`,
     );

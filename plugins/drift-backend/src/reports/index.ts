@@ -6,7 +6,7 @@ import { parse } from '../http/requests';
 import { readBody } from '../http/readBody';
 import { ENTITY_ROUTE, entityRefOf } from '../http/callers';
 import type { Core } from '../Core';
-import { parseReportBody, targetKey, terraformQuery } from './reportRequests';
+import { parseReportBody, removal, terraformQuery } from './reportRequests';
 import { ReportService } from './ReportService';
 
 const REPORTS = `${ENTITY_ROUTE}/reports`;
@@ -15,8 +15,10 @@ const LARGEST_REPORT = 16 * 2 ** 20;
 /** Each route authorizes its caller before it reads a body. */
 export function startReports(core: Core): express.Router {
   const reports = new ReportService(core);
+  const identify = async (request: express.Request) =>
+    reports.identify(await core.callers.anyone(request), entityRefOf(request));
   const authorize = async (request: express.Request) =>
-    reports.authorize(await core.callers.anyone(request), entityRefOf(request));
+    reports.requireReporter(await identify(request));
 
   const router = Router();
 
@@ -36,9 +38,9 @@ export function startReports(core: Core): express.Router {
   });
 
   router.delete(`${REPORTS}/:system`, async (request, response) => {
-    const reporter = await authorize(request);
+    const reporter = await identify(request);
     const { system } = request.params;
-    const key = parse(targetKey, { ...request.query, system });
+    const key = parse(removal, { ...request.query, system });
     response.json(await reports.remove(reporter, key));
   });
 

@@ -1,9 +1,12 @@
 import { InputError } from '@backstage/errors';
 import {
   type Finding,
+  type Json,
   type ScreeningOptions,
   type Report,
   formatPath,
+  hideInText,
+  leavesOf,
   resourceKey,
   screenFindings,
 } from 'backstage-plugin-drift-engine';
@@ -28,6 +31,11 @@ function toFinding(
       desired: hide(rest.desired),
       live: hide(rest.live),
       masked: true,
+      detail: leavesOf([rest.desired, rest.live] as Json).some(text =>
+        rest.detail?.includes(text),
+      )
+        ? undefined
+        : rest.detail,
     }),
   };
 }
@@ -61,7 +69,7 @@ export function readReport(
     ignored,
     ownedByOthers: [],
     notCompared: [],
-    errors: body.error ? [body.error] : [],
+    errors: body.error ? [hideInText(body.error)] : [],
     objectCount: body.objectCount ?? 0,
   };
 }

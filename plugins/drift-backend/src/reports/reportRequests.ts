@@ -30,7 +30,11 @@ const name = z.string().min(1).max(1000);
 const text = z.string().trim().min(1).max(2000);
 const object = { kind: name, namespace: name.optional(), name };
 
-export const targetKey = z.strictObject({ system, workspace });
+export const removal = z.strictObject({
+  system,
+  workspace,
+  force: z.stringbool().optional(),
+});
 
 export const terraformQuery = z.strictObject({
   workspace,
@@ -75,7 +79,8 @@ const reportBody = z.strictObject({
     ),
 });
 
-export type TargetKey = z.output<typeof targetKey>;
+export type Removal = z.output<typeof removal>;
+export type TargetKey = Omit<Removal, 'force'>;
 export type TerraformQuery = z.output<typeof terraformQuery>;
 export type ReportBody = z.output<typeof reportBody>;
 

@@ -4,7 +4,16 @@ import { component, startPortal } from '../__testUtils__/portal';
 jest.setTimeout(90_000);
 
 const SECRET = 'correct-horse-battery';
-const NAMES = ['plan', 'limits', 'except', 'stale', 'advice', 'gone', 'bad'];
+const NAMES = [
+  'plan',
+  'limits',
+  'except',
+  'stale',
+  'advice',
+  'gone',
+  'bad',
+  'wording',
+];
 
 let portal;
 beforeAll(async () => {
@@ -102,6 +111,20 @@ it('shows a plan on its entity without its secrets, until a clean plan comes', a
     findingCount: 1,
     targets: [{ problem: { type: 'report' } }],
   });
+  const prior_state = {
+    values: { root_module: { resources: [{ address: 'aws_vpc.main' }] } },
+  };
+  await postPlan('plan', { ...plan(), prior_state }, 'workspace=prod');
+  expect(await portal.status('plan')).toMatchObject({
+    sync: 'Unknown',
+    targets: [
+      {
+        problem: {
+          message: expect.stringContaining('leaves out aws_vpc.main'),
+        },
+      },
+    ],
+  });
   await postPlan('plan', CLEAN, 'workspace=prod');
   expect(await portal.status('plan')).toMatchObject({
     sync: 'Synced',
@@ -123,7 +146,9 @@ it.each([
   ['platform-admin', 403],
   ['nobody', 401],
 ])('answers a report from %s with %i', async (caller, status) => {
-  expect(await postPlan('limits', CLEAN, '', caller)).toMatchObject({ status });
+  expect(
+    await postPlan('limits', CLEAN, `workspace=${caller}`, caller),
+  ).toMatchObject({ status });
 });
 
 it('lets the reporting token read nothing', async () => {
@@ -189,6 +214,24 @@ it('shows an advisory report, screened, without changing sync', async () => {
     ],
   });
   expect(JSON.stringify(status)).not.toContain(SECRET);
+});
+
+it('hides credentials in what a report says about itself', async () => {
+  const detail = `It became ${SECRET}`;
+  const { body } = await postReport('wording', {
+    error: `Could not reach postgres://app:${SECRET}@db`,
+    findings: [
+      { resource: HOST, path: ['a'], detail: `Ran with --password ${SECRET}` },
+      { resource: HOST, path: ['pin'], live: SECRET, sensitive: true, detail },
+      { resource: HOST, path: ['token'], live: SECRET, detail },
+    ],
+  });
+  expect(body.error).toBe('Could not reach postgres://app:(hidden)@db');
+  const status = await portal.status('wording');
+  expect(status.findingCount).toBe(3);
+  expect(
+    JSON.stringify([status, await portal.journal('wording')]),
+  ).not.toContain(SECRET);
 });
 
 it('keeps reported targets while the catalog’s come and go', async () => {
