@@ -191,6 +191,11 @@ export interface Config {
        * Unknown, unless it names its own interval. Default: 25 hours.
        */
       expectedInterval?: HumanDuration | string;
+      /**
+       * Limits a token's subject to entities, in which `*` stands for any
+       * characters. No other token can add a target to a listed entity.
+       */
+      subjects?: Array<{ subject: string; entities: string[] }>;
     };
 
     /**

@@ -237,7 +237,7 @@ const ROUTES = {
   ],
   [`delete ${ENTITY}/reports/{system}`]: [
     'Remove a reported target',
-    { query: ['workspace'], gives: object({ target: string }) },
+    { query: ['workspace', 'force'], gives: object({ target: string }) },
   ],
   'post clusters/{name}/audit': [
     'Post audit events',

@@ -9,6 +9,7 @@ import { DAY_MS, HOUR_MS, MINUTE_MS, readDuration } from './durations';
 import { type ApprovalPolicy, readPolicies } from './exceptions/policies';
 import { type HealSettings, readHealSettings } from './healing/settings';
 import { type Route, readRoutes } from './notifications/routing';
+import { type SubjectRule, readSubjectRules } from './reports/subjects';
 import { type Budget, readBudgets } from './status/budgets';
 import { type Scope, readScopes } from './targets/scopes';
 
@@ -21,6 +22,7 @@ export interface Settings {
   staleAfterMs: number;
   /** The same for a report that names no interval of its own. */
   reportIntervalMs: number;
+  reportSubjects: SubjectRule[];
   maxExceptionDurationMs: number;
   maxPauseDurationMs: number;
   policies: ApprovalPolicy[];
@@ -70,6 +72,7 @@ export function readSettings(config: Config): Settings {
     scanIntervalMs,
     staleAfterMs: Math.max(3 * scanIntervalMs, MINUTE_MS),
     reportIntervalMs: duration('reports.expectedInterval') ?? 25 * HOUR_MS,
+    reportSubjects: readSubjectRules(config),
     maxExceptionDurationMs,
     maxPauseDurationMs:
       duration('exceptions.maxPauseDuration') ??

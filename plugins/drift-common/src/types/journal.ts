@@ -37,6 +37,7 @@ export type JournalEntryType =
   | 'writes.stopped'
   | 'writes.allowed'
   | 'heal.stopped'
+  | 'report.removed'
   | 'journal.redacted'
   | 'journal.pruned';
 

@@ -30,6 +30,7 @@ export const ENTRY_TITLES: Record<JournalEntryType, string> = {
   'writes.stopped': 'All writing stopped',
   'writes.allowed': 'Writing allowed again',
   'heal.stopped': 'Self-heal gave up',
+  'report.removed': 'Reported target removed',
   'journal.redacted': 'Value redacted',
   'journal.pruned': 'Old entries removed',
 };
