@@ -39,6 +39,7 @@ export type JournalEntryType =
   | 'heal.stopped'
   | 'claim.confirmed'
   | 'claim.refused'
+  | 'report.removed'
   | 'journal.redacted'
   | 'journal.pruned';
 

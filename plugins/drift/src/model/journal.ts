@@ -32,6 +32,7 @@ export const ENTRY_TITLES: Record<JournalEntryType, string> = {
   'heal.stopped': 'Self-heal gave up',
   'claim.confirmed': 'Claim confirmed',
   'claim.refused': 'Claim refused',
+  'report.removed': 'Reported target removed',
   'journal.redacted': 'Value redacted',
   'journal.pruned': 'Old entries removed',
 };

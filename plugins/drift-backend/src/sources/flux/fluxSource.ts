@@ -1,7 +1,6 @@
 import { refOf } from 'backstage-plugin-drift-engine';
 import type { DriftSource } from 'backstage-plugin-drift-node';
 import { FluxCluster } from './FluxCluster';
-import { SecretHistory } from './SecretHistory';
 import {
   type FluxSpec,
   KUBERNETES_ID,
@@ -10,9 +9,8 @@ import {
 import { loadHelmRelease } from './loadHelmRelease';
 import { loadKustomization } from './loadKustomization';
 import { namespacesVouchedBy } from './vouched';
-import { withSecretsHidden } from './withSecretsHidden';
 
-const history = new SecretHistory();
+import { deployedWithoutSecrets } from './secretAddresses';
 
 /** The Kustomizations and HelmReleases that carry the entity's Kubernetes id as a label. */
 export const fluxSource: DriftSource<FluxSpec> = {
@@ -31,13 +29,25 @@ export const fluxSource: DriftSource<FluxSpec> = {
       namespaces: namespacesVouchedBy(object),
     });
     const loaded = await load(object, cluster, context);
+    const desired = {
+      ...loaded.desired,
+      // Used or not, since an earlier commit may have used them.
+      sensitive: [
+        ...(loaded.desired.sensitive ?? []),
+        ...[...cluster.secretsRead.values()].flat(),
+      ],
+      readsSecrets: cluster.secretsRead.size > 0,
+    };
     return {
       ...loaded,
       deployer: loaded.deployer && {
         ...loaded.deployer,
         resource: { ...refOf(object), cluster: target.cluster },
       },
-      desired: withSecretsHidden(loaded.desired, target, cluster, history),
+      desired: {
+        ...desired,
+        deployed: deployedWithoutSecrets(desired, target.namespace),
+      },
     };
   },
 };
