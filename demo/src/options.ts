@@ -1,11 +1,12 @@
+import { freePorts } from 'drift-testbed';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 
 export const CHECKOUT = resolve(require.resolve('../package.json'), '../..');
+export const APP_CONFIG = resolve(CHECKOUT, 'app-config.yaml');
 
 interface Options {
-  /** 0 takes any free port. */
-  port: number;
+  port?: string;
   fresh: boolean;
   stateFolder: string;
 }
@@ -20,7 +21,7 @@ State is kept in .demo/, or in the folder that DRIFT_DEMO_STATE names.`;
 export function readOptions(): Options {
   const { values } = parseArgs({
     options: {
-      port: { type: 'string', default: '0' },
+      port: { type: 'string' },
       fresh: { type: 'boolean' },
       help: { type: 'boolean', short: 'h' },
     },
@@ -29,16 +30,25 @@ export function readOptions(): Options {
     console.log(USAGE);
     process.exit(0);
   }
-  if (!/^\d+$/.test(values.port) || Number(values.port) > 65535) {
-    throw new Error(`--port takes a number up to 65535, not "${values.port}"`);
-  }
   const stateFolder = resolve(
     CHECKOUT,
     process.env.DRIFT_DEMO_STATE ?? '.demo',
   );
   return {
-    port: Number(values.port),
+    port: values.port,
     fresh: values.fresh ?? false,
     stateFolder,
   };
+}
+
+/** The port that --port names, which must be free; or any free one. */
+export async function choosePort(wish = '0'): Promise<number> {
+  if (!/^\d+$/.test(wish) || Number(wish) > 65535)
+    throw new Error(`--port takes a number up to 65535, not "${wish}"`);
+  const [port] = await freePorts(Number(wish)).catch(error => {
+    throw new Error(
+      `Cannot use port ${wish} (${error.code}). Choose another with --port.`,
+    );
+  });
+  return port;
 }

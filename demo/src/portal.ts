@@ -1,9 +1,14 @@
 import type { EntitySummary, Page } from 'backstage-plugin-drift-common';
-import { type ControlPlane, Daemon, waitFor } from 'drift-testbed';
+import {
+  type ControlPlane,
+  type Daemon,
+  PortalProcess,
+  waitFor,
+} from 'drift-testbed';
 import { randomBytes } from 'node:crypto';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { CHECKOUT } from './options';
+import { APP_CONFIG, CHECKOUT } from './options';
 import type { State } from './state';
 import { WRITE_SCOPE, bindWriteRoles, snapshotKeyOf } from './writeAccess';
 
@@ -66,62 +71,43 @@ export class Portal {
         audit: { clusters: [{ name: 'demo', subjects: ['api-server'] }] },
       },
     });
-    const args = [
-      '--require',
-      '@backstage/cli/config/nodeTransform.cjs',
-      'src/index.ts',
-    ];
-    const configs = [join(CHECKOUT, 'app-config.yaml'), config].flatMap(
-      file => ['--config', file],
-    );
-    const options = {
-      cwd: join(CHECKOUT, 'packages/backend'),
-      env: { NODE_ENV: 'production' },
-    };
+    const backend = await PortalProcess.launch({
+      port,
+      configFiles: [APP_CONFIG, config],
+      logFile: state.path('backend.log'),
+    });
     return new Portal(
-      url,
+      backend,
       pipeline.options.token,
       apiServer.options.token,
-      new Daemon(
-        process.execPath,
-        [...args, ...configs],
-        state.path('backend.log'),
-        options,
-      ),
       state,
     );
   }
 
+  readonly url: string;
+  readonly daemon: Daemon;
+
   private constructor(
-    readonly url: string,
+    private readonly backend: PortalProcess,
     readonly reportToken: string,
     readonly auditToken: string,
-    readonly daemon: Daemon,
     private readonly state: State,
-  ) {}
+  ) {
+    this.url = backend.url;
+    this.daemon = backend.daemon;
+  }
 
   /** A Backstage token for each user. It lasts an hour. */
   async signInAll(): Promise<Record<string, string>> {
-    // Its own log line proves that the server on that port is this one.
-    await this.until(() => {
-      if (!this.daemon.log().includes('Listening on'))
-        throw new Error('The portal did not start to listen');
-    });
     const signIn = async (user: string) => {
-      const session = await this.get<{ backstageIdentity: { token: string } }>(
-        'auth/demo/refresh',
-        { 'x-demo-user': user },
-      );
+      const token = await this.backend.signIn(user);
       // Group memberships arrive a moment after the user.
       const claims = JSON.parse(
-        Buffer.from(
-          session.backstageIdentity.token.split('.')[1],
-          'base64url',
-        ).toString(),
+        Buffer.from(token.split('.')[1], 'base64url').toString(),
       );
       if (claims.ent?.length < 2)
         throw new Error(`The catalog has no team for ${user}`);
-      return [user, session.backstageIdentity.token];
+      return [user, token];
     };
     return Object.fromEntries(
       await Promise.all(USERS.map(user => this.until(() => signIn(user)))),

@@ -15,7 +15,7 @@ export class PortalProcess {
     config: { backend?: object } & Record<string, unknown>;
     nodeFlags?: string[];
   }): Promise<PortalProcess> {
-    const { folder, port, config, nodeFlags = [] } = options;
+    const { folder, port, config, nodeFlags } = options;
     const baseUrl = `http://127.0.0.1:${port}`;
     const name = join(folder, `portal-${port}-${Date.now()}`);
     writeFileSync(
@@ -33,14 +33,32 @@ export class PortalProcess {
         },
       }),
     );
+    return PortalProcess.launch({
+      port,
+      configFiles: [`${name}.yaml`],
+      logFile: `${name}.log`,
+      nodeFlags,
+    });
+  }
+
+  /** A later file is laid over an earlier one. Together they must name `port`. */
+  static async launch(options: {
+    port: number;
+    configFiles: string[];
+    logFile: string;
+    nodeFlags?: string[];
+  }): Promise<PortalProcess> {
+    const { port, configFiles, logFile, nodeFlags = [] } = options;
+    const baseUrl = `http://127.0.0.1:${port}`;
     const daemon = new Daemon(
       process.execPath,
       [
         ...['--require', '@backstage/cli/config/nodeTransform.cjs'],
         ...nodeFlags,
-        ...['src/index.ts', '--config', `${name}.yaml`],
+        'src/index.ts',
+        ...configFiles.flatMap(file => ['--config', file]),
       ],
-      `${name}.log`,
+      logFile,
       { cwd: BACKEND, env: { NODE_ENV: 'production' } },
     );
     await waitFor(
@@ -73,7 +91,11 @@ export class PortalProcess {
           await response.json();
         return session.backstageIdentity.token;
       },
-      { timeoutMs: START_TIMEOUT_MS, intervalMs: 500 },
+      {
+        timeoutMs: START_TIMEOUT_MS,
+        intervalMs: 500,
+        abortIf: () => this.daemon.assertRunning(),
+      },
     );
   }
 }
