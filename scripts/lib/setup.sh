@@ -149,3 +149,10 @@ need_gitea() {
   from_conda gitea gitea
   PATH=$PATH:$prefix/bin
 }
+
+# conda-forge's argocd-cli is Argo CD's one binary, which holds every component.
+need_argocd() {
+  has argocd && has redis-server && return
+  from_conda argocd argocd-cli=3.4.3 redis-server
+  PATH=$PATH:$prefix/bin
+}

@@ -11,3 +11,4 @@ export { startAuditRelay, type AuditRelay } from './auditRelay';
 export { startFaultProxy, type FaultProxy } from './faultProxy';
 export { PortalProcess } from './portalProcess';
 export { startGitea, type Gitea } from './gitea';
+export { startArgoCd, type ArgoCd } from './argoCd';

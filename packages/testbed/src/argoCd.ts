@@ -1,0 +1,195 @@
+import { randomBytes } from 'node:crypto';
+import {
+  mkdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import type { ControlPlane } from './controlPlane';
+import { freePorts } from './ports';
+import { Daemon, run } from './processes';
+import { temporaryFolder } from './temporaryFolder';
+import { waitFor } from './waitFor';
+
+const NAMESPACE = 'argocd';
+
+export interface ArgoCd {
+  /** The REST API. It asks for no sign-in. */
+  url: string;
+  stop(): Promise<void>;
+}
+
+/** Like Argo CD's own, it has no status subresource, so one patch can set `operation` and `status`. */
+const definition = (kind: string) => ({
+  apiVersion: 'apiextensions.k8s.io/v1',
+  kind: 'CustomResourceDefinition',
+  metadata: { name: `${kind.toLowerCase()}s.argoproj.io` },
+  spec: {
+    group: 'argoproj.io',
+    scope: 'Namespaced',
+    names: { kind, plural: `${kind.toLowerCase()}s` },
+    versions: [
+      {
+        name: 'v1alpha1',
+        served: true,
+        storage: true,
+        schema: {
+          openAPIV3Schema: {
+            type: 'object',
+            'x-kubernetes-preserve-unknown-fields': true,
+          },
+        },
+      },
+    ],
+  },
+});
+
+const setting = (kind: string, name: string, content = {}) => ({
+  apiVersion: 'v1',
+  kind,
+  metadata: {
+    name,
+    namespace: NAMESPACE,
+    labels: { 'app.kubernetes.io/part-of': 'argocd' },
+  },
+  ...content,
+});
+
+async function install(cluster: ControlPlane): Promise<void> {
+  const apply = (...items: object[]) =>
+    cluster.kubectl(
+      ['apply', '--server-side', '--force-conflicts', '-f', '-'],
+      JSON.stringify({ apiVersion: 'v1', kind: 'List', items }),
+    );
+  await apply(
+    ...['Application', 'ApplicationSet', 'AppProject'].map(definition),
+    { apiVersion: 'v1', kind: 'Namespace', metadata: { name: NAMESPACE } },
+    setting('ConfigMap', 'argocd-cm'),
+    setting('ConfigMap', 'argocd-rbac-cm'),
+    setting('Secret', 'argocd-secret', {
+      stringData: { 'server.secretkey': randomBytes(16).toString('hex') },
+    }),
+  );
+  await waitFor(() =>
+    apply({
+      apiVersion: 'argoproj.io/v1alpha1',
+      kind: 'AppProject',
+      metadata: { name: 'default', namespace: NAMESPACE },
+      spec: {
+        sourceRepos: ['*'],
+        destinations: [{ server: '*', namespace: '*' }],
+        clusterResourceWhitelist: [{ group: '*', kind: '*' }],
+      },
+    }),
+  );
+}
+
+/**
+ * Argo CD's controller, repository server and API from PATH, for Applications in the namespace `argocd`.
+ * All is on loopback but the controller's metrics port, whose address has no flag.
+ */
+export async function startArgoCd(cluster: ControlPlane): Promise<ArgoCd> {
+  const binary = (await run('sh', ['-c', 'command -v argocd || true'])).trim();
+  if (!binary) throw new Error('Missing: argocd');
+  await install(cluster);
+  const folder = temporaryFolder();
+  const subfolder = (name: string) => {
+    mkdirSync(join(folder, name));
+    return join(folder, name);
+  };
+  const kubeconfig = JSON.parse(readFileSync(cluster.kubeconfig, 'utf8'));
+  kubeconfig.contexts[0].context.namespace = NAMESPACE;
+  const env = {
+    HOME: folder,
+    TMPDIR: subfolder('tmp'),
+    KUBECONFIG: join(folder, 'kubeconfig'),
+    // Makes https://kubernetes.default.svc mean the cluster of the kubeconfig.
+    ARGOCD_FAKE_IN_CLUSTER: 'true',
+    ARGOCD_GPG_ENABLED: 'false',
+    ARGOCD_TLS_DATA_PATH: subfolder('tls'),
+    ARGOCD_SSH_DATA_PATH: subfolder('ssh'),
+    ARGOCD_PLUGINSOCKFILEPATH: subfolder('plugins'),
+  };
+  writeFileSync(env.KUBECONFIG, JSON.stringify(kubeconfig), { mode: 0o600 });
+
+  const daemons: Daemon[] = [];
+  const launch = (name: string, args: string[], program = name) => {
+    const log = join(folder, `${name}.log`);
+    daemons.push(new Daemon(program, args, log, { env }));
+  };
+  // The name that the binary is run by picks the component, and becomes its field manager.
+  const component = (name: string, args: string[]) => {
+    symlinkSync(binary, join(folder, name));
+    launch(name, args, join(folder, name));
+  };
+  const [redis, repo, api, unused, ...metrics] = await freePorts(
+    ...Array(7).fill(0),
+  );
+  const cache = `--redis=127.0.0.1:${redis}`;
+  const backends = [
+    cache,
+    `--repo-server=127.0.0.1:${repo}`,
+    '--repo-server-plaintext',
+  ];
+  const onLoopback = ['--address=127.0.0.1', '--metrics-address=127.0.0.1'];
+  launch('redis-server', [
+    ...['--bind', '127.0.0.1', '--port', String(redis)],
+    ...['--save', '', '--dir', folder],
+  ]);
+  // Argo CD deletes in the foreground, which needs the garbage collector.
+  if (!cluster.daemons.has('kube-controller-manager'))
+    launch('kube-controller-manager', [
+      `--kubeconfig=${cluster.kubeconfig}`,
+      '--controllers=garbagecollector',
+      '--secure-port=0',
+      '--leader-elect=false',
+    ]);
+  component('argocd-repo-server', [
+    ...onLoopback,
+    cache,
+    `--port=${repo}`,
+    `--metrics-port=${metrics[0]}`,
+    '--disable-tls',
+  ]);
+  component('argocd-application-controller', [
+    ...backends,
+    `--metrics-port=${metrics[1]}`,
+    `--commit-server=127.0.0.1:${unused}`,
+  ]);
+  component('argocd-server', [
+    ...onLoopback,
+    ...backends,
+    `--port=${api}`,
+    `--metrics-port=${metrics[2]}`,
+    `--dex-server=127.0.0.1:${unused}`,
+    '--insecure',
+    '--disable-auth',
+  ]);
+
+  const url = `http://127.0.0.1:${api}`;
+  const stop = async () => {
+    await Promise.all(daemons.map(daemon => daemon.stop()));
+    rmSync(folder, { recursive: true, force: true });
+  };
+  try {
+    await waitFor(
+      async () => {
+        // Its own log line proves that the server on that port is this one.
+        const isReady =
+          daemons.at(-1)!.log().includes(`serving on port ${api}`) &&
+          (await fetch(`${url}/api/v1/applications`)).ok;
+        if (!isReady) throw new Error('Argo CD did not start');
+      },
+      {
+        timeoutMs: 90_000,
+        abortIf: () => daemons.forEach(daemon => daemon.assertRunning()),
+      },
+    );
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+  return { url, stop };
+}
