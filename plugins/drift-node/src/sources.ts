@@ -37,6 +37,11 @@ export interface SourceTarget<Spec = unknown> {
   source?: Target['source'];
   /** Plain data for `load`. The target starts afresh when it changes. */
   spec: Spec;
+  /**
+   * Set by Drift before a revert, which goes back to `deployedRevision`: load with the settings of
+   * that deployment. The ref that gave `revision` then opens at the deployed commit.
+   */
+  asDeployed?: boolean;
 }
 
 /** @public */

@@ -28,6 +28,7 @@ export type TargetResult = Omit<
   | 'selfHeal'
   | 'revertRefusal'
   | 'syncRefusal'
+  | 'deployRefusal'
 > & {
   inSync: boolean;
   syncBehaviour?: SyncBehaviour;

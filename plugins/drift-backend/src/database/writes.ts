@@ -22,6 +22,8 @@ export interface StoredWrite {
   resource: ResourceRef;
   findingIds: string[];
   revision?: string;
+  /** It wrote the deployed values where the newest commit has others. */
+  leavesGitAhead?: boolean;
   exceptionId?: string;
   comment?: string;
 }

@@ -4,10 +4,12 @@ import type { TargetResult } from '../database/targets';
 
 /** Whether a check could not look at a stored finding. It is then kept, with its exception, but not shown. */
 export function isUnseen(
-  { type, resource }: Difference,
+  { type, resource, path }: Difference,
   { unmanagedUnknown = false, notCompared = [] }: Partial<TargetResult> = {},
 ): boolean {
   if (type === 'unmanaged') return unmanagedUnknown;
+  // A deployer reports this one, without Drift reading the object.
+  if (type === 'changed' && !path.length) return false;
   return notCompared.some(
     item =>
       item.withheld && resourceKey(item.resource) === resourceKey(resource),

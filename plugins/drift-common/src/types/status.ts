@@ -87,6 +87,8 @@ export interface Target {
   revertRefusal?: Refusal;
   /** Beside a `deployer`: why the caller may not ask it to sync; absent if they may. */
   syncRefusal?: Refusal;
+  /** Why the caller may not have Drift deploy the newest commit; absent if they may. */
+  deployRefusal?: Refusal;
   /** How many objects the source declares. */
   objectCount: number;
   /** `withheld`: RBAC keeps the object from being read. */

@@ -27,6 +27,7 @@ import {
 } from '../model/manifest';
 import type { Placement, Plan, PlannedObject } from './plan';
 import type { ClusterReport } from './report';
+import { reportedDifference } from './reportedDifference';
 import { compareUnderSourceRules, hideSensitive, redact } from './sourceRules';
 
 /** @public */
@@ -97,7 +98,7 @@ export class Checker {
       ...plan.objects.map(object => ({
         resource: object.resource,
         declared: object.manifest,
-        ...this.checkObject(object, read, now),
+        ...this.withReported(object, this.checkObject(object, read, now)),
       })),
       ...plan.dropped.map(({ resource, collection }) => ({
         resource,
@@ -158,6 +159,16 @@ export class Checker {
         .filter(({ live }) => live)
         .map(({ resource }) => resource),
     };
+  }
+
+  private withReported(object: PlannedObject, outcome: Outcome): Outcome {
+    const finding = reportedDifference(object, outcome, this.options.hashKey);
+    return finding
+      ? {
+          ...outcome,
+          comparison: { ...outcome.comparison!, findings: [finding] },
+        }
+      : outcome;
   }
 
   private checkDropped(

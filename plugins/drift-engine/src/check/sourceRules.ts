@@ -24,11 +24,12 @@ export function readDeclared(object: DeclaredObject) {
   const desired = withStringDataFolded(
     (isEncrypted ? unencrypted : object.manifest) as Manifest,
   );
-  const unknownFields = [
+  const unknown: DeclaredObject['unknownFields'] = [
     ...(object.unknownFields ?? []),
     ...(isEncrypted ? encryptedFields(unencrypted) : []),
-  ].map(({ path, reason }) => ({
-    reason,
+  ];
+  const unknownFields = unknown.map(({ path, ...rest }) => ({
+    ...rest,
     path: path[0] === 'stringData' ? ['data', ...path.slice(1)] : path,
   }));
   return { desired, unknownFields };
@@ -41,7 +42,9 @@ export function compareUnderSourceRules(
   compare: Compare,
 ): Comparison {
   const { resource, uncertain, ignore = [] } = object;
-  const { desired, unknownFields } = readDeclared(object);
+  const { desired, ...declared } = readDeclared(object);
+  // The stand-in for a value that is known to differ yields the finding.
+  const unknownFields = declared.unknownFields.filter(one => !one.differs);
   const result = compare(desired, live);
   result.notCompared.push(
     ...unknownFields.map(({ path, reason }) => ({

@@ -39,8 +39,10 @@ export interface DeclaredObject {
   origin: string;
   /** Why the object is not compared at all. */
   excluded?: string;
-  /** Values that the source cannot know, by names and list indexes. */
-  unknownFields?: Array<{ path: FieldPath; reason: string }>;
+  /** Values that the source cannot know, by names and list indexes. `differs` is the deployer's verdict on one. */
+  unknownFields?: Array<{ path: FieldPath; reason: string; differs?: boolean }>;
+  /** The deployer's word that the object differs. It is a finding where Drift cannot compare. */
+  reportedAsDiffering?: string;
   /** Why any value that Helm deployed may differ from the render. Other writers' edits are still drift. */
   uncertain?: string;
   /** It was deployed under a name that the source cannot know. */
@@ -65,6 +67,8 @@ export interface DesiredState {
   deployer?: 'Argo CD' | 'Flux' | 'Helm';
   /** The Helm release that this source accounts for, as `namespace/name`. */
   release?: string;
+  /** The objects in that release's latest revision, with raw values. */
+  released?: Manifest[];
   /** What a chart was rendered from, to hold against its release. */
   helmInputs?: { version: string; values: JsonMap };
   /** Adds what the source knows about how a finding came about; undefined if that shows it to be none. */

@@ -139,6 +139,7 @@ export function withReleaseHistory(
       object.uncertain ? settle(object, desired, latest) : object,
     ),
     deployed: [...(desired.deployed ?? []), ...latest.objects.map(refOf)],
+    released: latest.objects,
     explain,
   };
 }
