@@ -1,6 +1,7 @@
 import {
   CannotWrite,
   ClusterError,
+  type Json,
   type JsonMap,
   type Manifest,
   get,
@@ -23,11 +24,15 @@ export async function requestSync(
 ): Promise<void> {
   const { cluster, instance, ...resource } = address;
   const api = readArgoSettings(config).instances.find(
-    ({ name }) => name === instance,
+    one => one.name === instance,
   );
   if (api) {
+    const argo = new ArgoApi(api);
+    const { name, namespace } = resource;
+    const [app] = await argo.listApplications({ name, namespace });
+    const revision = takesRevision(app) ? order.revision : undefined;
     await writer.record({ ...order, action: 'update', resource }, {}, () =>
-      new ArgoApi(api).sync(resource, { prune }).then(
+      argo.sync(resource, { prune, revision }).then(
         () => ({}),
         error => {
           if (error instanceof ArgoRefusal)
@@ -44,6 +49,13 @@ export async function requestSync(
   if (!object || !cluster) throw gone(address);
   const patch = requestPatch(address, object.live, { ...order, prune });
   await writer.write({ ...order, cluster }, object.patching(patch));
+}
+
+/** Under auto-sync the API refuses a revision, and a newer commit would be deployed anyway. */
+function takesRevision(app: Json | undefined): boolean {
+  const automated = get(app, 'spec', 'syncPolicy', 'automated');
+  const isAutomated = automated && get(automated, 'enabled') !== false;
+  return !isAutomated && !getList(app, 'spec', 'sources').length;
 }
 
 function requestPatch(
@@ -73,5 +85,9 @@ function requestPatch(
     // The controller reads only the operation's options.
     syncOptions: get(live, 'spec', 'syncPolicy', 'syncOptions'),
   };
-  return { operation: { initiatedBy: { username: actor }, sync } };
+  return {
+    operation: { initiatedBy: { username: actor }, sync },
+    // Otherwise the controller resumes the last sync, and takes its hooks and objects as done.
+    status: { operationState: null },
+  };
 }

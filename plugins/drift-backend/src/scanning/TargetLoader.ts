@@ -125,8 +125,14 @@ export class TargetLoader {
   }
 
   /** As if the ref that is at `revision` were at an earlier commit. */
-  loadAt(revision: string, commit: string): Promise<LoadedTarget> {
-    return this.load(undefined, async (tree, { repository }) => {
+  loadAt(
+    revision: string,
+    commit: string,
+    { asDeployed = false } = {},
+  ): Promise<LoadedTarget> {
+    const found = { ...this.target.found, asDeployed };
+    const loader = new TargetLoader(this.services, { ...this.target, found });
+    return loader.load(undefined, async (tree, { repository }) => {
       if (tree.commit !== revision) return tree;
       await this.services.repositories.get(repository).resolve(commit);
       return {

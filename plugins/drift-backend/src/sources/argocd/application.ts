@@ -31,6 +31,12 @@ export const ignoredFields = z.strictObject({
 });
 
 const revisions = { revision: text, revisions: texts };
+const deployment = z.object({
+  ...revisions,
+  // Beside `sources`, Argo CD writes a `source` with an empty URL.
+  source: source.optional(),
+  sources: z.array(source).optional(),
+});
 
 const application = z.object({
   metadata: z.object({
@@ -79,10 +85,28 @@ const application = z.object({
   status: z
     .object({
       controllerNamespace: text,
+      sourceType: text,
+      sourceTypes: texts,
       sync: z.object({ status: text, ...revisions }).optional(),
       health: z.object({ status: text }).optional(),
       conditions: z.array(z.object({ type: text })).optional(),
-      history: z.array(z.object(revisions)).optional(),
+      history: z.array(deployment).optional(),
+      operationState: z
+        .object({
+          phase: text,
+          operation: z
+            .object({
+              sync: z
+                .object({
+                  dryRun: flag,
+                  resources: z.array(z.unknown()).optional(),
+                })
+                .optional(),
+            })
+            .optional(),
+          syncResult: deployment.optional(),
+        })
+        .optional(),
       resources: z
         .array(
           z.object({
@@ -92,6 +116,7 @@ const application = z.object({
             namespace: text,
             name: z.string(),
             hook: flag,
+            status: text,
           }),
         )
         .optional(),

@@ -226,6 +226,11 @@ it('is Unknown for what it cannot do, and names it', async () => {
   });
   const cases = {
     plugin: [{ source: { path: 'odd', plugin: {} } }, 'spec.source.plugin'],
+    discovered: [
+      { source: { path: 'odd' } },
+      'plugin that Argo CD chose',
+      { sourceType: 'Plugin' },
+    ],
     jsonnet: [{}, 'Jsonnet (jsonnet/a.jsonnet)'],
     future: [
       { source: { path: 'odd', directory: { future: 'x' } } },
@@ -245,8 +250,8 @@ it('is Unknown for what it cannot do, and names it', async () => {
     ],
   };
   await world.apply(
-    ...Object.entries(cases).map(([name, [spec]]) =>
-      world.application(name, spec),
+    ...Object.entries(cases).map(([name, [spec, , status]]) =>
+      world.application(name, spec, status),
     ),
   );
   await portal.register(

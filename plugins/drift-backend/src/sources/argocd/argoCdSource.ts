@@ -4,7 +4,7 @@ import type { DriftSource } from 'backstage-plugin-drift-node';
 import { readScopes } from '../../targets/scopes';
 import { Shares } from './Shares';
 import { ARGO_ANNOTATIONS, matcherFor, readCluster } from './annotations';
-import { loadFromApi } from './api/managedResources';
+import { loadDeployedFromApi, loadFromApi } from './api/managedResources';
 import {
   APPLICATION_TYPE,
   inventoryOf,
@@ -14,6 +14,7 @@ import {
 } from './application';
 import { readArgoConfig, withTrackingLabel } from './argoConfig';
 import { describeDeployer, syncBehaviourOf } from './deployer';
+import { lastDeploymentOf, withDeployedSources } from './deployment';
 import { resolveDestination } from './destination';
 import { withExclusions } from './exclusions';
 import { type ArgoSpec, findApplications } from './findApplications';
@@ -22,6 +23,7 @@ import { readIgnoreRules, withIgnoreRules } from './ignore/ignoreRules';
 import { renderApplication } from './render/renderApplication';
 import { readArgoSettings } from './settings';
 import { takeShare } from './takeShare';
+import { withArgoVerdicts } from './verdicts';
 
 /** The Applications that an entity's `argocd/` annotations name. */
 export function createArgoCdSource(config: Config): DriftSource<ArgoSpec> {
@@ -69,18 +71,22 @@ export function createArgoCdSource(config: Config): DriftSource<ArgoSpec> {
         );
 
       const argoConfig = await readArgoConfig(app, home, context);
-      const { desired, ...revision } = await shares.loading(
-        target.name,
-        entityRef,
-        () =>
-          home.api
-            ? loadFromApi(app, home.api, context)
-            : renderApplication(
-                app,
-                context,
-                getString(argoConfig, 'kustomize.buildOptions'),
-              ),
-      );
+      const { asDeployed } = target;
+      const render = () => {
+        if (home.api)
+          return asDeployed
+            ? loadDeployedFromApi(app, home.api, context)
+            : loadFromApi(app, home.api, context);
+        return renderApplication(
+          asDeployed ? withDeployedSources(app) : app,
+          context,
+          getString(argoConfig, 'kustomize.buildOptions'),
+        );
+      };
+      // That the scopes refuse an earlier source must not cost the entity its share.
+      const { desired, ...revision } = await (asDeployed
+        ? render()
+        : shares.loading(target.name, entityRef, render));
       const rules = readIgnoreRules(app, argoConfig);
       const ruled = withIgnoreRules(desired.objects, rules, target.namespace);
       // What the API gives has been through these settings.
@@ -89,7 +95,7 @@ export function createArgoCdSource(config: Config): DriftSource<ArgoSpec> {
         : withTrackingLabel(withExclusions(ruled, app, argoConfig), argoConfig);
       const whole = {
         ...desired,
-        objects,
+        objects: asDeployed ? objects : withArgoVerdicts(objects, app),
         deployed: inventoryOf(app),
         deployer: 'Argo CD' as const,
       };
@@ -103,7 +109,7 @@ export function createArgoCdSource(config: Config): DriftSource<ArgoSpec> {
       return {
         ...revision,
         desired: share ? await takeShare(whole, share, target, context) : whole,
-        deployedRevision: leadingRevision(app, app.status.history?.at(-1)),
+        deployedRevision: leadingRevision(app, lastDeploymentOf(app)),
         syncBehaviour: syncBehaviourOf(app, rules),
         deployer: {
           ...describeDeployer(

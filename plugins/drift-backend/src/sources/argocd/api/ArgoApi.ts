@@ -51,14 +51,31 @@ export class ArgoApi {
     );
   }
 
+  /** Its present sources, each rendered at the given revision. */
+  async listManifests(
+    { metadata, spec }: Application,
+    revisions: string[],
+  ): Promise<Json[]> {
+    const query = new URLSearchParams({ appNamespace: metadata.namespace });
+    if (spec.sources?.length)
+      revisions.forEach((revision, index) => {
+        query.append('sourcePositions', String(index + 1));
+        query.append('revisions', revision);
+      });
+    else query.set('revision', revisions[0]);
+    const path = `applications/${encodeURIComponent(metadata.name)}/manifests`;
+    return getList(await this.call(path, `?${query}`), 'manifests');
+  }
+
   /** The Application's own sync options apply. */
   async sync(
     { name, namespace }: { name: string; namespace?: string },
-    { prune }: { prune: boolean },
+    { prune, revision }: { prune: boolean; revision?: string },
   ): Promise<void> {
     await this.call(`applications/${encodeURIComponent(name)}/sync`, '', {
       appNamespace: namespace,
       prune,
+      revision,
     });
   }
 

@@ -184,7 +184,7 @@ it('asks the API for a sync, and journals that or its refusal', async () => {
   expect(syncs).toEqual([
     {
       pathname: '/api/v1/applications/web/sync',
-      body: { appNamespace: 'argocd', prune: false },
+      body: { appNamespace: 'argocd', prune: false, revision: 'abc' },
     },
   ]);
   refusesSync = true;

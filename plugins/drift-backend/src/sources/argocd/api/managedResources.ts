@@ -1,27 +1,25 @@
 import {
   type DeclaredObject,
-  type Json,
-  type JsonMap,
+  type DesiredState,
   SourceError,
   get,
   getString,
-  isMap,
   parseManifests,
 } from 'backstage-plugin-drift-engine';
 import type { LoadContext, LoadedSource } from 'backstage-plugin-drift-node';
+import { isDeepStrictEqual } from 'node:util';
 import {
   type Application,
   isGit,
+  leadingIndex,
   leadingRevision,
   repositoryOf,
   sourcesOf,
 } from '../application';
 import { isPaused } from '../deployer';
+import { deployedSourcesOf } from '../deployment';
 import type { ArgoApi } from './ArgoApi';
-
-const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
-const MASK = '++++++++';
-const MASKED = "Argo CD's API does not give a Secret's values";
+import { MASK, differingMasks, masked } from './secrets';
 
 /** Takes the desired state as Argo CD rendered it. */
 export async function loadFromApi(
@@ -29,28 +27,71 @@ export async function loadFromApi(
   api: ArgoApi,
   context: LoadContext,
 ): Promise<LoadedSource> {
-  for (const { source } of sourcesOf(app))
-    context.authorize(
-      repositoryOf(source),
-      isGit(source) ? source.targetRevision || 'HEAD' : undefined,
-    );
+  authorize(app, context);
   requireCurrentRender(app);
   const states = (await api.listManagedResources(app))
     .filter(item => !get(item, 'hook'))
     .map(item => ({
       label: `${getString(item, 'kind')} ${getString(item, 'name')}`,
       state: getString(item, 'targetState') ?? 'null',
+      differing: differingMasks(item),
     }))
     .filter(({ state }) => state !== 'null')
     .sort((a, b) => a.label.localeCompare(b.label));
   const objects = await context.memo(['api', states], async () =>
-    states.map(({ label, state }) =>
-      masked(parseState(state, `${label} from Argo CD ${api.name}`)),
+    states.map(({ label, state, differing }) =>
+      masked(parseState(state, `${label} from Argo CD ${api.name}`), differing),
     ),
   );
   return {
     revision: leadingRevision(app, app.status.sync),
-    desired: { objects, skippedFiles: [] },
+    desired: asDesired(objects),
+  };
+}
+
+/** Has Argo CD render the revisions of the last deployment. */
+export async function loadDeployedFromApi(
+  app: Application,
+  api: ArgoApi,
+  context: LoadContext,
+): Promise<LoadedSource> {
+  authorize(app, context);
+  const deployed = deployedSourcesOf(app);
+  const revisions = deployed.map(({ targetRevision = '' }) => targetRevision);
+  const present = sourcesOf(app).map(({ source }, index) => ({
+    ...source,
+    targetRevision: revisions[index],
+  }));
+  if (!isDeepStrictEqual(present, deployed))
+    throw new SourceError(
+      "The Application's sources have changed since its last sync",
+    );
+  const objects = (await api.listManifests(app, revisions)).map(state =>
+    masked(parseState(String(state), `A manifest from Argo CD ${api.name}`)),
+  );
+  return {
+    revision: revisions[leadingIndex(app)],
+    desired: asDesired(objects),
+  };
+}
+
+function authorize(app: Application, context: LoadContext): void {
+  for (const { source } of sourcesOf(app))
+    context.authorize(
+      repositoryOf(source),
+      isGit(source) ? source.targetRevision || 'HEAD' : undefined,
+    );
+}
+
+function asDesired(objects: DeclaredObject[]): DesiredState {
+  // Argo CD can be set to mask a Secret's annotations, which Drift would show.
+  const masksAnnotation = objects.some(({ unknownFields }) =>
+    unknownFields?.some(({ path }) => path[0] === 'metadata'),
+  );
+  return {
+    objects,
+    skippedFiles: [],
+    sensitive: masksAnnotation ? [MASK] : undefined,
   };
 }
 
@@ -77,42 +118,4 @@ function parseState(state: string, origin: string): DeclaredObject {
   } catch {
     throw new SourceError(`${origin} is not a Kubernetes object`);
   }
-}
-
-const entriesOf = (value: Json | undefined) =>
-  Object.entries(isMap(value) ? value : {});
-
-/** Argo CD masks Secrets too, but has let invalid ones through. */
-function masked(object: DeclaredObject): DeclaredObject {
-  const { apiVersion, kind, metadata, type, immutable, data, stringData } =
-    object.manifest;
-  if (apiVersion !== 'v1' || kind !== 'Secret') return object;
-  const keys = [
-    ...new Set(
-      [...entriesOf(data), ...entriesOf(stringData)].map(([key]) => key),
-    ),
-  ];
-  const annotations = entriesOf(metadata.annotations).filter(
-    ([key]) => key !== LAST_APPLIED,
-  );
-  const kept: JsonMap = {
-    ...(type !== undefined && { type }),
-    ...(immutable !== undefined && { immutable }),
-    data: Object.fromEntries(keys.map(key => [key, MASK])),
-  };
-  return {
-    origin: object.origin,
-    manifest: {
-      apiVersion,
-      kind,
-      metadata: { ...metadata, annotations: Object.fromEntries(annotations) },
-      ...kept,
-    },
-    unknownFields: [
-      ...keys.map(key => ['data', key]),
-      ...annotations
-        .filter(([, value]) => /^\++$/.test(String(value)))
-        .map(([key]) => ['metadata', 'annotations', key]),
-    ].map(path => ({ path, reason: MASKED })),
-  };
 }

@@ -47,6 +47,7 @@ export async function renderApplication(
   buildOptions = '',
 ): Promise<LoadedSource> {
   const instanceName = instanceNameOf(app);
+  const { sourceType, sourceTypes = [sourceType] } = app.status;
   const inputs: SourceInputs[] = [];
   const revisions = [];
   for (const { source, at } of sourcesOf(app)) {
@@ -62,6 +63,8 @@ export async function renderApplication(
         return readOptions(source, { at, tree, instanceName });
       },
     );
+    if (!options.plugin && sourceTypes[inputs.length] === 'Plugin')
+      throw needsApi(`a config management plugin that Argo CD chose for ${at}`);
     inputs.push({
       source,
       at,
