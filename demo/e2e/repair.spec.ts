@@ -110,6 +110,38 @@ test('creates a missing object, and deletes a stray one only once it is ticked',
   expect(objects).not.toContain('stray');
 });
 
+test('reverts an edit past a waiting commit, which only Deploy rolls out', async ({
+  demo,
+  openAs,
+}) => {
+  const page = await openAs('developer', tabOf('web'));
+  const dialog = page.getByRole('dialog');
+  const finding = findingOn(page, /THEME/);
+  const file = 'services/web/k8s/configmap.yaml';
+  const repository = new GitRepository(demo.repo);
+  const before = await repository.git('show', `HEAD:${file}`);
+  await repository.commit(
+    { [file]: `${before.replace('winter', 'autumn')}\n` },
+    'Use the autumn theme',
+  );
+  await expect(finding).toContainText('Use the autumn theme');
+  await set(demo, 'web', 'THEME', 'plain');
+  await expect(finding).toContainText('plain');
+
+  await button(finding, 'Revert').click();
+  await expect(dialog).toContainText(/what was deployed.*winter.*plain/);
+  await confirm(page, 'Revert');
+  expect(await valueOf(demo, 'web', 'THEME')).toBe('winter');
+  await expect(button(finding, 'Revert (not available)')).toBeVisible();
+
+  await button(page, 'Deploy newest commit').click();
+  await expect(dialog).toContainText(/This is a release.*autumn.*winter/);
+  await confirm(page, 'Deploy');
+  await expect(finding).toHaveCount(0);
+  expect(await valueOf(demo, 'web', 'THEME')).toBe('autumn');
+  await expect(entryWith(page, 'Deployed by developer')).toContainText('THEME');
+});
+
 test('heals the worker, but not while it is paused or writing is stopped', async ({
   demo,
   openAs,

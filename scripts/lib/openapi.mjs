@@ -195,6 +195,10 @@ const ROUTES = {
     'Revert an object or a target',
     { body: type('TargetRevertRequest'), gives: type('RevertResult') },
   ],
+  [`post ${ENTITY}/deploy`]: [
+    'Deploy the newest commit',
+    { body: type('DeployRequest'), gives: type('RevertResult') },
+  ],
   'post writes/{id}/undo': [
     'Undo a write',
     { gives: object({ writeId: string }) },

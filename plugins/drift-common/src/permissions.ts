@@ -117,7 +117,7 @@ export const driftFindingNotePermission = createPermission({
 });
 
 /**
- * Put a field or an object back to Git, or undo that.
+ * Put a field or an object back to what was deployed, or undo that.
  *
  * @public
  */
@@ -145,6 +145,17 @@ export const driftFindingAdoptPermission = createPermission({
  */
 export const driftTargetSyncPermission = createPermission({
   name: 'drift.target.sync',
+  attributes: { action: 'update' },
+  resourceType,
+});
+
+/**
+ * Roll out the newest commit of a target that neither Argo CD nor Flux deploys, or undo that.
+ *
+ * @public
+ */
+export const driftTargetDeployPermission = createPermission({
+  name: 'drift.target.deploy',
   attributes: { action: 'update' },
   resourceType,
 });
@@ -212,5 +223,6 @@ export const driftPermissions = [
   driftFindingRevertPermission,
   driftFindingAdoptPermission,
   driftTargetSyncPermission,
+  driftTargetDeployPermission,
   driftWritesStopPermission,
 ];

@@ -1,19 +1,24 @@
 import { ConflictError } from '@backstage/errors';
-import { CannotWrite, type ObjectWrite } from 'backstage-plugin-drift-engine';
+import { CannotWrite } from 'backstage-plugin-drift-engine';
 import type { Core } from '../Core';
 import { type EntityChange, lock } from '../database/Database';
 import { writeHold } from '../database/healHolds';
 import { controllerClaimOn } from '../deployers/controllers';
 import { MINUTE_MS, shift } from '../durations';
-import { byObject, prepareWrite } from '../writes/revertPlan';
+import { DeployedState } from '../writes/deployed/DeployedState';
 import {
   type FindingSituation,
   type TargetSituation,
   readSituation,
 } from '../writes/situation';
-import { type Examination, Workbench } from '../writes/Workbench';
+import { Workbench } from '../writes/Workbench';
+import {
+  type Prepared,
+  byObject,
+  isDeletion,
+  prepareWrite,
+} from '../writes/writePlan';
 import { DRIFT_ITSELF } from '../writes/Writer';
-import { restoreDeployed } from './deployedValues';
 import { HealPolicy } from './HealPolicy';
 import { whyKept } from './protection';
 
@@ -43,23 +48,18 @@ export async function healTarget(
     return;
   }
 
-  const { deployedRevision } = target;
-  let deployed: Examination | undefined;
-  const prepare = async (findings: FindingSituation[]) => {
-    if (revision === deployedRevision) return prepareWrite(bench, findings);
-    if (!findings.every(finding => bench.confirms(finding)))
-      throw new CannotWrite('It has just changed', 'changed');
-    deployed ??= await bench.examine(
-      (await bench.loader.loadAt(revision!, deployedRevision!)).plan,
-    );
-    return restoreDeployed(core.database.knex, bench, deployed, findings);
-  };
+  const { knex } = core.database;
+  const deployed = new DeployedState(knex, bench, target.deployedRevision);
 
   const heal = async (findings: FindingSituation[]): Promise<void> => {
-    let write: ObjectWrite;
+    let prepared: Prepared;
     try {
-      write = await prepare(findings);
-      const reason = write.action === 'delete' && whyKept(write.live);
+      // The policy lets a deletion through only once the rest of the newest commit is deployed.
+      prepared = isDeletion(findings[0].difference)
+        ? await prepareWrite(bench, findings)
+        : await deployed.prepare(findings);
+      const { action, live } = prepared.write;
+      const reason = action === 'delete' && whyKept(live);
       if (reason) throw new CannotWrite(reason);
     } catch (error) {
       if (!(error instanceof CannotWrite)) throw error;
@@ -69,14 +69,14 @@ export async function healTarget(
       else await heal(findings.slice(0, 1));
       return;
     }
+    const { write, ...details } = prepared;
     const order = {
       ...bench.identity,
+      ...details,
       type: 'write.healed' as const,
       actor: DRIFT_ITSELF,
-      findings,
-      revision: deployedRevision,
       comment:
-        revision === deployedRevision
+        prepared.revision === revision
           ? undefined
           : 'Back to the deployed revision, as Git is ahead of it',
       refusal: bench.grant.toObject(write.resource),

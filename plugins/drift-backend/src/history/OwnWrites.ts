@@ -1,4 +1,4 @@
-import type { Difference } from 'backstage-plugin-drift-common';
+import type { Difference, Resolution } from 'backstage-plugin-drift-common';
 import { resourceKey } from 'backstage-plugin-drift-engine';
 import type { EntityChange } from '../database/Database';
 import type { StoredFinding } from '../database/findings';
@@ -9,6 +9,12 @@ import { MINUTE_MS, shift } from '../durations';
 // A watch reports a write long before this.
 const SEEN_WITHIN_MS = MINUTE_MS;
 
+const RESOLUTIONS: Partial<Record<StoredWrite['type'], Resolution>> = {
+  'write.healed': 'healed',
+  'write.reverted': 'undone',
+  'write.deployed': 'deployed',
+};
+
 /** Drift hands its fields to the deployer, so only its own record tells its write from a deployment. */
 export class OwnWrites {
   static async read({ tx, entityRef, now }: EntityChange): Promise<OwnWrites> {
@@ -16,9 +22,7 @@ export class OwnWrites {
     const writes = await readWrites(tx, { entityRef, since });
     return new OwnWrites(
       writes.filter(
-        ({ type, state }) =>
-          (type === 'write.healed' || type === 'write.reverted') &&
-          state !== 'failed',
+        ({ type, state }) => RESOLUTIONS[type] && state !== 'failed',
       ),
     );
   }
@@ -36,19 +40,18 @@ export class OwnWrites {
     );
     return (
       own && {
-        resolution: own.type === 'write.healed' ? 'healed' : 'undone',
+        resolution: RESOLUTIONS[own.type],
         resolvedBy: 'Drift',
         actor: own.actor,
       }
     );
   }
 
-  /** Whether a heal has just put the object back to an earlier revision than this one. */
-  leftBehind({ resource }: Difference, revision: string | undefined): boolean {
+  /** Whether a revert or a heal has just put the object back to values that Git has changed since. */
+  leftBehind({ resource }: Difference): boolean {
     return this.writes.some(
       write =>
-        write.type === 'write.healed' &&
-        write.revision !== revision &&
+        write.leavesGitAhead &&
         resourceKey(write.resource) === resourceKey(resource),
     );
   }

@@ -42,6 +42,11 @@ export class WriteGrant {
     this.scopes = subject ? scopesCovering(scopes, subject) : [];
   }
 
+  /** Narrowed to the scopes that also cover what an earlier revision reads. */
+  alsoCovering(earlier: GrantSubject): WriteGrant {
+    return new WriteGrant(this.scopes, earlier);
+  }
+
   toObject(resource: ResourceRef): Refusal | undefined {
     return this.refusal(
       needOf([resource]),

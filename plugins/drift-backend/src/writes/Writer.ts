@@ -58,8 +58,12 @@ export async function requireWritesAllowed(knex: Knex): Promise<void> {
   if (stopped) throw new WritesStoppedError(describeStop(stopped));
 }
 
-const isUndoable = ({ type }: StoredWrite) =>
-  type === 'write.reverted' || type === 'write.healed';
+/** The writes that can be undone, and what each is called. */
+export const UNDOABLE: Partial<Record<StoredWrite['type'], string>> = {
+  'write.reverted': 'a revert',
+  'write.healed': 'a heal',
+  'write.deployed': 'a deployment',
+};
 
 /** Every write to a cluster passes here: it is checked, stored with its snapshot, sent and journalled. */
 export class Writer {
@@ -126,7 +130,7 @@ export class Writer {
         await this.finish(write, { findings }, 'failed', error.message);
       throw error;
     }
-    const state = isUndoable(write) ? 'undoable' : 'final';
+    const state = UNDOABLE[write.type] ? 'undoable' : 'final';
     const { after } = sent;
     const comment = [write.comment, sent.comment].filter(Boolean).join('. ');
     await this.finish(

@@ -6,17 +6,23 @@ import {
   readEntityOfFinding,
   readFindings,
 } from '../database/findings';
+import type { StoredWrite } from '../database/writes';
 import type { ExceptionRules } from '../exceptions/rules';
 import type { UserCredentials } from '../http/callers';
 
 const ACTIONS = {
   revert: 'revert a change, or undo that',
+  deploy: 'deploy a commit, or undo that',
   adopt: 'adopt a change into Git',
   sync: 'ask for a sync',
   note: 'record a note',
 };
 
 type Action = keyof typeof ACTIONS;
+
+/** Undoing a deployment is a rollback, so it takes the same right. */
+export const undoActionFor = ({ type }: StoredWrite): Action =>
+  type === 'write.deployed' ? 'deploy' : 'revert';
 
 export const actionRefusal = (rules: ExceptionRules, action: Action) =>
   rules.ownersRefusal(action, ACTIONS[action]);

@@ -9,9 +9,9 @@ import { jsonBody } from '../http/readBody';
 import { parse, requiredText, string, text } from '../http/requests';
 import { scheduleChore } from '../replicas/chores';
 import { throwSwitch } from './emergencySwitch';
-import { Reverter } from './Reverter';
 import { writeRoute } from './route';
 import { SNAPSHOT_LIFETIME_MS } from './Snapshots';
+import { TargetWrites } from './TargetWrites';
 import { undoWrite } from './undo';
 
 // Longer than a request to a cluster can take, with its retries.
@@ -24,8 +24,8 @@ const revertBody = z.strictObject({
   confirmDeletions: z.array(string).optional(),
 });
 const findingBody = revertBody.extend({ resourceVersion: string.optional() });
-const targetBody = revertBody.extend({
-  target: string,
+const deployBody = revertBody.extend({ target: string });
+const targetBody = deployBody.extend({
   resource: z
     .object({
       apiVersion: string,
@@ -38,7 +38,7 @@ const targetBody = revertBody.extend({
 
 export async function startWrites(core: Core): Promise<express.Router> {
   const { callers, database, writer } = core;
-  const reverter = new Reverter(core);
+  const writes = new TargetWrites(core);
   await scheduleChore(core, 'settle-writes', { seconds: 10 }, async () => {
     const now = new Date().toISOString();
     await writer.recover(shift(now, -INTERRUPTED_AFTER_MS));
@@ -51,7 +51,7 @@ export async function startWrites(core: Core): Promise<express.Router> {
     '/findings/:id/revert',
     jsonBody,
     writeRoute(core, 'finding-revert', (credentials, { params, body }) =>
-      reverter.revertFinding(credentials, params.id, parse(findingBody, body)),
+      writes.revertFinding(credentials, params.id, parse(findingBody, body)),
     ),
   );
 
@@ -59,10 +59,22 @@ export async function startWrites(core: Core): Promise<express.Router> {
     `${ENTITY_ROUTE}/revert`,
     jsonBody,
     writeRoute(core, 'target-revert', (credentials, request) =>
-      reverter.revertTarget(
+      writes.revertTarget(
         credentials,
         entityRefOf(request),
         parse(targetBody, request.body),
+      ),
+    ),
+  );
+
+  router.post(
+    `${ENTITY_ROUTE}/deploy`,
+    jsonBody,
+    writeRoute(core, 'target-deploy', (credentials, request) =>
+      writes.deployTarget(
+        credentials,
+        entityRefOf(request),
+        parse(deployBody, request.body),
       ),
     ),
   );

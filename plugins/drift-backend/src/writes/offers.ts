@@ -15,6 +15,8 @@ import type { ExceptionRules } from '../exceptions/rules';
 import { HealPolicy } from '../healing/HealPolicy';
 import type { StoredState } from '../status/entityState';
 import { actionRefusal } from './admission';
+import { whyNoDeploy } from './deploy';
+import { whyNeverReverted } from './deployed/DeployedState';
 import { describeStop } from './errors';
 import { EXCEPTED, toSituation, whyNotWritable } from './situation';
 
@@ -38,7 +40,7 @@ export async function withOffers(
   const targetNamed = (name: string) =>
     situation.targets.find(target => target.name === name)!;
   const halt = stopped && describeStop(stopped);
-  const general = (action: 'revert' | 'sync', target: Target) =>
+  const general = (action: 'revert' | 'sync' | 'deploy', target: Target) =>
     refuse(actionRefusal(rules, action) ?? halt ?? whyNotWritable(target));
 
   const findings = status.findings.map((finding): Finding => {
@@ -50,7 +52,8 @@ export async function withOffers(
       revertRefusal:
         general('revert', target) ??
         target.grant.toObject(finding.resource) ??
-        refuse(finding.exceptionId && EXCEPTED),
+        refuse(finding.exceptionId && EXCEPTED) ??
+        refuse(whyNeverReverted(finding, target.deployer)),
       adoptRefusal: refuse(
         actionRefusal(rules, 'adopt') ??
           whyNotWritable(target) ??
@@ -65,15 +68,21 @@ export async function withOffers(
 
   const targets = status.targets.map((shown): Target => {
     const target = targetNamed(shown.name);
-    const refusals = findings
-      .filter(one => one.target === shown.name && one.type !== 'unmanaged')
-      .map(({ revertRefusal }) => revertRefusal);
+    const own = findings.filter(
+      one => one.target === shown.name && one.type !== 'unmanaged',
+    );
+    const ifAll = (refusals: Array<Refusal | undefined>) =>
+      refusals.every(Boolean) ? refusals[0] : undefined;
     return {
       ...shown,
       selfHeal: shown.report ? undefined : policy.describe(target),
       revertRefusal:
         general('revert', target) ??
-        (refusals.every(Boolean) ? refusals[0] : undefined),
+        ifAll(own.map(({ revertRefusal }) => revertRefusal)),
+      deployRefusal:
+        general('deploy', target) ??
+        refuse(whyNoDeploy(target)) ??
+        ifAll(own.map(({ resource }) => target.grant.toObject(resource))),
       syncRefusal:
         shown.deployer && (general('sync', target) ?? syncRefusal(target)),
     };

@@ -4,7 +4,7 @@ import {
   resourceKey,
 } from 'backstage-plugin-drift-engine';
 import { createHmac } from 'node:crypto';
-import type { Step } from './revertPlan';
+import type { Step } from './writePlan';
 
 /** Keyed, since what it sums up may hold a Secret's values. */
 export function digest(hashKey: string, text: string): string {

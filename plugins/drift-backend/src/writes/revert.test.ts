@@ -37,6 +37,8 @@ const revert = ({ id }, body?, caller?) =>
   post(`findings/${id}/revert`, body, caller);
 const revertAll = (name, body = {}) =>
   post(`${entityRoute(name)}/revert`, { target: 'default', ...body });
+const deploy = (name, body = {}) =>
+  post(`${entityRoute(name)}/deploy`, { target: 'default', ...body });
 const refused = (status, text) => ({
   status,
   body: { error: { message: expect.stringContaining(text) } },
@@ -173,28 +175,35 @@ it('reverts a target, but no excepted value, and deletes only what is confirmed'
     body.steps.map(step => `${step.action} ${step.resource.kind}`),
   ).toEqual(['create ConfigMap', 'update Secret', 'update Deployment']);
   expect(body.skipped).toMatchObject([
-    { reason: expect.stringContaining('needs its own confirmation') },
+    { reason: expect.stringContaining('part of a release') },
     { finding: { field: 'spec.replicas' } },
   ]);
   expect((await read(`deployment/${name}`)).spec.replicas).toBe(5);
   expect(atob((await read(`secret/${name}`)).data.password)).toBe(SECRET_VALUE);
 
-  for (const finding of [find('extraneous'), find('unmanaged')]) {
-    const gone = `configmap/${finding.resource.name}`;
-    expect((await revert(finding)).status).toBe(400);
-    expect(await read(gone)).not.toBeNull();
-    const { steps } = (
-      await revert(finding, { confirmDeletions: [finding.id] })
-    ).body;
-    expect(await read(gone)).toBeNull();
-    if (finding.type !== 'unmanaged') continue;
-    await post(`writes/${steps[0].writeId}/undo`);
-    expect(await read(gone)).not.toBeNull();
-  }
+  const stray = find('unmanaged');
+  expect((await revert(stray)).status).toBe(400);
+  expect(await read('configmap/stray')).not.toBeNull();
+  const { steps } = (await revert(stray, { confirmDeletions: [stray.id] }))
+    .body;
+  expect(await read('configmap/stray')).toBeNull();
+  await post(`writes/${steps[0].writeId}/undo`);
+  expect(await read('configmap/stray')).not.toBeNull();
+
+  await waitFor(async () =>
+    expect((await portal.status(name)).findings).toHaveLength(3),
+  );
+  expect((await deploy(name)).body.skipped).toMatchObject([
+    { reason: expect.stringContaining('needs its own confirmation') },
+    { finding: { field: 'spec.replicas' } },
+  ]);
+  expect(await read('configmap/old')).not.toBeNull();
+  await deploy(name, { confirmDeletions: [find('extraneous').id] });
+  expect(await read('configmap/old')).toBeNull();
   await portal.until(name, { sync: 'Excepted' });
 });
 
-it('creates a kind and a namespace before what needs them', async () => {
+it('deploys a kind and a namespace before what needs them, and reverts their deletion', async () => {
   const definition = object(
     'CustomResourceDefinition',
     'widgets.example.com',
@@ -224,12 +233,18 @@ it('creates a kind and a namespace before what needs them', async () => {
   });
   await portal.register(world.entity('wide'));
   await portal.until('wide', { findingCount: 4 });
-  expect((await revertAll('wide')).body.skipped[0].reason).toContain(
+  expect((await revertAll('wide')).body).toMatchObject({
+    steps: [],
+    skipped: Array(4).fill({
+      reason: expect.stringContaining('cannot tell what was deployed'),
+    }),
+  });
+  expect((await deploy('wide')).body.skipped[0].reason).toContain(
     'Missing RBAC verb "create"',
   );
 
   await bind(world.cluster, 'cluster-admin');
-  const { body } = await revertAll('wide');
+  const { body } = await deploy('wide');
   expect(body.skipped).toEqual([]);
   expect(body.steps.map(({ resource }) => resource.kind)).toEqual([
     'CustomResourceDefinition',
@@ -237,6 +252,17 @@ it('creates a kind and a namespace before what needs them', async () => {
     'ConfigMap',
     'Widget',
   ]);
+  await portal.until('wide', { sync: 'Synced' });
+
+  await world.cluster.kubectl(['delete', 'crd', 'widgets.example.com']);
+  await portal.until('wide', {
+    findings: expect.arrayContaining([
+      expect.objectContaining({
+        detail: expect.stringContaining('does not serve'),
+      }),
+    ]),
+  });
+  expect((await revertAll('wide')).body.skipped).toEqual([]);
   await portal.until('wide', { sync: 'Synced' });
 });
 
@@ -296,7 +322,8 @@ it('writes nothing outside the scope, whatever a repository or an annotation say
   const outcomes = {};
   for (const name of names) {
     await portal.until(name, { targets: [{ checkedAt: expect.any(String) }] });
-    const { body } = await revertAll(name);
+    expect((await revertAll(name)).body.steps ?? []).toEqual([]);
+    const { body } = await deploy(name);
     outcomes[name] = body.error?.message ?? body.skipped[0].reason;
   }
 

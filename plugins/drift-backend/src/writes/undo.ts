@@ -4,12 +4,12 @@ import type { Core } from '../Core';
 import { moveWrite, readSnapshot, readWrites } from '../database/writes';
 import { selfHealOf } from '../healing/settings';
 import { type UserCredentials, actorOf } from '../http/callers';
-import { admitToEntity } from './admission';
+import { admitToEntity, undoActionFor } from './admission';
 import { OutsideScopeError, UnprocessableError } from './errors';
 import { readSituation, requireKnownTarget } from './situation';
-import { requireWritesAllowed } from './Writer';
+import { UNDOABLE, requireWritesAllowed } from './Writer';
 
-/** Puts back what a revert or a heal replaced. */
+/** Puts back what a revert, a heal or a deployment replaced. */
 export async function undoWrite(
   core: Core,
   credentials: UserCredentials,
@@ -23,7 +23,13 @@ export async function undoWrite(
     : [];
   if (!earlier) throw missing;
   const { entityRef, resource, cluster = '' } = earlier;
-  await admitToEntity(core, credentials, entityRef, 'revert', missing);
+  await admitToEntity(
+    core,
+    credentials,
+    entityRef,
+    undoActionFor(earlier),
+    missing,
+  );
   await requireWritesAllowed(knex);
   if (earlier.state !== 'undoable')
     throw new ConflictError('This write is undone already, or cannot be');
@@ -57,7 +63,7 @@ export async function undoWrite(
       cluster,
       type: 'write.undone',
       actor: actorOf(credentials),
-      comment: `Undoes ${earlier.type === 'write.healed' ? 'a heal' : 'a revert'} of ${earlier.at.slice(0, 19).replace('T', ' ')} UTC`,
+      comment: `Undoes ${UNDOABLE[earlier.type]} of ${earlier.at.slice(0, 19).replace('T', ' ')} UTC`,
       refusal,
     },
     write,

@@ -4,9 +4,9 @@ import {
   driftStatusReadPermission,
 } from 'backstage-plugin-drift-common';
 import type { Core } from '../Core';
-import { readSwitch, readWrites } from '../database/writes';
+import { type StoredWrite, readSwitch, readWrites } from '../database/writes';
 import { shift } from '../durations';
-import { actionRefusal } from './admission';
+import { actionRefusal, undoActionFor } from './admission';
 import { describeStop } from './errors';
 import { SNAPSHOT_LIFETIME_MS } from './Snapshots';
 
@@ -31,17 +31,20 @@ export async function withUndoOffers(
     entities.filter(entity => entity !== undefined),
   );
   const { stopped } = await readSwitch(knex);
-  const refusalFor = (entityRef: string) => {
-    const own = rules.get(entityRef);
+  const refusalFor = (write: StoredWrite) => {
+    const own = rules.get(write.entityRef);
     if (!own) return 'The entity has left the catalog, or is hidden from you';
-    return actionRefusal(own, 'revert') ?? (stopped && describeStop(stopped));
+    return (
+      actionRefusal(own, undoActionFor(write)) ??
+      (stopped && describeStop(stopped))
+    );
   };
 
   return entries.map(entry => {
     const stored = undoable.find(({ id }) => id === entry.write?.id);
     if (!stored || !entry.write) return entry;
     const undoableUntil = shift(stored.at, SNAPSHOT_LIFETIME_MS);
-    const undoRefusal = refusalFor(stored.entityRef);
+    const undoRefusal = refusalFor(stored);
     return { ...entry, write: { ...entry.write, undoableUntil, undoRefusal } };
   });
 }

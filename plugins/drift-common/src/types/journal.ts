@@ -27,6 +27,7 @@ export type JournalEntryType =
   | 'exception.resolved'
   | 'exception.reviewed'
   | 'write.reverted'
+  | 'write.deployed'
   | 'write.healed'
   | 'write.undone'
   | 'write.failed'

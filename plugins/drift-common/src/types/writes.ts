@@ -43,6 +43,14 @@ export interface TargetRevertRequest extends Omit<
 }
 
 /**
+ * The body of `POST ENTITY/deploy`, which takes a target that neither Argo CD nor Flux deploys to
+ * the newest commit. The answer is a `RevertResult`, with the refusals of a revert.
+ *
+ * @public
+ */
+export type DeployRequest = Omit<TargetRevertRequest, 'resource'>;
+
+/**
  * One write to one object.
  *
  * @public
@@ -52,7 +60,7 @@ export interface RevertStep {
   resource: ResourceRef;
   /** Of the object as it was read. */
   resourceVersion?: string;
-  /** What the write ends. */
+  /** What the write ends. Each `desired` is the value that is written. */
   findings: Array<Difference & { id: string; target: string }>;
   /** Set once it is made. `POST writes/{id}/undo` undoes it, with the refusals of a revert. */
   writeId?: string;
@@ -64,7 +72,7 @@ export interface RevertResult {
   previewId: string;
   /** Set when there is one step. */
   resourceVersion?: string;
-  /** The commit that the objects go back to. */
+  /** The commit that the values come from, if that is one for all steps. */
   revision?: string;
   /** In the order in which they are made. */
   steps: RevertStep[];

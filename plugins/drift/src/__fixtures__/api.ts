@@ -137,6 +137,8 @@ export function fixtureApi(
             ),
           )
         : readOnly(),
+    deployTarget: async (_entityRef, { dryRun }) =>
+      dryRun ? revertPreview(status.findings) : readOnly(),
     syncTarget: async (_entityRef, { dryRun }) =>
       dryRun ? syncPreview(status.findings) : readOnly(),
     adoptFinding: async (_id, { dryRun }) => (dryRun ? adoption : readOnly()),

@@ -2,6 +2,7 @@ import { createApiRef } from '@backstage/core-plugin-api';
 import type {
   Adoption,
   Coverage,
+  DeployRequest,
   DriftException,
   EntityStatus,
   ExceptionAction,
@@ -105,6 +106,10 @@ export interface DriftApi {
   revertTarget(
     entityRef: string,
     request: TargetRevertRequest,
+  ): Promise<RevertResult>;
+  deployTarget(
+    entityRef: string,
+    request: DeployRequest,
   ): Promise<RevertResult>;
   undoWrite(id: string): Promise<void>;
   syncTarget(entityRef: string, request: SyncRequest): Promise<SyncResult>;

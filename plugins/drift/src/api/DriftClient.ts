@@ -55,6 +55,9 @@ export class DriftClient implements DriftApi {
   revertTarget: DriftApi['revertTarget'] = (entityRef, request) =>
     this.write(`${entityPath(entityRef)}/revert`, request);
 
+  deployTarget: DriftApi['deployTarget'] = (entityRef, request) =>
+    this.write(`${entityPath(entityRef)}/deploy`, request);
+
   undoWrite: DriftApi['undoWrite'] = async id => {
     await this.write(`writes/${encodeURIComponent(id)}/undo`, {});
   };

@@ -20,6 +20,7 @@ export const ENTRY_TITLES: Record<JournalEntryType, string> = {
   'exception.resolved': 'Exception no longer needed',
   'exception.reviewed': 'Exception reviewed',
   'write.reverted': 'Reverted',
+  'write.deployed': 'Deployed',
   'write.healed': 'Healed',
   'write.undone': 'Write undone',
   'write.failed': 'Write failed',

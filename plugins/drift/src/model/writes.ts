@@ -25,8 +25,9 @@ export function writeRefusal(
   return { message: `All writing was stopped by ${shortRef(by)}: ${reason}` };
 }
 
-/** Names what the preview promised but the revert left, since a write can fail halfway. */
-export function describeRevert(
+/** Names what the preview promised but was left, since a write can fail halfway. */
+export function describeWrites(
+  done: 'Reverted' | 'Deployed',
   { steps, skipped }: RevertResult,
   promised: RevertResult['steps'],
 ): string {
@@ -40,14 +41,14 @@ export function describeRevert(
       : count(steps.length, 'object');
   const verb = steps.every(({ action }) => action === 'delete')
     ? 'Deleted'
-    : 'Reverted';
+    : done;
   return [
     steps.length > 0
       ? `${verb} ${subject}. The journal offers Undo.`
-      : 'Nothing was reverted.',
+      : `Nothing was ${done.toLowerCase()}.`,
     ...failed.map(
       ({ finding, reason }) =>
-        `Not reverted: ${fieldLabel(finding)}: ${reason}`,
+        `Not ${done.toLowerCase()}: ${fieldLabel(finding)}: ${reason}`,
     ),
   ].join('\n');
 }

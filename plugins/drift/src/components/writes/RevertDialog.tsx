@@ -3,24 +3,15 @@ import Typography from '@material-ui/core/Typography';
 import type {
   EntityStatus,
   RevertRequest,
-  RevertResult,
-  RevertStep,
 } from 'backstage-plugin-drift-common';
-import { useState } from 'react';
 import { driftApiRef } from '../../api/DriftApi';
-import { count, inEnvironment, resourceLabel } from '../../model/text';
-import { describeRevert, type RevertScope } from '../../model/writes';
-import { DividedList } from '../common/layout';
+import { inEnvironment, resourceLabel } from '../../model/text';
+import type { RevertScope } from '../../model/writes';
 import { Notice } from '../common/Notice';
-import { Code, Message, Quote } from '../common/text';
-import { DifferenceList } from '../findings/DifferenceList';
+import { Code, Quote } from '../common/text';
 import { shortRevision } from '../status/Revision';
 import type { EndTask } from '../tasks/Task';
-import { PreviewDialog } from './PreviewDialog';
-import { PreviewSection } from './PreviewSection';
-import { RevertStepItem } from './RevertStepItem';
-
-const isDeletion = ({ action }: RevertStep) => action === 'delete';
+import { StepsDialog } from './StepsDialog';
 
 function titleOf(scope: RevertScope): string {
   if ('finding' in scope)
@@ -41,46 +32,19 @@ export function RevertDialog({ status, scope, onClose }: RevertDialogProps) {
       kind === 'pause' && state === 'approved' && paused === target,
   );
   const api = useApi(driftApiRef);
-  // Held by identity, so that no confirmation carries over to a new preview.
-  const [confirmed, setConfirmed] = useState<RevertStep[]>([]);
 
   function revert(request: RevertRequest) {
     if ('finding' in scope) return api.revertFinding(scope.finding.id, request);
     return api.revertTarget(status.entityRef, { ...scope, ...request });
   }
 
-  function action({ steps, previewId }: RevertResult) {
-    if (steps.length === 0) return undefined;
-    const chosen = steps.filter(
-      step => !isDeletion(step) || confirmed.includes(step),
-    );
-    const deletions = chosen.filter(isDeletion);
-    const andDelete =
-      deletions.length > 0
-        ? ` and delete ${count(deletions.length, 'object')}`
-        : '';
-    return {
-      label: steps.every(isDeletion) ? 'Delete' : `Revert${andDelete}`,
-      disabled: chosen.length === 0,
-      async run() {
-        const confirmDeletions = deletions.flatMap(({ findings }) =>
-          findings.map(({ id }) => id),
-        );
-        onClose(
-          describeRevert(await revert({ previewId, confirmDeletions }), chosen),
-        );
-      },
-    };
-  }
-
   return (
-    <PreviewDialog
+    <StepsDialog
       title={titleOf(scope)}
-      load={() => revert({ dryRun: true })}
-      action={action}
-      onCancel={() => onClose()}
-    >
-      {({ steps, skipped, revision }) => (
+      verb="Revert"
+      send={revert}
+      onClose={onClose}
+      introduce={revision => (
         <>
           {pause && (
             <Notice
@@ -90,48 +54,19 @@ export function RevertDialog({ status, scope, onClose }: RevertDialogProps) {
               <Quote>{pause.reason}</Quote>
             </Notice>
           )}
-          {steps.length === 0 ? (
-            <Message>There is nothing that Drift can revert here.</Message>
-          ) : (
-            <Typography variant="body2">
-              The cluster accepted these writes in a dry run. They restore what
-              Git has
-              {revision && (
-                <>
-                  {' '}
-                  at <Code>{shortRevision(revision)}</Code>
-                </>
-              )}{' '}
-              and change nothing else. You can undo them from the journal.
-            </Typography>
-          )}
-          <DividedList label="Writes">
-            {steps.map((step, index) => (
-              <RevertStepItem
-                key={index}
-                step={step}
-                confirmed={confirmed.includes(step)}
-                onConfirm={checked =>
-                  setConfirmed(
-                    checked
-                      ? [...confirmed, step]
-                      : confirmed.filter(other => other !== step),
-                  )
-                }
-              />
-            ))}
-          </DividedList>
-          <PreviewSection title="Left as it is" length={skipped.length}>
-            <DifferenceList
-              differences={skipped.map(({ finding, reason }) => ({
-                ...finding,
-                reason,
-              }))}
-              note={({ reason }) => <Message>{reason}</Message>}
-            />
-          </PreviewSection>
+          <Typography variant="body2">
+            The cluster accepted these writes in a dry run. They restore what
+            was deployed
+            {revision && (
+              <>
+                {' '}
+                from <Code>{shortRevision(revision)}</Code>
+              </>
+            )}{' '}
+            and change nothing else. You can undo them from the journal.
+          </Typography>
         </>
       )}
-    </PreviewDialog>
+    />
   );
 }

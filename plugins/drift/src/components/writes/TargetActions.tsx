@@ -21,13 +21,21 @@ export function TargetActions({ target, status, onStart }: TargetActionsProps) {
       finding.type !== 'unmanaged' &&
       !finding.exceptionId,
   );
-  const offersRevert = !report && open.length > 1;
-  if (!offersRevert && !deployer) return null;
+  const undeployed = open.filter(({ cause }) => cause === 'git-change');
+  const offersRevert =
+    !report && open.length > 1 && undeployed.length < open.length;
+  const mayBeBehind =
+    undeployed.length > 0 ||
+    open.some(({ cause }) => cause === 'unknown') ||
+    (open.length > 0 && target.deployedRevision !== target.revision);
+  const offersDeploy = !report && !deployer && mayBeBehind;
+  if (!offersRevert && !offersDeploy && !deployer) return null;
+  const where = status.targets.length > 1 ? inEnvironment(name) : '';
   return (
     <Row>
       {offersRevert && (
         <TaskButton
-          label={`Revert all${status.targets.length > 1 ? inEnvironment(name) : ''}`}
+          label={`Revert all${where}`}
           variant="outlined"
           task={{
             type: 'revert',
@@ -35,6 +43,15 @@ export function TargetActions({ target, status, onStart }: TargetActionsProps) {
             scope: { target: name },
           }}
           refusal={writeRefusal(status, target.revertRefusal)}
+          onStart={onStart}
+        />
+      )}
+      {offersDeploy && (
+        <TaskButton
+          label={`Deploy newest commit${where}`}
+          variant="outlined"
+          task={{ type: 'deploy', entityRef, target: name }}
+          refusal={writeRefusal(status, target.deployRefusal)}
           onStart={onStart}
         />
       )}

@@ -175,6 +175,42 @@ describe('Revert', () => {
   });
 });
 
+describe('Deploy', () => {
+  const waiting = { ...replicas, cause: 'git-change' };
+
+  it('is a release of its own, with a preview', async () => {
+    const { api } = await showTab({
+      ...healing,
+      findings: [waiting, { ...missing, cause: 'git-change' }],
+    });
+    expect(screen.queryByText('Revert all')).not.toBeInTheDocument();
+    await open('Deploy newest commit');
+    expect(dialog()).toHaveTextContent(
+      /This is a release.*roll out 4f2a9c1.*Update.*Create/,
+    );
+
+    api.deployTarget.mockResolvedValue(done([waiting]));
+    await press('Deploy');
+    expect(api.deployTarget.mock.calls).toEqual([
+      [ENTITY_REF, { target: 'default', dryRun: true }],
+      [
+        ENTITY_REF,
+        { target: 'default', previewId: 'preview-1', confirmDeletions: [] },
+      ],
+    ]);
+    expect(api.revertTarget).not.toHaveBeenCalled();
+    expect(document.activeElement).toHaveTextContent(
+      /^Deployed Deployment web\/web/,
+    );
+  });
+
+  it('is left to Argo CD where that deploys', async () => {
+    await showTab({ ...notEnforced, findings: [waiting] });
+    expect(screen.getByText('Sync with Argo CD')).toBeInTheDocument();
+    expect(screen.queryByText('Deploy newest commit')).not.toBeInTheDocument();
+  });
+});
+
 describe('Adopt into Git', () => {
   it('shows the edit, then opens the pull request', async () => {
     const { api } = await showTab(healing);

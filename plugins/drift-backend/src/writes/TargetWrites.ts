@@ -1,12 +1,12 @@
 import { ConflictError, InputError, NotFoundError } from '@backstage/errors';
 import type {
+  DeployRequest,
   RevertRequest,
   RevertResult,
   TargetRevertRequest,
 } from 'backstage-plugin-drift-common';
 import {
   CannotWrite,
-  type ObjectWrite,
   formatResource,
   getString,
   resourceKey,
@@ -18,15 +18,18 @@ import { type StoredFinding, withoutHash } from '../database/findings';
 import { deleteHolds } from '../database/healHolds';
 import { type UserCredentials, actorOf } from '../http/callers';
 import { admitToFinding, admitToEntity } from './admission';
+import { newestCommit, requireDeployable } from './deploy';
+import { DeployedState } from './deployed/DeployedState';
 import { UnprocessableError } from './errors';
 import { previewIdOf } from './previewId';
 import {
+  type Goal,
+  type Prepared,
   type Skip,
   type Step,
   isBlocked,
-  planRevert,
-  prepareWrite,
-} from './revertPlan';
+  planWrites,
+} from './writePlan';
 import { EXCEPTED, readSituation, requireKnownTarget } from './situation';
 import { Workbench } from './Workbench';
 import { requireWritesAllowed } from './Writer';
@@ -37,8 +40,17 @@ const WAIT_FOR_KIND_MS = 250;
 
 type Done = Step & { writeId?: string };
 
-/** Puts findings back to Git when a person asks. */
-export class Reverter {
+/** What a person has asked for. */
+interface Act {
+  type: 'write.reverted' | 'write.deployed';
+  actor: string;
+  entityRef: string;
+  /** With it, what would be skipped is an error. */
+  only?: StoredFinding;
+}
+
+/** Reverts findings to what was deployed, or deploys the newest commit, when a person asks. */
+export class TargetWrites {
   constructor(private readonly core: Core) {}
 
   async revertFinding(
@@ -53,7 +65,11 @@ export class Reverter {
       'revert',
     );
     const { entityRef, target } = finding;
-    return this.revert(credentials, entityRef, { ...request, target }, finding);
+    const actor = actorOf(credentials);
+    return this.run(
+      { type: 'write.reverted', actor, entityRef, only: finding },
+      { ...request, target },
+    );
   }
 
   async revertTarget(
@@ -62,23 +78,38 @@ export class Reverter {
     request: TargetRevertRequest,
   ): Promise<RevertResult> {
     await admitToEntity(this.core, credentials, entityRef, 'revert');
-    return this.revert(credentials, entityRef, request);
+    const actor = actorOf(credentials);
+    return this.run({ type: 'write.reverted', actor, entityRef }, request);
   }
 
-  /** With `only`, what would be skipped is an error. */
-  private async revert(
+  async deployTarget(
     credentials: UserCredentials,
     entityRef: string,
+    request: DeployRequest,
+  ): Promise<RevertResult> {
+    await admitToEntity(this.core, credentials, entityRef, 'deploy');
+    const actor = actorOf(credentials);
+    return this.run({ type: 'write.deployed', actor, entityRef }, request);
+  }
+
+  private async run(
+    act: Act,
     request: RevertRequest & TargetRevertRequest,
-    only?: StoredFinding,
   ): Promise<RevertResult> {
     const { database, hashKey } = this.core;
-    const { target, dryRun = false } = request;
+    const { entityRef, only } = act;
+    const { dryRun = false } = request;
     await requireWritesAllowed(database.knex);
-    const { asked, excepted } = await this.select(entityRef, request, only);
+    const { target, asked, excepted } = await this.select(act, request);
     if (only && excepted.length) throw new UnprocessableError(EXCEPTED);
-    const bench = await Workbench.open(this.core, entityRef, target);
-    const { steps, skips } = await planRevert(bench, asked);
+    const bench = await Workbench.open(this.core, entityRef, target.name);
+    const deploys = act.type === 'write.deployed';
+    if (deploys) requireDeployable(bench, target, [...asked, ...excepted]);
+    const goalOn = (opened: Workbench): Goal =>
+      deploys
+        ? newestCommit(opened)
+        : new DeployedState(database.knex, opened, target.deployedRevision);
+    const { steps, skips } = await planWrites(goalOn(bench), asked);
     if (only && skips.length) throw skips[0].error;
 
     const previewId = previewIdOf(hashKey, steps);
@@ -98,8 +129,12 @@ export class Reverter {
     for (const step of dryRun ? [] : steps) {
       try {
         requireConfirmation(step, request);
-        const writeId = await this.make(bench, step, actorOf(credentials));
-        done.push({ ...step, writeId });
+        const { write } = step;
+        const prepared = write
+          ? { ...step, write }
+          : await this.prepareLate(bench, step, goalOn);
+        const writeId = await this.make(act, bench, prepared);
+        done.push({ ...step, ...prepared, writeId });
       } catch (error) {
         // Once something is written, the caller must hear what.
         if (only || !(error instanceof Error)) throw error;
@@ -107,11 +142,14 @@ export class Reverter {
       }
     }
     const left: Skip = { findings: excepted, error: new Error(EXCEPTED) };
+    const [revision, another] = new Set(
+      done.flatMap(step => step.revision ?? []),
+    );
     return {
       dryRun,
       previewId,
       resourceVersion,
-      revision: bench.target.loaded.revision,
+      revision: another ? undefined : revision,
       steps: done.map(step => ({
         action: step.action,
         resource: step.resource,
@@ -129,15 +167,14 @@ export class Reverter {
   }
 
   private async select(
-    entityRef: string,
+    { entityRef, only }: Act,
     { target, resource }: TargetRevertRequest,
-    only: StoredFinding | undefined,
   ) {
     const { database, settings } = this.core;
     const situation = await database.snapshot(tx =>
       readSituation(tx, settings, entityRef),
     );
-    requireKnownTarget(situation, target);
+    const known = requireKnownTarget(situation, target);
     const chosen = situation.findings.filter(({ id, difference, ...own }) => {
       if (only) return id === only.id;
       if (own.target !== target) return false;
@@ -148,24 +185,28 @@ export class Reverter {
     if (only && !chosen.length)
       throw new NotFoundError('The finding has been resolved');
     return {
+      target: known,
       asked: chosen.filter(({ exceptionId }) => !exceptionId),
       excepted: chosen.filter(({ exceptionId }) => exceptionId),
     };
   }
 
-  private async make(bench: Workbench, step: Step, actor: string) {
+  private async make(
+    { type, actor }: Act,
+    bench: Workbench,
+    { write, findings, revision, leavesGitAhead }: Prepared,
+  ) {
     const { database, writer } = this.core;
-    const { findings } = step;
-    const write = step.write ?? (await this.prepareLate(bench, step));
     const writeId = await writer.write(
       {
         ...bench.identity,
-        type: 'write.reverted',
+        type,
         actor,
         findings,
-        revision: bench.target.loaded.revision,
+        revision,
+        leavesGitAhead,
         refusal: bench.grant.toObject(write.resource),
-        guard: change => this.requireUnexcepted(change, step),
+        guard: change => this.requireUnexcepted(change, findings),
       },
       write,
     );
@@ -177,10 +218,13 @@ export class Reverter {
     return writeId;
   }
 
-  /** An approval may have come while the revert was being prepared. */
-  private async requireUnexcepted({ tx, entityRef }: EntityChange, step: Step) {
+  /** An approval may have come while the write was being prepared. */
+  private async requireUnexcepted(
+    { tx, entityRef }: EntityChange,
+    asked: StoredFinding[],
+  ) {
     const { findings } = await readSituation(tx, this.core.settings, entityRef);
-    const ids = new Set(step.findings.map(({ id }) => id));
+    const ids = new Set(asked.map(({ id }) => id));
     if (findings.some(({ id, exceptionId }) => exceptionId && ids.has(id)))
       throw new UnprocessableError(EXCEPTED);
   }
@@ -188,7 +232,8 @@ export class Reverter {
   private async prepareLate(
     { identity, target }: Workbench,
     { findings }: Step,
-  ): Promise<ObjectWrite> {
+    goalOn: (bench: Workbench) => Goal,
+  ): Promise<Prepared> {
     for (let waits = 0; ; waits++) {
       target.cluster.discovery.refresh();
       try {
@@ -199,7 +244,7 @@ export class Reverter {
         );
         if (bench.target.loaded.revision !== target.loaded.revision)
           throw new CannotWrite('Git has changed meanwhile', 'changed');
-        return await prepareWrite(bench, findings);
+        return await goalOn(bench).prepare(findings);
       } catch (error) {
         // Between a kind and its schema, the target is Unknown.
         const mayPass = isBlocked(error) || error instanceof UnprocessableError;

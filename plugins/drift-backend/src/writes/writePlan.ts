@@ -11,10 +11,26 @@ import type { StoredFinding } from '../database/findings';
 import { OutsideScopeError } from './errors';
 import type { Workbench } from './Workbench';
 
-export interface Step {
+/** A proved write that ends some findings of one object. */
+export interface Prepared {
+  write: ObjectWrite;
+  /** Their desired values are what is written. */
+  findings: StoredFinding[];
+  /** The revision that the values come from. */
+  revision?: string;
+  /** The newest commit has other values. */
+  leavesGitAhead?: boolean;
+}
+
+/** The state that objects are taken to. Both methods throw why they cannot be. */
+export interface Goal {
+  admit(finding: StoredFinding): Promise<void>;
+  prepare(findings: StoredFinding[]): Promise<Prepared>;
+}
+
+export interface Step extends Omit<Prepared, 'write'> {
   action: ObjectWrite['action'];
   resource: ResourceRef;
-  findings: StoredFinding[];
   /** Absent until an earlier step has created its namespace or kind. */
   write?: ObjectWrite;
 }
@@ -45,14 +61,13 @@ export function byObject<Item extends { difference: Finding }>(
   );
 }
 
-/** The write that ends some findings of one object. */
-export async function prepareWrite(
+/** The findings of one object must be within the scope, and still what their reader saw. */
+export function requireWritable(
   bench: Workbench,
   findings: StoredFinding[],
-): Promise<ObjectWrite> {
-  const { plan, repairer } = bench.head;
-  const differences = findings.map(({ difference }) => difference);
-  const [{ resource, type }] = differences;
+): void {
+  const { plan } = bench.head;
+  const { resource, type } = findings[0].difference;
   const refusal = bench.grant.toObject(resource);
   if (refusal) throw new OutsideScopeError(refusal);
   const isCurrent =
@@ -66,8 +81,25 @@ export async function prepareWrite(
       `${formatResource(resource)} has just changed, in Git or in the cluster. Look at it again.`,
       'changed',
     );
-  if (!isDeletion({ type })) return repairer.restore(differences);
+}
 
+/** Takes some findings of one object to the newest commit. */
+export async function prepareWrite(
+  bench: Workbench,
+  findings: StoredFinding[],
+): Promise<Prepared> {
+  requireWritable(bench, findings);
+  const differences = findings.map(({ difference }) => difference);
+  const write = isDeletion(differences[0])
+    ? await prepareDeletion(bench, differences[0].resource)
+    : await bench.head.repairer.restore(differences);
+  return { write, findings, revision: bench.target.loaded.revision };
+}
+
+async function prepareDeletion(
+  bench: Workbench,
+  resource: ResourceRef,
+): Promise<ObjectWrite> {
   const { apiVersion, kind } = resource;
   const served = await bench.target.cluster.discovery.findType(
     apiVersion,
@@ -77,26 +109,35 @@ export async function prepareWrite(
     throw new CannotWrite(
       `${formatResource(resource)} is not one object that Drift can delete. Use the tool that installed it.`,
     );
-  return repairer.remove(resource, served);
+  return bench.head.repairer.remove(resource, served);
 }
 
 /** One step per object, each proved by a dry run. */
-export async function planRevert(
-  bench: Workbench,
+export async function planWrites(
+  goal: Goal,
   asked: StoredFinding[],
 ): Promise<{ steps: Step[]; skips: Skip[] }> {
   const steps: Step[] = [];
   const skips: Skip[] = [];
-  for (const { resource, findings } of byObject(asked)) {
+  const skip = (findings: StoredFinding[], error: unknown) => {
+    if (!(error instanceof CannotWrite || error instanceof OutsideScopeError))
+      throw error;
+    skips.push({ findings, error });
+  };
+  const admitted: StoredFinding[] = [];
+  for (const finding of asked)
+    await goal.admit(finding).then(
+      () => admitted.push(finding),
+      error => skip([finding], error),
+    );
+  for (const { resource, findings } of byObject(admitted)) {
     try {
-      const write = await prepareWrite(bench, findings);
-      steps.push({ action: write.action, resource, findings, write });
+      const prepared = await goal.prepare(findings);
+      steps.push({ ...prepared, action: prepared.write.action, resource });
     } catch (error) {
-      if (!(error instanceof CannotWrite || error instanceof OutsideScopeError))
-        throw error;
       if (isBlocked(error) && steps.some(step => makesRoomFor(step, resource)))
         steps.push({ action: 'create', resource, findings });
-      else skips.push({ findings, error });
+      else skip(findings, error);
     }
   }
   return { steps, skips };
