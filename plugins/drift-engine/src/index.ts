@@ -59,6 +59,7 @@ export {
 } from './model/manifest';
 export { matchesWildcard } from './model/wildcard';
 export { CannotWrite, type ObjectWrite } from './repair/ObjectWrite';
+export { Drafts } from './repair/drafts';
 export { Repairer } from './repair/Repairer';
 export { holdsMuch, inWriteOrder } from './repair/kinds';
 export { handBack, intentOf, readObject, sendWrite } from './repair/sending';

@@ -82,6 +82,7 @@ const TABLE = {
   'POST findings/:id/revert': WRITE,
   'POST findings/:id/adopt': WRITE,
   [`POST ${ENTITY}/revert`]: WRITE,
+  [`POST ${ENTITY}/deploy`]: WRITE,
   'POST writes/:id/undo': WRITE,
   // No controller deploys this target.
   [`POST ${ENTITY}/sync`]: answering(422, WRITE),
@@ -211,7 +212,7 @@ function bodyFor(route) {
     terraform$: plan,
     audit$: { apiVersion: 'audit.k8s.io/v1', kind: 'EventList', items: [] },
     'id/(revert|adopt)$': { dryRun: true },
-    '(revert|sync)$': { target: 'default', dryRun: true },
+    '(revert|deploy|sync)$': { target: 'default', dryRun: true },
     stop$: { reason: 'Incident' },
     '': {},
   }).find(([pattern]) => new RegExp(pattern).test(route))[1];

@@ -4,6 +4,7 @@ import {
   driftFindingAdoptPermission,
   driftFindingNotePermission,
   driftFindingRevertPermission,
+  driftTargetDeployPermission,
   driftTargetSyncPermission,
   driftExceptionBreakGlassPermission,
   driftExceptionDecidePermission,
@@ -35,6 +36,7 @@ export const PERMISSIONS = {
   revert: driftFindingRevertPermission,
   adopt: driftFindingAdoptPermission,
   sync: driftTargetSyncPermission,
+  deploy: driftTargetDeployPermission,
 };
 
 const listOf = (refs: string[]) =>

@@ -134,10 +134,7 @@ export class FindingRecorder {
     )
       return { ...difference, cause: was.cause, writtenAt: was.writtenAt };
     if (difference.cause !== 'unknown' || isSameLive) return difference;
-    if (
-      difference.path.length &&
-      this.ownWrites.leftBehind(difference, result?.revision)
-    )
+    if (difference.path.length && this.ownWrites.leftBehind(difference))
       return { ...difference, cause: 'git-change' };
     // Argo CD and Flux also render from settings of their own, which the commit does not pin.
     const isSourceUnchanged =

@@ -6,7 +6,7 @@ import { expireDue, resolveSettled } from '../exceptions/closing';
 import { covers } from '../exceptions/state';
 import { OwnWrites } from '../history/OwnWrites';
 import { FindingJournal } from '../history/recurrence';
-import { isDeletion } from '../writes/revertPlan';
+import { isDeletion } from '../writes/writePlan';
 import { FindingRecorder } from './FindingRecorder';
 import { isUnseen } from './isUnseen';
 import type { Outcome } from './outcome';

@@ -40,6 +40,7 @@ export type Task =
   | { type: 'note'; finding: Finding | RecurringFinding }
   | { type: 'redact'; entityRef?: string }
   | { type: 'revert'; status: EntityStatus; scope: RevertScope }
+  | { type: 'deploy'; entityRef: string; target: string }
   | { type: 'adopt'; finding: Finding }
   | ({ type: 'sync' } & SyncDraft)
   | ({ type: 'undo' } & UndoDraft)

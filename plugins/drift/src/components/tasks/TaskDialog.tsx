@@ -9,6 +9,7 @@ import { RequestDialog } from '../exceptions/RequestDialog';
 import { NoteDialog } from '../findings/NoteDialog';
 import { RedactDialog } from '../journal/RedactDialog';
 import { AdoptDialog } from '../writes/AdoptDialog';
+import { DeployDialog } from '../writes/DeployDialog';
 import { RevertDialog } from '../writes/RevertDialog';
 import { SwitchDialog } from '../writes/SwitchDialog';
 import { SyncDialog } from '../writes/SyncDialog';
@@ -61,6 +62,8 @@ export function TaskDialog({
           onClose={onClose}
         />
       );
+    case 'deploy':
+      return <DeployDialog draft={task} onClose={onClose} />;
     case 'adopt':
       return <AdoptDialog finding={task.finding} onClose={onClose} />;
     case 'sync':

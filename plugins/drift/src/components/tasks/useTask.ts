@@ -3,6 +3,7 @@ import type { Task } from './Task';
 
 const WRITES: Array<Task['type'] | undefined> = [
   'revert',
+  'deploy',
   'adopt',
   'sync',
   'undo',
