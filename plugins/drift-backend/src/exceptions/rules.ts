@@ -1,15 +1,16 @@
 import {
   type DriftException,
   type ExceptionAction,
-  driftFindingAdoptPermission,
-  driftFindingNotePermission,
-  driftFindingRevertPermission,
-  driftTargetSyncPermission,
   driftExceptionBreakGlassPermission,
   driftExceptionDecidePermission,
   driftExceptionGrantPermission,
   driftExceptionRequestPermission,
   driftExceptionRevokePermission,
+  driftFindingAdoptPermission,
+  driftFindingNotePermission,
+  driftFindingRevertPermission,
+  driftTargetDeployPermission,
+  driftTargetSyncPermission,
 } from 'backstage-plugin-drift-common';
 import { type Caller, isAmong } from '../access/Access';
 import { type Roles, resolvePeople } from '../access/people';
@@ -35,6 +36,7 @@ export const PERMISSIONS = {
   revert: driftFindingRevertPermission,
   adopt: driftFindingAdoptPermission,
   sync: driftTargetSyncPermission,
+  deploy: driftTargetDeployPermission,
 };
 
 const listOf = (refs: string[]) =>

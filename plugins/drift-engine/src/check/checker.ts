@@ -31,6 +31,7 @@ import {
 } from '../model/manifest';
 import type { Placement, Plan, PlannedObject } from './plan';
 import type { ClusterReport } from './report';
+import { reportedDifference } from './reportedDifference';
 import { hideByPlace, hideInMessage } from './secretFields';
 import { compareUnderSourceRules } from './sourceRules';
 
@@ -130,7 +131,10 @@ export class Checker {
       ...part.objects.map(object => ({
         resource: object.resource,
         declared: object,
-        ...this.checkObject(object, read, now, known),
+        ...this.withReported(
+          object,
+          this.checkObject(object, read, now, known),
+        ),
       })),
       ...part.dropped.map(({ resource, collection }) => ({
         resource,
@@ -198,6 +202,16 @@ export class Checker {
         .filter(({ live }) => live)
         .map(({ resource }) => resource),
     };
+  }
+
+  private withReported(object: PlannedObject, outcome: Outcome): Outcome {
+    const finding = reportedDifference(object, outcome, this.options.hashKey);
+    return finding
+      ? {
+          ...outcome,
+          comparison: { ...outcome.comparison!, findings: [finding] },
+        }
+      : outcome;
   }
 
   private checkDropped(

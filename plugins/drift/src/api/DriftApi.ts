@@ -4,6 +4,7 @@ import type {
   Claim,
   ClaimState,
   Coverage,
+  DeployRequest,
   DriftException,
   EntityStatus,
   ExceptionAction,
@@ -109,6 +110,10 @@ export interface DriftApi {
   revertTarget(
     entityRef: string,
     request: TargetRevertRequest,
+  ): Promise<RevertResult>;
+  deployTarget(
+    entityRef: string,
+    request: DeployRequest,
   ): Promise<RevertResult>;
   undoWrite(id: string): Promise<void>;
   syncTarget(entityRef: string, request: SyncRequest): Promise<SyncResult>;

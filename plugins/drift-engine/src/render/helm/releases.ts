@@ -18,8 +18,8 @@ import {
   refOf,
 } from '../../model/manifest';
 import { comparableForm } from '../../normalize/quirks';
-import { LIMITS } from '../../sources/limits';
 import type { DeclaredObject, DesiredState } from '../../sources/desiredState';
+import { LIMITS } from '../../sources/limits';
 import { parseOutput } from './renderHelm';
 
 interface Revision {
@@ -139,6 +139,7 @@ export function withReleaseHistory(
       object.uncertain ? settle(object, desired, latest) : object,
     ),
     deployed: [...(desired.deployed ?? []), ...latest.objects.map(refOf)],
+    released: latest.objects,
     explain,
   };
 }
