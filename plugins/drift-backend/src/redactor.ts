@@ -114,3 +114,21 @@ export function withAllRedacted(difference: Difference): Difference {
     masked: true,
   };
 }
+
+/** For the stored copies of a live value that has turned out to hold a credential. */
+export function maskingAs(was: Difference, is: Difference): Redactor {
+  const live = JSON.stringify(was.live);
+  return item => {
+    let isChanged = false;
+    const text = JSON.stringify(
+      item,
+      (_key, value: Partial<Difference> | null) => {
+        if (value?.field !== was.field || JSON.stringify(value.live) !== live)
+          return value;
+        isChanged = true;
+        return { ...value, live: is.live, masked: true };
+      },
+    );
+    return isChanged ? JSON.parse(text) : item;
+  };
+}

@@ -68,6 +68,12 @@ export const EVERYTHING = {
   namespaces: ['*'],
 };
 
+/** Names every namespace, for tests in which no claim should stand in the way. */
+export const EVERYTHING_BY_NAME = {
+  ...EVERYTHING,
+  namespaces: [...'abcdefghijklmnopqrstuvwxyz'].map(letter => `${letter}*`),
+  clusterScoped: true,
+};
 const allowAll = () => ({ result: 'ALLOW' });
 
 const SERVICE_TOKEN = 'service-token-for-tests';

@@ -3,11 +3,11 @@ import { readFileSync } from 'node:fs';
 import { createServer } from 'node:https';
 import { resolve } from 'node:path';
 import { json } from 'node:stream/consumers';
-import { EVERYTHING } from './portal';
+import { EVERYTHING_BY_NAME } from './portal';
 
 export const WRITES = { snapshotKey: 'a-key-that-only-the-tests-use' };
 
-export const writeScope = write => ({ ...EVERYTHING, write });
+export const writeScope = write => ({ ...EVERYTHING_BY_NAME, write });
 
 /** Binds the shipped roles everywhere, so that only the scopes stand in a write's way. */
 export async function allowWrites({ cluster }) {

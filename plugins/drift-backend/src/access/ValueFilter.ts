@@ -8,6 +8,7 @@ import type {
   ResourceRef,
   Target,
 } from 'backstage-plugin-drift-common';
+import { hideCredentials, hideInText } from 'backstage-plugin-drift-engine';
 import { namespaceOf } from '../targets/coverage';
 import type { Place } from '../targets/places';
 
@@ -25,7 +26,10 @@ function withoutValues<Item extends Difference>(difference: Item) {
   return { ...rest, valuesWithheld: true } as Item;
 }
 
-/** Takes the values that one caller may not see out of what is stored of one entity. */
+/**
+ * Takes the values that one caller may not see out of what is stored of one entity. It also masks,
+ * since an entry may be older than the rule that finds its credential.
+ */
 export class ValueFilter {
   constructor(private readonly maySee: (place: Place) => boolean) {}
 
@@ -33,9 +37,9 @@ export class ValueFilter {
     item: Item,
     target = item.target,
   ): Item {
-    return this.maySee(placeOf(item.resource, target))
-      ? item
-      : withoutValues(item);
+    return hideCredentials(
+      this.maySee(placeOf(item.resource, target)) ? item : withoutValues(item),
+    );
   }
 
   finding<Item extends Finding>(finding: Item): Item {
@@ -51,9 +55,12 @@ export class ValueFilter {
     target?: string,
   ): Item {
     const { culprit } = item;
-    return !culprit || this.maySee(placeOf(culprit.resource, target))
-      ? item
-      : { ...item, culprit: { ...culprit, message: FOR_OWNERS } };
+    if (!culprit) return item;
+    const message = this.message(
+      culprit.message,
+      placeOf(culprit.resource, target),
+    );
+    return { ...item, culprit: { ...culprit, message } };
   }
 
   exception(exception: DriftException): DriftException {
@@ -74,30 +81,40 @@ export class ValueFilter {
   }
 
   entry(entry: JournalEntry): JournalEntry {
-    const { type, findings, lost, write, target, comment } = entry;
-    const quotesCluster =
-      type === 'write.failed' &&
-      !this.maySee(
-        write ? placeOf(write.resource, target) : { target: target ?? '' },
-      );
+    const { type, lost, write, target = '', comment } = entry;
+    const findings = entry.findings.map(finding => this.difference(finding));
     return {
       ...entry,
-      findings: findings.map(finding => this.difference(finding)),
+      findings,
+      path: entry.path && findings[0].path,
       lost: lost && this.difference(lost, target),
-      comment: quotesCluster ? FOR_OWNERS : comment,
+      comment:
+        comment && type === 'write.failed'
+          ? this.message(
+              comment,
+              write ? placeOf(write.resource, target) : { target },
+            )
+          : comment,
     };
   }
 
   private target(target: Target): Target {
     const { name, namespace, problem, ignored } = target;
     // A renderer or a reporting system words these, and may quote its input.
-    const quotesSource =
-      (problem?.type === 'source' || problem?.type === 'report') &&
-      !this.maySee({ target: name, namespace });
+    const isQuoting = problem?.type === 'source' || problem?.type === 'report';
     return {
       ...this.summary(target, name),
       ignored: ignored.map(one => this.difference(one, name)),
-      problem: quotesSource ? { ...problem, message: FOR_OWNERS } : problem,
+      problem: isQuoting
+        ? {
+            ...problem,
+            message: this.message(problem.message, { target: name, namespace }),
+          }
+        : problem,
     };
+  }
+
+  private message(text: string, place: Place): string {
+    return this.maySee(place) ? hideInText(text) : FOR_OWNERS;
   }
 }

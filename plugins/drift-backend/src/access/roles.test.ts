@@ -8,11 +8,11 @@ import { once } from 'node:events';
 import { request } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { departures, describedRoutes } from '../__testUtils__/openapi';
-import { startPortal } from '../__testUtils__/portal';
+import { EVERYTHING, startPortal } from '../__testUtils__/portal';
 import { HOUR_MS, inMs, ownedBy, report } from '../__testUtils__/requests';
 import { servedRoutes } from '../__testUtils__/routeSpy';
 import { startWorld } from '../__testUtils__/world';
-import { WRITES, allowWrites, writeScope } from '../__testUtils__/writing';
+import { WRITES, allowWrites } from '../__testUtils__/writing';
 
 // Node loads Backstage's own plugins, so only Drift's routers get the spy.
 jest.mock(
@@ -136,7 +136,7 @@ beforeAll(async () => {
   const drift = {
     scanInterval: { seconds: 5 },
     writes: WRITES,
-    scopes: [writeScope({ namespaces: ['web'] })],
+    scopes: [{ ...EVERYTHING, write: { namespaces: ['web'] } }],
     audit: { clusters: [{ name: 'main', subjects: ['service'] }] },
   };
   portal = await startPortal(

@@ -1,4 +1,6 @@
 import { waitFor } from 'drift-testbed';
+import createKnex from 'knex';
+import { join } from 'node:path';
 import { startPortal } from '../__testUtils__/portal';
 import { DAY_MS, inMs } from '../__testUtils__/requests';
 import { startWorld } from '../__testUtils__/world';
@@ -39,6 +41,7 @@ beforeAll(async () => {
   };
   const backend = {
     auth: { externalAccess: ['service', 'archive'].map(staticToken) },
+    ...world.databaseOnDisk,
   };
   portal = await startPortal(
     { ...world.config(), drift, backend },
@@ -176,4 +179,92 @@ it('puts no value in a signal or an event', async () => {
   );
   expect(portal.signals).not.toEqual([]);
   expect(JSON.stringify([portal.signals, portal.logs])).not.toContain(VALUE);
+});
+
+it('masks a credential in an entry that was stored in clear', async () => {
+  const finding = {
+    id: 'a'.repeat(24),
+    target: 'default',
+    type: 'added',
+    resource: {
+      apiVersion: 'v1',
+      kind: 'ConfigMap',
+      namespace: 'web',
+      name: 'web',
+    },
+    path: ['data', 'app.properties'],
+    field: 'data["app.properties"]',
+    live: 'pool=12\ndb.password=stored-canary',
+  };
+  const filename = join(
+    world.databaseOnDisk.database.connection.directory,
+    'drift.sqlite',
+  );
+  const knex = createKnex({
+    client: 'better-sqlite3',
+    connection: { filename },
+    useNullAsDefault: true,
+  });
+  await knex('journal').insert({
+    at: inMs(0),
+    type: 'finding.resolved',
+    entity_ref: 'component:default/web',
+    details: JSON.stringify({ findings: [finding], lost: finding }),
+  });
+  await knex.destroy();
+  for (const route of ['journal', 'journal/export?format=csv']) {
+    const text = JSON.stringify(
+      await portal.call('platform-admin', 'GET', route),
+    );
+    expect(text).toContain('pool=12');
+    expect(text).not.toContain('stored-canary');
+  }
+});
+
+it("masks the history of a value once it turns out to be a Secret's", async () => {
+  const value = 'maple-syrup-2041';
+  await portal.register(await world.deploy('copy'));
+  await world.setData('copy', { login: value });
+  await portal.until('copy', { findings: [{ live: value }] });
+  await world.cluster.request('PATCH', '/api/v1/namespaces/copy/secrets/copy', {
+    stringData: { password: value },
+  });
+  await portal.until('copy', {
+    findings: [{ live: '(hidden)' }, { masked: true }],
+  });
+  const journal = await portal.journal('copy');
+  expect(journal.map(({ type }) => type)).toEqual([
+    'finding.opened',
+    'finding.opened',
+  ]);
+  expect(JSON.stringify(journal)).not.toContain(value);
+});
+
+it('adopts no object that holds a redacted text', async () => {
+  const text = 'adopted-canary';
+  await portal.register(await world.deploy('stray'));
+  await world.setData('stray', { motd: text });
+  await world.cluster.kubectl([
+    '-n',
+    'stray',
+    'create',
+    'configmap',
+    'extra',
+    `--from-literal=motd=${text}`,
+  ]);
+  const { findings } = await portal.until('stray', { findingCount: 2 });
+  await portal.call('platform-admin', 'POST', 'journal/redactions', {
+    value: text,
+    reason: 'It leaked',
+  });
+  for (const { id } of findings) {
+    const { body } = await portal.call(
+      'developer',
+      'POST',
+      `findings/${id}/adopt`,
+      { dryRun: true },
+    );
+    expect(body).toMatchObject({ verified: false });
+    expect(JSON.stringify(body)).not.toContain(text);
+  }
 });

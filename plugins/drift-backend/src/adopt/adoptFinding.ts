@@ -39,6 +39,8 @@ export async function adoptFinding(
   const never = neverAdoptable(finding.difference, finding.redacted);
   if (never) return { dryRun, verified: false, refusal: { message: never } };
 
+  const redact = await core.database.redactions.read(knex);
+  const holdsRedacted = (text = '') => redact({ text }).text !== text;
   const bench = await lookAfresh(core, finding);
   const pullRequest = await pullRequests.current(finding);
   let adopter: Adopter | undefined;
@@ -52,9 +54,19 @@ export async function adoptFinding(
   } catch (error) {
     if (!(error instanceof CannotAdopt)) throw error;
     const refusal = { message: `${error.message}.` };
-    const patch = adopter?.sketch;
+    const patch = holdsRedacted(adopter?.sketch) ? undefined : adopter?.sketch;
     return { dryRun, verified: false, patch, refusal, pullRequest };
   }
+
+  const patch = formatPatch(edit, adopter);
+  if (holdsRedacted(patch))
+    return {
+      dryRun,
+      verified: false,
+      refusal: {
+        message: 'The patch would hold a text that an admin has redacted.',
+      },
+    };
 
   const { repository } = edit;
   const base = await pullRequests.baseOf(edit);
@@ -62,7 +74,7 @@ export async function adoptFinding(
     dryRun,
     repository,
     branch: base,
-    patch: formatPatch(edit, adopter),
+    patch,
     verified: true,
     pullRequest,
   };

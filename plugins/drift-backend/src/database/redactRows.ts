@@ -1,5 +1,5 @@
 import type { Knex } from 'knex';
-import type { Redactor } from '../redactor';
+import { type Redactor, REDACTED } from '../redactor';
 import { type EntityChange, INSTALLATION } from './Database';
 
 const ROWS_PER_READ = 500;
@@ -49,7 +49,8 @@ function redactRow({ name, json }: Table, row: Row, redact: Redactor): Row {
     const before = isJson ? JSON.parse(stored) : { [column]: stored };
     const after = redact(before);
     if (after === before) continue;
-    if (name === 'journal') after.redacted = true;
+    if (name === 'journal' && JSON.stringify(after).includes(REDACTED))
+      after.redacted = true;
     changes[column] = isJson ? JSON.stringify(after) : after[column];
   }
   return changes;

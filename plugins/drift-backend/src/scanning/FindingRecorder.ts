@@ -1,4 +1,5 @@
 import type { Difference } from 'backstage-plugin-drift-common';
+import { isDeepStrictEqual } from 'node:util';
 import type { EntityChange } from '../database/Database';
 import {
   type HashedFinding,
@@ -9,6 +10,7 @@ import {
 } from '../database/findings';
 import { appendToJournal } from '../database/journal';
 import { readRedactedIds } from '../database/redactedFindings';
+import { redactRows } from '../database/redactRows';
 import type { OwnWrites } from '../history/OwnWrites';
 import type { FindingJournal } from '../history/recurrence';
 import {
@@ -17,7 +19,7 @@ import {
   explainResolution,
   isDeployed,
 } from '../history/resolution';
-import { withAllRedacted } from '../redactor';
+import { maskingAs, withAllRedacted } from '../redactor';
 
 /** Stores the findings of one check, and journals what is new about each. */
 export class FindingRecorder {
@@ -45,9 +47,13 @@ export class FindingRecorder {
     const finding = { ...seen, difference };
     const isSameLive = before?.liveHash === finding.liveHash;
     const isSameDesired =
-      redacted ||
-      JSON.stringify([before?.difference.type, before?.difference.desired]) ===
-        JSON.stringify([difference.type, difference.desired]);
+      before && this.wantsSame(before.difference, difference);
+    if (
+      isSameLive &&
+      difference.masked &&
+      !isDeepStrictEqual(before.difference.live, difference.live)
+    )
+      await redactRows(change, maskingAs(before.difference, difference));
     if (before && isSameLive && isSameDesired) {
       if (JSON.stringify(difference) !== JSON.stringify(before.difference))
         await amendFinding(change, finding);
@@ -93,6 +99,17 @@ export class FindingRecorder {
       findings: [{ id, target, liveHash, difference }],
       firstSeenAt,
     });
+  }
+
+  /** What is hidden can change while the source does not, as when a Secret appears. */
+  private wantsSame(was: Difference, is: Difference): boolean {
+    const { before, result } = this.circumstances;
+    return (
+      was.type === is.type &&
+      (JSON.stringify(was.desired) === JSON.stringify(is.desired) ||
+        (Boolean(was.masked || is.masked) &&
+          result?.revision === before?.result?.revision))
+    );
   }
 
   private async wasRedacted({ id }: HashedFinding): Promise<boolean> {

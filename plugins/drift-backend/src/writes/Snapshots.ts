@@ -5,13 +5,9 @@ import {
   canonicalText,
   parseJson,
 } from 'backstage-plugin-drift-engine';
-import {
-  createCipheriv,
-  createDecipheriv,
-  hkdfSync,
-  randomBytes,
-} from 'node:crypto';
+import { hkdfSync } from 'node:crypto';
 import { gunzipSync, gzipSync } from 'node:zlib';
+import { seal, unseal } from '../cipher';
 import type { HashedFinding } from '../database/findings';
 import { DAY_MS } from '../durations';
 import { UnprocessableError } from './errors';
@@ -28,35 +24,20 @@ export type Snapshot = Partial<
   findings?: HashedFinding[];
 };
 
-const CIPHER = 'aes-256-gcm';
-const FORMAT = 'v1';
-
 /** Encrypts snapshots with a key that the database does not hold. Each opens only under its own write's id. */
 export class Snapshots {
   constructor(private readonly secret: string | undefined) {}
 
   seal(id: string, snapshot: Snapshot): string {
-    const nonce = randomBytes(12);
-    const cipher = createCipheriv(CIPHER, this.keyFor(id), nonce);
-    const text = gzipSync(canonicalText(snapshot as Json));
-    const sealed = Buffer.concat([cipher.update(text), cipher.final()]);
-    const parts = [nonce, cipher.getAuthTag(), sealed];
-    return [FORMAT, ...parts.map(part => part.toString('base64'))].join('.');
+    return seal(this.keyFor(id), gzipSync(canonicalText(snapshot as Json)));
   }
 
   /** Undefined if another key sealed it. */
   open(id: string, stored: string): Snapshot | undefined {
-    const [, nonce, tag, sealed] = stored
-      .split('.')
-      .map(part => Buffer.from(part, 'base64'));
-    try {
-      const decipher = createDecipheriv(CIPHER, this.keyFor(id), nonce);
-      decipher.setAuthTag(tag);
-      const text = Buffer.concat([decipher.update(sealed), decipher.final()]);
-      return parseJson(gunzipSync(text).toString()) as Snapshot;
-    } catch {
-      return undefined;
-    }
+    const zipped = this.secret && unseal(this.keyFor(id), stored);
+    return zipped
+      ? (parseJson(gunzipSync(zipped).toString()) as Snapshot)
+      : undefined;
   }
 
   private keyFor(id: string): Buffer {

@@ -1,5 +1,5 @@
 import { NotFoundError } from '@backstage/errors';
-import { Inspection, type Plan, Repairer } from 'backstage-plugin-drift-engine';
+import { type Plan, Inspection, Repairer } from 'backstage-plugin-drift-engine';
 import type { Core } from '../Core';
 import type { HashedFinding } from '../database/findings';
 import { identify } from '../scanning/outcome';
@@ -56,13 +56,13 @@ export class Workbench {
   }
 
   /** Whether a stored finding is still what its reader saw. */
-  confirms(stored: HashedFinding & { redacted: boolean }): boolean {
+  confirms(stored: HashedFinding): boolean {
     const fresh = this.head.findings.find(({ id }) => id === stored.id);
     const desiredOf = ({ difference }: HashedFinding) =>
       JSON.stringify(difference.desired);
     return (
       fresh?.liveHash === stored.liveHash &&
-      (stored.redacted || desiredOf(fresh) === desiredOf(stored))
+      (stored.difference.masked || desiredOf(fresh) === desiredOf(stored))
     );
   }
 }

@@ -15,7 +15,7 @@ function requireJson(request: Request): void {
 
 /** A route that only a person may call, and that the auditor service hears of. */
 export function writeRoute(
-  { callers }: Pick<Core, 'callers'>,
+  { callers, database }: Pick<Core, 'callers' | 'database'>,
   eventId: string,
   work: (credentials: UserCredentials, request: Request) => Promise<unknown>,
 ) {
@@ -30,6 +30,8 @@ export function writeRoute(
         return work(credentials, request).catch(rethrowForRoute);
       },
     );
-    response.json(result);
+    // A preview comes from a fresh read, which no redaction has touched.
+    const redact = await database.redactions.read(database.knex);
+    response.json(redact(result));
   };
 }
