@@ -7,7 +7,6 @@ import {
   compareObject,
 } from '../compare/compareObject';
 import { reasonForAbsence } from '../compare/expectations';
-import { hideIn } from '../credentials/findCredentials';
 import { hideInWording, keepApart } from '../credentials/hideCredentials';
 import type { KnownSecrets } from '../credentials/KnownSecrets';
 import { TargetSecrets } from '../credentials/TargetSecrets';
@@ -31,7 +30,7 @@ import {
 } from '../model/manifest';
 import type { Placement, Plan, PlannedObject } from './plan';
 import type { ClusterReport } from './report';
-import { hideByPlace, hideInMessage } from './secretFields';
+import { hideByPlace, hideInAsides, hideInMessage } from './secretFields';
 import { compareUnderSourceRules } from './sourceRules';
 
 /** @public */
@@ -47,6 +46,27 @@ interface Outcome {
   comparison?: Comparison;
   health?: Health;
   error?: ClusterError;
+}
+
+type ObjectOutcome = Outcome & {
+  resource: ResourceRef;
+  declared?: PlannedObject;
+};
+
+function worstOf(outcomes: ObjectOutcome[], known: KnownSecrets) {
+  const worst = worstHealth(
+    outcomes.flatMap(outcome =>
+      outcome.health ? { ...outcome.health, outcome } : [],
+    ),
+  );
+  if (!worst) return undefined;
+  const { outcome, ...health } = worst;
+  const { resource, declared, live } = outcome;
+  const message =
+    declared && live
+      ? hideInMessage(health.message, declared, live, known)
+      : health.message;
+  return { ...health, message, resource };
 }
 
 const notCompared = (resource: ResourceRef, reason: string): Comparison => ({
@@ -124,9 +144,7 @@ export class Checker {
   ): ClusterReport {
     const { deployer, explain } = plan.source;
     const known = this.secrets.learn(plan.source, liveSecretsOf(plan, read));
-    const outcomes: Array<
-      Outcome & { resource: ResourceRef; declared?: PlannedObject }
-    > = [
+    const outcomes: ObjectOutcome[] = [
       ...part.objects.map(object => ({
         resource: object.resource,
         declared: object,
@@ -142,8 +160,6 @@ export class Checker {
       finding: Item,
       declared?: PlannedObject,
     ) => (declared ? hideByPlace(finding, declared, plan.source) : finding);
-    const hideInField = <Item extends { field?: string }>(item: Item) =>
-      item.field ? { ...item, field: hideIn(item.field, known) } : item;
     const findings = outcomes.flatMap(({ comparison, declared }) =>
       keepApart(
         (comparison?.findings ?? [])
@@ -157,9 +173,7 @@ export class Checker {
     const errors = [
       ...new Set(outcomes.flatMap(({ error }) => error?.message ?? [])),
     ];
-    const leftOut = comparisons.flatMap(comparison =>
-      comparison.notCompared.map(hideInField),
-    );
+    const leftOut = comparisons.flatMap(comparison => comparison.notCompared);
     const refusal = leftOut.find(({ withheld }) => withheld);
     // Synced needs at least one object that was seen.
     if (
@@ -172,19 +186,15 @@ export class Checker {
     const verdict = findings.length ? 'OutOfSync' : 'Synced';
     return {
       sync: errors.length ? 'Unknown' : verdict,
-      health: worstHealth(
-        outcomes.flatMap(({ health, resource }) =>
-          health ? { ...health, resource } : [],
-        ),
-      ),
+      health: worstOf(outcomes, known),
       findings,
       ignored: outcomes.flatMap(({ comparison, declared }) =>
         (comparison?.ignored ?? []).map(finding =>
           hideInWording(byPlace(finding, declared), known),
         ),
       ),
-      ownedByOthers: comparisons.flatMap(comparison =>
-        comparison.ownedByOthers.map(hideInField),
+      ownedByOthers: comparisons.flatMap(
+        comparison => comparison.ownedByOthers,
       ),
       notCompared: leftOut,
       errors,
@@ -265,10 +275,7 @@ export class Checker {
     });
     return {
       live,
-      health: health && {
-        ...health,
-        message: hideInMessage(health.message, object, live, known),
-      },
+      health,
       ...this.compare(object, placement, live, read, known),
     };
   }
@@ -318,7 +325,7 @@ export class Checker {
             this.options,
           ),
       );
-      memory = { inputs, comparison };
+      memory = { inputs, comparison: hideInAsides(comparison, known) };
       this.remembered.set(manifest, memory);
     }
     const { comparison } = memory;

@@ -3,7 +3,7 @@ import { hideBothSides } from '../credentials/hideCredentials';
 import { KnownSecrets } from '../credentials/KnownSecrets';
 import { HIDDEN } from '../credentials/spans';
 import { valueAt } from '../model/fieldPath';
-import type { Finding } from '../model/finding';
+import type { Comparison, Finding } from '../model/finding';
 import { leavesOf } from '../model/json';
 import type { Manifest } from '../model/manifest';
 import type { DeclaredObject, DesiredState } from '../sources/desiredState';
@@ -43,4 +43,18 @@ export function hideInMessage(
     for (const side of [manifest, live])
       for (const leaf of leavesOf(valueAt(side, path))) placed.addExactly(leaf);
   return hideIn(hideIn(message, known), placed);
+}
+
+/** What is listed beside the findings has no values, but its fields may quote one. */
+export function hideInAsides(
+  comparison: Comparison,
+  known: KnownSecrets,
+): Comparison {
+  const hide = <Item extends { field?: string }>(item: Item) =>
+    item.field ? { ...item, field: hideIn(item.field, known) } : item;
+  return {
+    ...comparison,
+    notCompared: comparison.notCompared.map(hide),
+    ownedByOthers: comparison.ownedByOthers.map(hide),
+  };
 }

@@ -73,12 +73,6 @@ export function compareObject(
     objects: [desired, live],
     known,
   });
-  const hide = (finding: Finding) =>
-    [finding.desired, finding.live].some(
-      value => typeof value === 'string' && known?.equals(value),
-    )
-      ? hideBothSides(finding)
-      : hideInValues(finding, mask);
   const classifier = new Classifier({
     live: input.live,
     autoscaler: input.autoscaler,
@@ -92,9 +86,12 @@ export function compareObject(
     const verdict = classifier.classify(mismatch);
     const field = formatPath(pathOf(mismatch.site));
     if (verdict.is === 'drift') {
+      const finding = toFinding(resource, mismatch, verdict);
       addFinding(
         result,
-        hide(toFinding(resource, mismatch, verdict)),
+        known?.isReplacedIn(mismatch.desired, mismatch.live)
+          ? hideBothSides(finding)
+          : hideInValues(finding, mask),
         mismatch.live,
         options,
       );

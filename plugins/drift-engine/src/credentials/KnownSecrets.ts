@@ -1,4 +1,4 @@
-import { get, isMap } from '../model/json';
+import { type Json, get, isMap, leavesOf } from '../model/json';
 import { type Manifest, groupKindOf } from '../model/manifest';
 import { comparableForm } from '../normalize/quirks';
 import { findCredentials } from './findCredentials';
@@ -59,6 +59,20 @@ export class KnownSecrets {
         spans.push([at, at + secret.length]);
     }
     return spans;
+  }
+
+  /** Whether one side has, where the other has a copy, what may be an earlier or a later value of it. */
+  isReplacedIn(desired: Json | undefined, live: Json | undefined): boolean {
+    const copiesIn = (value: Json) =>
+      leavesOf(value).reduce(
+        (sum, text) => sum + (this.equals(text) ? 1 : this.findIn(text).length),
+        0,
+      );
+    if (desired === undefined || live === undefined) return false;
+    return (
+      copiesIn(desired) > copiesIn(live) ||
+      (typeof live === 'string' && this.equals(live))
+    );
   }
 
   private add(value: string, isPassword: boolean): void {

@@ -35,7 +35,7 @@ const NO_VALUE = new RegExp(
 const END_OF_SETTING =
   /(?<![\\\r])\r?\n|[ ;](?:[\w.-]{1,64}=[^=\s]|--?[a-z])/gi;
 const END_OF_WORD =
-  /\s|[;&,](?:[\w.-]{1,64}[=:]|\s|\\?"|$)|\\?["'](?:[\s,}\]>]|\/>|$)|\}+(?:[\s,]|$)/g;
+  /\s|\\n[\w.-]{1,64}[=:]|[;&,](?:[\w.-]{1,64}[=:]|\s|\\?"|$)|\\?["'](?:[\s,}\]>]|\/>|$)|\}+(?:[\s,]|$)/g;
 
 interface Name {
   text: string;
@@ -87,7 +87,7 @@ function readName(
 
 /** Where the name's key starts, if it is the first thing on its line. */
 function columnOf({ lead }: Name): number | undefined {
-  return /^([\s#]*(?:- +)*)(?:export |set )?["']?(?:[\w.-]+\/)?$/.exec(
+  return /^([\s#]*(?:- +)*)(?:export |set |ENV |ARG )?["']?(?:[\w.-]+\/)?$/.exec(
     lead,
   )?.[1].length;
 }
@@ -148,8 +148,9 @@ function valueAt(text: string, index: number, end: RegExp): Span | undefined {
   const start = skip(text, first, SCHEME) ?? first;
   if (quoted) return [Math.min(start, quoted[1]), quoted[1]];
   if (skip(text, start, NO_VALUE)) return undefined;
-  if (/[[{]/.test(text[start] ?? '')) return bracketedAt(text, start);
-  return [start, seek(text, start, end)];
+  if (!/[[{]/.test(text[start] ?? '')) return [start, seek(text, start, end)];
+  const [, closed] = bracketedAt(text, start);
+  return [start, end === END_OF_WORD ? closed : seek(text, closed, end)];
 }
 
 /** Block scalars and folded lines go on for as long as they are indented. */

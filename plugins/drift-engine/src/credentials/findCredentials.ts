@@ -5,10 +5,17 @@ import type { KnownSecrets } from './KnownSecrets';
 import { type Span, hideSpans, spansOf } from './spans';
 
 const BASE64 = /[A-Za-z0-9+/]{16}[A-Za-z0-9+/]*={0,2}/dg;
+const SHORT_WORD = /^[\w.-]{0,15}$/;
+const LINE_BREAKS: Record<string, string> = { '\\n': '\r\n', '"': '\n' };
+
+/** A file inside a JSON string, with its lines apart and each character where it was. */
+const withLinesUnescaped = (text: string) =>
+  text.replace(/\\.|"/g, found => LINE_BREAKS[found] ?? found);
 
 function findInClear(text: string, known?: KnownSecrets): Span[] {
   return [
     ...findAssignments(text),
+    ...(text.includes('\\n') ? findAssignments(withLinesUnescaped(text)) : []),
     ...findFormats(text),
     ...findShortOptions(text),
     ...(known?.findIn(text) ?? []),
@@ -18,6 +25,8 @@ function findInClear(text: string, known?: KnownSecrets): Span[] {
 /** The parts of a text that are credentials, or the base64 of a text that holds one. */
 export function findCredentials(text: string, known?: KnownSecrets): Span[] {
   if (known?.equals(text)) return [[0, text.length]];
+  // Most texts are steps of a path, too plain for any rule.
+  if (SHORT_WORD.test(text)) return known?.findIn(text) ?? [];
   const encoded = spansOf(text, BASE64).filter(span => {
     const bytes = Buffer.from(text.slice(...span), 'base64');
     return isUtf8(bytes) && findInClear(String(bytes), known).length > 0;

@@ -15,7 +15,7 @@ const CREDENTIAL = new RegExp(
 // These count only at the end of a name, and may also head a section of harmless settings.
 const CREDENTIAL_AT_END = new RegExp(
   `(?:auth|authorization|dsn| salt| cookie|hook ur[il]|secret id|key (?:base|data)|[a-z](?<!${anyOf(
-    `topology public pub label annotation cache sort partition hash range foreign tag taint`,
+    `topology public pub label annotation cache sort partition hash range foreign remote tag taint`,
   )}) key) $`,
 );
 
@@ -30,7 +30,7 @@ const DESCRIPTION = new RegExp(
     enabled disabled required optional less stdin`)})s? `,
 );
 // Before it, these make it a count or the name of a Secret.
-const QUALIFIED = / (?:max|min|num|existing|pull) |tls secret $/;
+const QUALIFIED = / (?:max|min|num|existing|pull) | (?:tls|ca) secret $/;
 
 /** In lower case, each with a space on both sides. A label's domain and all digits are left out. */
 function wordsOf(name: string): string {
