@@ -7,6 +7,7 @@ import { inNamespace } from '../__testUtils__/writing';
 import { startArgoWorld } from '../sources/argocd/__testUtils__/argoWorld';
 import * as flux from '../sources/flux/__testUtils__/flux';
 
+import { EVERYTHING_BY_NAME } from '../__testUtils__/portal';
 import {
   adopt,
   commitPatch,
@@ -211,7 +212,10 @@ beforeAll(async () => {
     ...['argo', 'argo-helm'].map(name => world.entity(name)),
     ...['flux', 'flux-helm'].map(name => flux.fluxEntity(name)),
   ];
-  portal = await startPortal(world.config());
+  portal = await startPortal({
+    ...world.config(),
+    drift: { scopes: [EVERYTHING_BY_NAME] },
+  });
 });
 
 afterAll(async () => {
