@@ -5,9 +5,9 @@
  */
 
 export { driftPlugin as default } from './plugin';
-export { kubernetesModuleDriftClusters } from './clusters/kubernetesModule';
+export { kubernetesModuleDriftClusters } from './services/clusters/kubernetesModule';
 export {
-  type ExceptionResource,
   createDriftExceptionConditionalDecision,
   driftExceptionConditions,
-} from './exceptions/conditions';
+} from './services/access/conditions';
+export type { ExceptionResource } from './model/exceptions/exception';

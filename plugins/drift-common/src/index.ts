@@ -5,6 +5,16 @@
  */
 
 export * from './annotations';
+export { driftLimits, rfc3339Time } from './api/fields';
+export { NO_HEALTH } from './api/fleet';
+export {
+  type Answer,
+  ENTITY_PATH,
+  type Operation,
+  type PathParameters,
+} from './api/operation';
+export * from './api/operations';
+export { ANY_STEP, fieldSteps } from './fieldPatterns';
 export * from './permissions';
 export * from './signals';
 export type * from './types/claims';
@@ -12,5 +22,6 @@ export type * from './types/exceptions';
 export type * from './types/findings';
 export type * from './types/fleet';
 export type * from './types/journal';
-export type * from './types/status';
+export type * from './types/reports';
+export * from './types/status';
 export type * from './types/writes';

@@ -4,7 +4,7 @@ import {
   resolvePackagePath,
 } from '@backstage/backend-plugin-api';
 import type { Knex } from 'knex';
-import type { Redactor } from '../redactor';
+import type { Redactor } from '../model/access/redactor';
 import { isPostgres } from './dialect';
 import { loadKeys } from './keys';
 import { requireLease } from './leases';

@@ -1,22 +1,6 @@
 import type { Claim, TargetProblem } from 'backstage-plugin-drift-common';
 import type { Knex } from 'knex';
-
-export interface ClaimKey {
-  entityRef: string;
-  /** Empty if the entity has none. */
-  owner: string;
-  cluster: string;
-  /** Empty for cluster-scoped objects. */
-  namespace: string;
-}
-
-export interface StoredClaim extends ClaimKey {
-  /** `waiting` once what confirmed it is gone. */
-  state: Claim['state'];
-  decidedBy: string;
-  decidedAt: string;
-  location?: string;
-}
+import type { StoredClaim } from '../model/scopes/claims';
 
 interface Row {
   entity_ref: string;

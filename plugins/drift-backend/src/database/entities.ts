@@ -1,12 +1,6 @@
 import type { Knex } from 'knex';
+import type { Listing } from '../model/listing';
 import { INSTALLATION } from './Database';
-
-/** What the catalog says of an entity, kept so that lists need not ask it. */
-export interface Listing {
-  owners: string[];
-  system?: string;
-  title?: string;
-}
 
 export interface StoredEntity {
   entityRef: string;

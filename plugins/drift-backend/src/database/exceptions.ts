@@ -4,36 +4,11 @@ import type {
   ExceptionState,
 } from 'backstage-plugin-drift-common';
 import type { Knex } from 'knex';
-import type { Place } from '../targets/places';
+import {
+  type StoredException,
+  OPEN_STATES,
+} from '../model/exceptions/exception';
 import type { EntityChange } from './Database';
-import type { HashedFinding } from './findings';
-
-export interface Approval {
-  by: string;
-  at: string;
-  comment?: string;
-  /** The approver's groups when they were last looked up. */
-  identities: string[];
-  /** They signed in without a catalog entry, so their groups cannot be looked up again. */
-  outsideCatalog?: boolean;
-}
-
-export type StoredException = Omit<
-  DriftException,
-  | 'findings'
-  | 'approvals'
-  | 'requirements'
-  | 'allowedActions'
-  | 'mayReview'
-  | 'mayRenew'
-  | 'decisionRefusal'
-  | 'changedFindingIds'
-> & {
-  findings: HashedFinding[];
-  /** Where it applies, which decides who approves. */
-  places: Place[];
-  approvals: Approval[];
-};
 
 interface Row {
   id: string;
@@ -54,8 +29,6 @@ interface Row {
   review_due_at: string | null;
   details: string;
 }
-
-export const OPEN_STATES: ExceptionState[] = ['pending', 'approved'];
 
 const exceptions = (knex: Knex) => knex<Row>('exceptions');
 

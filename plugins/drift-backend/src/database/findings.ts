@@ -1,23 +1,6 @@
-import type { Actor, Difference } from 'backstage-plugin-drift-common';
 import type { Knex } from 'knex';
+import type { HashedFinding, StoredFinding } from '../model/finding';
 import type { EntityChange } from './Database';
-
-/** A finding with the hash of its live value, which stays inside the backend. */
-export interface HashedFinding {
-  id: string;
-  target: string;
-  liveHash: string;
-  difference: Difference;
-}
-
-export interface StoredFinding extends HashedFinding {
-  entityRef: string;
-  firstSeenAt: string;
-  changedAt: string;
-  actor?: Actor;
-  /** Release 0.1 redacted it, so none of its values is stored. */
-  redacted: boolean;
-}
 
 interface Row {
   id: string;
@@ -32,10 +15,6 @@ interface Row {
 }
 
 const findings = (knex: Knex) => knex<Row>('findings');
-
-export function withoutHash({ id, target, difference }: HashedFinding) {
-  return { id, target, ...difference };
-}
 
 /** Also those of targets that are no longer active. */
 export async function readFindings(

@@ -1,13 +1,12 @@
 import type { Knex } from 'knex';
+import { HealPolicy } from '../model/healing/HealPolicy';
+import type { HealHold } from '../model/healing/hold';
+import type { HealSettings } from '../model/healing/settings';
+import type { CurrentEntity } from '../model/status/currentEntity';
+import { describeStop } from '../model/write';
+import { HOUR_MS, shift } from '../util/durations';
 import type { EntityChange } from './Database';
-
-export interface HealHold {
-  findingId: string;
-  /** The hold ends when the live value changes. Without this it stands at any value. */
-  liveHash?: string;
-  reason: string;
-  until: string;
-}
+import { readSwitch, readWrites } from './writes';
 
 interface Row {
   finding_id: string;
@@ -59,4 +58,30 @@ export async function deleteHolds(
   findingIds: string[],
 ): Promise<void> {
   await holds(knex).whereIn('finding_id', findingIds).delete();
+}
+
+export async function readHealPolicy(
+  knex: Knex,
+  settings: HealSettings,
+  entity: CurrentEntity,
+): Promise<HealPolicy> {
+  if (!settings.rules.some(({ mode }) => mode === 'heal'))
+    return new HealPolicy(settings, entity, {
+      heals: [],
+      reverts: [],
+      holds: [],
+    });
+  const { entityRef, now } = entity;
+  const since = shift(now, -HOUR_MS);
+  const { stopped } = await readSwitch(knex);
+  return new HealPolicy(settings, entity, {
+    halt: stopped && describeStop(stopped),
+    holds: await readHolds(knex, entityRef, now),
+    heals: await readWrites(knex, { type: 'write.healed', since }),
+    reverts: await readWrites(knex, {
+      type: 'write.reverted',
+      entityRef,
+      since,
+    }),
+  });
 }

@@ -5,8 +5,8 @@ import type {
   Page,
 } from 'backstage-plugin-drift-common';
 import type { Knex } from 'knex';
+import { type HashedFinding, withoutHash } from '../model/finding';
 import type { EntityChange } from './Database';
-import { type HashedFinding, withoutHash } from './findings';
 import { type JournalFilter, filteredQueries } from './journalFilter';
 
 export interface JournalRow {

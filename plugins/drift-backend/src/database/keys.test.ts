@@ -1,7 +1,7 @@
 import { mockServices } from '@backstage/backend-test-utils';
 import { temporaryFolder } from 'drift-testbed';
 import { readdirSync, rmSync } from 'node:fs';
-import { readPortalSecrets } from '../portalSecrets';
+import { readPortalSecrets } from '../services/portalSecrets';
 import { onEachDatabase, openDatabase } from './__testUtils__/databases';
 
 jest.setTimeout(60_000);

@@ -1,7 +1,7 @@
 import type { LoggerService } from '@backstage/backend-plugin-api';
 import type { Knex } from 'knex';
 import { randomBytes, scryptSync } from 'node:crypto';
-import { seal, unseal } from '../cipher';
+import { seal, unseal } from '../util/cipher';
 import { lock } from './dialect';
 import { eraseDeleted } from './eraseDeleted';
 

@@ -1,19 +1,6 @@
-import type { FollowUpNote, Recurrence } from 'backstage-plugin-drift-common';
 import type { Knex } from 'knex';
+import type { StoredRecurrence } from '../model/history/recurrence';
 import type { EntityChange } from './Database';
-import type { HashedFinding } from './findings';
-
-/** What is remembered of a finding, also after it has resolved. */
-export interface StoredRecurrence extends Recurrence {
-  entityRef: string;
-  /** With its latest values. */
-  finding: HashedFinding;
-  /** Its latest openings and changes. */
-  recent: Array<{ at: string; liveHash: string }>;
-  /** Set during a fight, whose repeats are counted and not journalled. */
-  fight?: { journalledAt: string; unjournalled: number };
-  note?: FollowUpNote;
-}
 
 interface Row {
   finding_id: string;

@@ -1,5 +1,5 @@
 import type { Knex } from 'knex';
-import { type Redactor, REDACTED } from '../redactor';
+import { type Redactor, REDACTED } from '../model/access/redactor';
 import { type EntityChange, INSTALLATION } from './Database';
 
 const ROWS_PER_READ = 500;

@@ -1,7 +1,7 @@
 import type { Knex } from 'knex';
 import { randomUUID } from 'node:crypto';
-import { seal, unseal } from '../cipher';
-import { type Redactor, redactorOf } from '../redactor';
+import { type Redactor, redactorOf } from '../model/access/redactor';
+import { seal, unseal } from '../util/cipher';
 
 /** The redacted texts. They are kept, encrypted, so that they are recognised when they come back. */
 export class Redactions {

@@ -1,6 +1,6 @@
-import { readTrend, recordTrend } from '../fleet/trend';
-import { settleRecurrences } from '../history';
-import { FindingJournal } from '../history/recurrence';
+import { readTrend, recordTrend } from '../features/fleet/trend';
+import { FindingJournal } from '../watch/recording/FindingJournal';
+import { settleRecurrences } from '../watch/recording/settleRecurrences';
 import { onEachDatabase, openDatabase } from './__testUtils__/databases';
 import { readClaims } from './claims';
 import { writeListing } from './entities';

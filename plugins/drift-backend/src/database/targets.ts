@@ -1,54 +1,12 @@
-import type {
-  ResourceRef,
-  Target,
-  TargetProblem,
-} from 'backstage-plugin-drift-common';
-import type { SyncBehaviour } from 'backstage-plugin-drift-node';
+import type { ResourceRef, TargetProblem } from 'backstage-plugin-drift-common';
 import type { Knex } from 'knex';
-import { inBatches } from '../batches';
-import type { GrantSubject } from '../targets/coverage';
+import type {
+  StoredTarget,
+  TargetDescription,
+  TargetResult,
+} from '../model/target';
+import { inBatches } from '../util/batches';
 import type { EntityChange } from './Database';
-
-export type TargetDescription = Pick<
-  Target,
-  'source' | 'cluster' | 'namespace' | 'sourceType' | 'advisory' | 'report'
->;
-
-/** What a check that worked found, apart from its findings. */
-export type TargetResult = Omit<
-  Target,
-  | keyof TargetDescription
-  | 'name'
-  | 'sync'
-  | 'checkedAt'
-  | 'problem'
-  | 'lastGood'
-  | 'pause'
-  | 'overBudget'
-  | 'selfHeal'
-  | 'revertRefusal'
-  | 'syncRefusal'
-  | 'deployRefusal'
-> & {
-  inSync: boolean;
-  syncBehaviour?: SyncBehaviour;
-  /** What the scopes are asked about before a write. */
-  subject?: GrantSubject;
-  /** The live objects that came from the source, and the cluster that they are in. */
-  inventory?: { cluster?: string; objects: ResourceRef[] };
-  /** The namespace could not be judged, so its stored unmanaged objects may no longer be so. */
-  unmanagedUnknown?: boolean;
-};
-
-export interface StoredTarget {
-  entityRef: string;
-  name: string;
-  description: TargetDescription;
-  problem?: TargetProblem;
-  checkedAt?: string;
-  result?: TargetResult;
-  resultAt?: string;
-}
 
 interface Row {
   entity_ref: string;
@@ -248,4 +206,10 @@ export async function confirmChecks(
           .update({ checked_at: now, ...(worked && { result_at: now }) })
           .returning('name'),
     );
+}
+
+export async function hasUncheckedTarget(knex: Knex): Promise<boolean> {
+  return Boolean(
+    await targets(knex).where({ active: true, checked_at: null }).first('name'),
+  );
 }

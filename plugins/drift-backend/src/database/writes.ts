@@ -1,32 +1,7 @@
-import type {
-  JournalEntryType,
-  ResourceRef,
-  WriteSwitch,
-} from 'backstage-plugin-drift-common';
+import type { WriteSwitch } from 'backstage-plugin-drift-common';
 import type { Knex } from 'knex';
+import type { StoredWrite, WriteType } from '../model/write';
 import type { EntityChange } from './Database';
-
-export type WriteType = Extract<JournalEntryType, `write.${string}`>;
-
-export interface StoredWrite {
-  id: string;
-  entityRef: string;
-  /** `started`: it may or may not have reached the cluster. `final`: made, and not to be undone. */
-  state: 'started' | 'failed' | 'undoable' | 'final';
-  type: WriteType;
-  at: string;
-  actor: string;
-  target: string;
-  cluster?: string;
-  action: 'create' | 'update' | 'delete';
-  resource: ResourceRef;
-  findingIds: string[];
-  revision?: string;
-  /** It wrote the deployed values where the newest commit has others. */
-  leavesGitAhead?: boolean;
-  exceptionId?: string;
-  comment?: string;
-}
 
 interface Row {
   id: string;

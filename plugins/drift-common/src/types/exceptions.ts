@@ -34,40 +34,6 @@ export interface HandOverRule {
   path?: string;
 }
 
-/** @public */
-export interface ExceptionTerms {
-  entityRef: string;
-  reason: string;
-  /** An RFC 3339 time. */
-  expiresAt: string;
-  /** An HTTP(S) URL. */
-  ticketUrl?: string;
-  /** The approved exception that this one replaces once it is approved itself. */
-  renews?: string;
-}
-
-/** @public */
-export interface ExceptionRequest extends ExceptionTerms {
-  kind?: 'accept-value';
-  findingIds: string[];
-  /** Each finding's `changedAt` as the requester saw it. A later value is refused. */
-  seen?: Record<string, string>;
-}
-
-/** @public */
-export interface HandOverRequest extends ExceptionTerms {
-  kind: 'hand-over';
-  handOver: HandOverRule;
-}
-
-/** @public */
-export interface PauseRequest extends ExceptionTerms {
-  kind: 'pause';
-  target: string;
-  /** Puts it in force at once. An approver reviews it afterwards. */
-  breakGlass?: boolean;
-}
-
 /**
  * The approvals that one policy asks for.
  *

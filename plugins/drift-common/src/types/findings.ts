@@ -1,4 +1,3 @@
-import type { PullRequest, Refusal } from './writes';
 /** @public */
 export interface ResourceRef {
   apiVersion: string;
@@ -143,4 +142,23 @@ export interface Finding extends Difference {
   pullRequest?: PullRequest;
   /** Why self-heal leaves it alone, on a target that heals itself. */
   notHealedBecause?: string;
+}
+
+/**
+ * Why an action is not available.
+ *
+ * @public
+ */
+export interface Refusal {
+  message: string;
+  /** App config, as YAML, that would allow it. */
+  suggestedConfig?: string;
+}
+
+/** @public */
+export interface PullRequest {
+  url: string;
+  number: number;
+  openedBy: string;
+  openedAt: string;
 }

@@ -4,16 +4,42 @@ import type {
   Difference,
   Finding,
   RecurringFinding,
+  Refusal,
   ResourceRef,
 } from './findings';
-import type { Refusal, SelfHeal, WriteSwitch } from './writes';
+import type { SelfHeal, WriteSwitch } from './writes';
+
+/**
+ * Worst first.
+ *
+ * @public
+ */
+export const SYNC_ORDER = [
+  'OutOfSync',
+  'Unknown',
+  'Excepted',
+  'Synced',
+] as const;
 
 /** @public */
-export type SyncStatus = 'Synced' | 'Excepted' | 'OutOfSync' | 'Unknown';
+export type SyncStatus = (typeof SYNC_ORDER)[number];
+
+/**
+ * Worst first.
+ *
+ * @public
+ */
+export const HEALTH_ORDER = [
+  'Degraded',
+  'Missing',
+  'Unknown',
+  'Progressing',
+  'Suspended',
+  'Healthy',
+] as const;
 
 /** @public */
-export type HealthStatus =
-  'Healthy' | 'Suspended' | 'Progressing' | 'Missing' | 'Degraded' | 'Unknown';
+export type HealthStatus = (typeof HEALTH_ORDER)[number];
 
 /**
  * The object that decides a health other than Healthy.

@@ -1,54 +1,4 @@
-import type { Difference, ResourceRef } from './findings';
-
-/**
- * Why an action is not available.
- *
- * @public
- */
-export interface Refusal {
-  message: string;
-  /** App config, as YAML, that would allow it. */
-  suggestedConfig?: string;
-}
-
-/**
- * The body of `POST findings/{id}/revert`. The answer is a `RevertResult`; or 403 outside the
- * write scope, 409 if the object has changed, 422 if it cannot be reverted, 423 while writes are stopped.
- *
- * @public
- */
-export interface RevertRequest {
-  /** Asks the API server what would happen, and changes nothing. */
-  dryRun?: boolean;
-  /** Refuses if an object, or Git, has changed since that preview. A new status is no change. */
-  previewId?: string;
-  /** Refuses unless the object has exactly this version. */
-  resourceVersion?: string;
-  /** The findings whose objects may be deleted. */
-  confirmDeletions?: string[];
-}
-
-/**
- * The body of `POST ENTITY/revert`. What cannot be reverted, or is not confirmed, is skipped.
- *
- * @public
- */
-export interface TargetRevertRequest extends Omit<
-  RevertRequest,
-  'resourceVersion'
-> {
-  target: string;
-  /** Default: every object of the target, but for unmanaged ones. */
-  resource?: ResourceRef;
-}
-
-/**
- * The body of `POST ENTITY/deploy`, which takes a target that neither Argo CD nor Flux deploys to
- * the newest commit. The answer is a `RevertResult`, with the refusals of a revert.
- *
- * @public
- */
-export type DeployRequest = Omit<TargetRevertRequest, 'resource'>;
+import type { Difference, PullRequest, Refusal, ResourceRef } from './findings';
 
 /**
  * One write to one object.
@@ -83,17 +33,6 @@ export interface RevertResult {
   }>;
 }
 
-/**
- * The body of `POST ENTITY/sync`, which asks Argo CD or Flux to sync. The answer is a `SyncResult`.
- *
- * @public
- */
-export interface SyncRequest {
-  target: string;
-  dryRun?: boolean;
-  previewId?: string;
-}
-
 /** @public */
 export interface SyncResult {
   dryRun: boolean;
@@ -109,14 +48,6 @@ export interface SyncResult {
   remaining: Array<Difference & { id: string; target: string }>;
   /** What else to know, such as objects that could not be compared. */
   notes: string[];
-}
-
-/** @public */
-export interface PullRequest {
-  url: string;
-  number: number;
-  openedBy: string;
-  openedAt: string;
 }
 
 /**

@@ -1,0 +1,60 @@
+const BACKEND = '^plugins/drift-backend/src';
+
+// Top first: a folder may import only those after it.
+const LAYERS = [
+  'plugin',
+  'api',
+  'features',
+  'deployers',
+  'watch',
+  'services',
+  'database',
+  'model',
+  'util',
+];
+
+const forbid = (name, from, to) => ({ name, severity: 'error', from, to });
+
+const eachAlone = folder =>
+  forbid(
+    `${folder}-meet-through-a-lower-layer`,
+    { path: `${BACKEND}/${folder}/([^/]+)/` },
+    { path: `${BACKEND}/${folder}/`, pathNot: `${BACKEND}/${folder}/$1/` },
+  );
+
+module.exports = {
+  forbidden: [
+    forbid(
+      'no-circle',
+      { path: '^plugins/drift-(backend|common|node)/' },
+      { circular: true },
+    ),
+    ...LAYERS.slice(1).map((layer, index) =>
+      forbid(
+        `${layer}-imports-downward`,
+        { path: `${BACKEND}/${layer}/` },
+        { path: `${BACKEND}/(${LAYERS.slice(0, index + 1).join('|')})/` },
+      ),
+    ),
+    eachAlone('features'),
+    eachAlone('deployers'),
+    forbid(
+      'model-is-pure',
+      { path: `${BACKEND}/model/` },
+      {
+        path: '^(fs|child_process|https?|net)(/|$)|node_modules/(knex|express)/',
+      },
+    ),
+    forbid(
+      'engine-needs-no-backstage',
+      { path: '^plugins/drift-engine/' },
+      { path: 'node_modules/@backstage/' },
+    ),
+  ],
+  options: {
+    doNotFollow: { path: 'node_modules' },
+    exclude: { path: '\\.test\\.tsx?$|__testUtils__|__fixtures__' },
+    // Type imports count too.
+    tsPreCompilationDeps: true,
+  },
+};

@@ -1,0 +1,54 @@
+import { driftJournalRedactPermission } from 'backstage-plugin-drift-common';
+import type { Database } from '../database/Database';
+import { writeExport } from '../features/journal/exporting';
+import type { JournalService } from '../features/journal/JournalService';
+import { recordNote } from '../features/journal/notes';
+import { redact } from '../features/journal/redaction';
+import type { Access } from '../services/access/Access';
+import type { Admission } from '../services/access/Admission';
+import { actorOf } from '../services/access/credentials';
+import type { Handlers } from './handlers';
+
+export function journalHandlers(
+  journal: JournalService,
+  {
+    access,
+    admission,
+    database,
+  }: { access: Access; admission: Admission; database: Database },
+) {
+  return {
+    listJournal: ({ credentials, query }) => journal.list(credentials, query),
+
+    exportJournal: {
+      eventId: 'journal-export',
+      async handle({ credentials, query: { format, ...filters }, response }) {
+        const entries = await journal.stream(credentials, filters);
+        response.attachment(`drift-journal.${format}`);
+        await writeExport(entries, format, response);
+      },
+    },
+
+    redact: {
+      eventId: 'journal-redact',
+      describeAnswer: answer => answer,
+      async handle({ credentials, body }) {
+        const { entityRef } = body;
+        await access.requireAdmin(credentials, driftJournalRedactPermission);
+        if (entityRef) await journal.requireReadable(credentials, entityRef);
+        const actor = actorOf(credentials);
+        return { entityRef, ...(await redact(database, { ...body, actor })) };
+      },
+    },
+
+    async saveNote({ credentials, path: { id: findingId }, body: { text } }) {
+      const entityRef = await admission.toEntityOf(
+        credentials,
+        findingId,
+        'note',
+      );
+      const actor = actorOf(credentials);
+      return recordNote(database, { entityRef, findingId, text, actor });
+    },
+  } satisfies Partial<Handlers>;
+}

@@ -1,0 +1,134 @@
+import {
+  type Adoption,
+  type OperationId,
+  type SyncRequest,
+  type SyncResult,
+  driftWritesStopPermission,
+} from 'backstage-plugin-drift-common';
+import type { Database } from '../database/Database';
+import { readSwitch } from '../database/writes';
+import { throwSwitch } from '../features/revert/emergencySwitch';
+import type { TargetWrites } from '../features/revert/TargetWrites';
+import type { StoredFinding } from '../model/finding';
+import type { StoredWrite } from '../model/write';
+import type { Access } from '../services/access/Access';
+import type { Admission } from '../services/access/Admission';
+import { actorOf } from '../services/access/credentials';
+import { rethrowForRoute } from './errors';
+import type { AuditedHandler, Handle, Handlers } from './handlers';
+
+export interface WriteFeatures {
+  targetWrites: TargetWrites;
+  adopt(
+    finding: StoredFinding,
+    request: { dryRun?: boolean; actor: string },
+  ): Promise<Adoption>;
+  sync(
+    act: { entityRef: string; actor: string },
+    request: SyncRequest,
+  ): Promise<SyncResult>;
+  undo(earlier: StoredWrite, actor: string): Promise<{ writeId: string }>;
+}
+
+export function writeHandlers(
+  features: WriteFeatures,
+  {
+    access,
+    admission,
+    database,
+  }: { access: Access; admission: Admission; database: Database },
+) {
+  const { adopt, sync, targetWrites, undo } = features;
+  const write = <Id extends OperationId>(
+    eventId: string,
+    handle: Handle<Id>,
+  ): AuditedHandler<Id> => ({
+    eventId,
+    describeRequest: ({ body }) => ({ dryRun: body?.dryRun === true }),
+    // An unread body would turn a dry run into a write.
+    needsJson: true,
+    async handle(call) {
+      const answer = await handle(call).catch(rethrowForRoute);
+      // A preview comes from a fresh read, which no redaction has touched.
+      return (await database.redactions.read(database.knex))(answer);
+    },
+  });
+  const setSwitch = (eventId: string, stops: boolean) =>
+    write<'stopWrites' | 'allowWrites'>(
+      eventId,
+      async ({ credentials, body: { reason } }) => {
+        await access.requireAdmin(credentials, driftWritesStopPermission);
+        return throwSwitch(database, {
+          stops,
+          reason,
+          by: actorOf(credentials),
+        });
+      },
+    );
+
+  return {
+    revertFinding: write<'revertFinding'>(
+      'finding-revert',
+      async ({ credentials, path, body }) => {
+        const only = await admission.toFinding(credentials, path.id, 'revert');
+        const { entityRef, target } = only;
+        return targetWrites.run(
+          {
+            type: 'write.reverted',
+            actor: actorOf(credentials),
+            entityRef,
+            only,
+          },
+          { ...body, target },
+        );
+      },
+    ),
+
+    revertTarget: write<'revertTarget'>(
+      'target-revert',
+      async ({ credentials, path: { entityRef }, body }) => {
+        await admission.toEntity(credentials, entityRef, 'revert');
+        return targetWrites.run(
+          { type: 'write.reverted', actor: actorOf(credentials), entityRef },
+          body,
+        );
+      },
+    ),
+
+    deployTarget: write<'deployTarget'>(
+      'target-deploy',
+      async ({ credentials, path: { entityRef }, body }) => {
+        await admission.toEntity(credentials, entityRef, 'deploy');
+        return targetWrites.run(
+          { type: 'write.deployed', actor: actorOf(credentials), entityRef },
+          body,
+        );
+      },
+    ),
+
+    undoWrite: write<'undoWrite'>('write-undo', async ({ credentials, path }) =>
+      undo(await admission.toUndo(credentials, path.id), actorOf(credentials)),
+    ),
+
+    syncTarget: write<'syncTarget'>(
+      'target-sync',
+      async ({ credentials, path: { entityRef }, body }) => {
+        await admission.toEntity(credentials, entityRef, 'sync');
+        return sync({ entityRef, actor: actorOf(credentials) }, body);
+      },
+    ),
+
+    adoptFinding: write<'adoptFinding'>(
+      'finding-adopt',
+      async ({ credentials, path, body }) =>
+        adopt(await admission.toFinding(credentials, path.id, 'adopt'), {
+          ...body,
+          actor: actorOf(credentials),
+        }),
+    ),
+
+    getWriteSwitch: () => readSwitch(database.knex),
+    stopWrites: setSwitch('writes-stop', true),
+    allowWrites: setSwitch('writes-allow', false),
+  } satisfies Partial<Handlers>;
+}

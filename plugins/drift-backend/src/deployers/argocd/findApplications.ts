@@ -1,0 +1,135 @@
+import { type Entity, stringifyEntityRef } from '@backstage/catalog-model';
+import {
+  type Json,
+  ClusterError,
+  SourceError,
+  getString,
+} from 'backstage-plugin-drift-engine';
+import type { FoundTargets, SourceTarget } from 'backstage-plugin-drift-node';
+import { TargetError } from '../../model/problems';
+import { locationOf } from '../../model/scopes/location';
+import type { Scope } from '../../model/scopes/scopes';
+import type { Shares } from './Shares';
+import { accessTo } from './access';
+import { matcherFor, readObjectSelector, readQuery } from './annotations';
+import {
+  type Application,
+  leadingIndex,
+  namespaceOf,
+  parseApplication,
+  repositoryOf,
+  sourcesOf,
+} from './application';
+import { resolveDestination } from './destination';
+import type { Home } from './homes';
+import type { ArgoSettings } from './settings';
+
+export interface ArgoSpec {
+  entityRef: string;
+  home: string;
+  namespace: string;
+  name: string;
+}
+
+const NARROWING =
+  'An admin can list the clusters that hold Applications in drift.argocd.clusters';
+
+function explain(error: unknown): string {
+  if (
+    error instanceof SourceError ||
+    error instanceof ClusterError ||
+    error instanceof TargetError
+  )
+    return error.message;
+  throw error;
+}
+
+function describeSource(app: Application): SourceTarget['source'] {
+  const { source } = sourcesOf(app)[leadingIndex(app)];
+  return {
+    repository: repositoryOf(source).replace(/\/\/[^/]*@/, '//'),
+    path: source.chart || source.path || '.',
+    ref: source.targetRevision || undefined,
+  };
+}
+
+/** One target for each Application that the entity's annotations name. */
+export async function findApplications(
+  entity: Entity,
+  {
+    homes,
+    settings,
+    scopes,
+    shares,
+    clusterNames,
+  }: {
+    homes: Home[];
+    settings: ArgoSettings;
+    scopes: Scope[];
+    shares: Shares;
+    clusterNames: string[];
+  },
+): Promise<FoundTargets<ArgoSpec>> {
+  const entityRef = stringifyEntityRef(entity);
+  const query = readQuery(entity);
+  const matches = matcherFor(query);
+  // Only the API has instances; a portal without it may still carry the annotation.
+  const instances = settings.instances.length ? query.instances : undefined;
+  const problems = (instances ?? [])
+    .filter(name => !homes.some(home => home.name === name))
+    .map(name => `argocd.appLocatorMethods has no instance named ${name}`);
+  const hints = new Set<string>();
+
+  const toTarget = async (home: Home, object: Json) => {
+    const [name, namespace] = ['name', 'namespace'].map(
+      key => getString(object, 'metadata', key) ?? '',
+    );
+    const prefix = namespace === 'argocd' ? '' : `${namespace}_`;
+    const targetName = `${prefix}${name}@${home.name.replaceAll(':', '-')}`;
+    try {
+      const app = parseApplication(object);
+      const cluster = await resolveDestination(
+        app,
+        home,
+        settings,
+        clusterNames,
+      );
+      const selector = readObjectSelector(entity);
+      const location = locationOf(entity);
+      shares.claim(targetName, entityRef, {
+        selector,
+        mayRead: accessTo(app, scopes, { location, cluster }),
+      });
+      return {
+        name: targetName,
+        cluster,
+        namespace: namespaceOf(app),
+        source: describeSource(app),
+        spec: { entityRef, home: home.name, namespace, name },
+      };
+    } catch (error) {
+      return { name: targetName, fault: explain(error) };
+    }
+  };
+
+  const found = await Promise.all(
+    homes
+      .filter(({ name }) => instances?.includes(name) ?? true)
+      .map(async home => {
+        const objects = await home.list(query).catch(error => {
+          problems.push(explain(error));
+          if (!home.api) hints.add(NARROWING);
+          return [];
+        });
+        return Promise.all(
+          objects.filter(matches).map(object => toTarget(home, object)),
+        );
+      }),
+  );
+  const targets = found.flat().sort((a, b) => a.name.localeCompare(b.name));
+  if (!targets.length && !problems.length)
+    problems.push(
+      `No Argo CD Application matches ${query.name ?? query.selector ?? `project ${query.project}`}`,
+    );
+  return { targets, problems: [...problems.sort(), ...hints] };
+}

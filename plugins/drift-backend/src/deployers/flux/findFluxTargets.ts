@@ -1,0 +1,144 @@
+import type { Entity } from '@backstage/catalog-model';
+import {
+  type Manifest,
+  ClusterError,
+  SourceError,
+  getString,
+  toHttpUrl,
+} from 'backstage-plugin-drift-engine';
+import type {
+  ClusterReader,
+  FoundTargets,
+  SourceTarget,
+} from 'backstage-plugin-drift-node';
+import { toProblem } from '../../model/problems';
+import {
+  type Reference,
+  FluxCluster,
+  isForbidden,
+  namespaceOf,
+} from './FluxCluster';
+import { readChartSource } from './chartSource';
+import type { GitSource } from './gitRepository';
+import { resolveKustomization } from './loadKustomization';
+import { helmReleaseSpec, parseSpec } from './specs';
+
+export const KUBERNETES_ID = 'backstage.io/kubernetes-id';
+const CLUSTER = 'backstage.io/kubernetes-cluster';
+const KINDS = ['Kustomization', 'HelmRelease'] as const;
+
+export type FluxSpec = Reference<(typeof KINDS)[number]>;
+
+export async function findFluxTargets(
+  { metadata }: Entity,
+  reader: ClusterReader,
+): Promise<FoundTargets<FluxSpec>> {
+  const { annotations = {}, namespace = 'default' } = metadata;
+  const named = annotations[CLUSTER];
+  const likelyNamespaces = new Set([
+    annotations['backstage.io/kubernetes-namespace'] || namespace,
+    'flux-system',
+  ]);
+  const problems = new Set<string>();
+
+  const search = async (cluster: FluxCluster, kind: FluxSpec['kind']) => {
+    try {
+      const objects = await listVisible(cluster, kind, likelyNamespaces);
+      return await Promise.all(
+        objects
+          .filter(
+            object =>
+              getString(object.metadata, 'labels', KUBERNETES_ID) ===
+              annotations[KUBERNETES_ID],
+          )
+          .map(object => toTarget(cluster, kind, object)),
+      );
+    } catch (error) {
+      const problem = toProblem(error);
+      if (!problem) throw error;
+      problems.add(problem.message);
+      return [];
+    }
+  };
+  const targets = await Promise.all(
+    (named ? [named] : reader.clusterNames).flatMap(name =>
+      KINDS.map(kind => search(new FluxCluster(reader, name), kind)),
+    ),
+  );
+  const hint =
+    problems.size && !named
+      ? [`To search one cluster only, set the annotation ${CLUSTER}`]
+      : [];
+  return {
+    targets: targets.flat(),
+    problems: [...[...problems].sort(), ...hint],
+  };
+}
+
+/** All of them, or where access is narrow, those in the likely namespaces that it covers. */
+async function listVisible(
+  cluster: FluxCluster,
+  kind: FluxSpec['kind'],
+  likelyNamespaces: Set<string>,
+): Promise<Manifest[]> {
+  try {
+    return await cluster.list(kind);
+  } catch (refusal) {
+    if (!isForbidden(refusal)) throw refusal;
+    const lists = await Promise.all(
+      [...likelyNamespaces].map(namespace =>
+        cluster.list(kind, namespace).catch(error => {
+          if (isForbidden(error)) return undefined;
+          throw error;
+        }),
+      ),
+    );
+    if (lists.every(list => !list)) throw refusal;
+    return lists.flatMap(list => list ?? []);
+  }
+}
+
+async function toTarget(
+  cluster: FluxCluster,
+  kind: FluxSpec['kind'],
+  object: Manifest,
+): Promise<SourceTarget<FluxSpec>> {
+  const spec = {
+    kind,
+    namespace: namespaceOf(object),
+    name: object.metadata.name ?? '',
+  };
+  return {
+    name: `${kind.toLowerCase()}/${spec.namespace}/${spec.name}@${cluster.name.replaceAll(':', '-')}`,
+    cluster: cluster.name,
+    namespace: getString(object, 'spec', 'targetNamespace') || spec.namespace,
+    source: await describeSource(cluster, object).catch(error => {
+      // Loading meets the same fault, and reports it for this target alone.
+      if (error instanceof SourceError || error instanceof ClusterError)
+        return undefined;
+      throw error;
+    }),
+    spec,
+  };
+}
+
+async function describeSource(
+  cluster: FluxCluster,
+  object: Manifest,
+): Promise<SourceTarget['source']> {
+  const inGit = ({ git, path }: { git: GitSource; path: string }) => ({
+    repository: toHttpUrl(git.url),
+    ref: git.ref,
+    path,
+  });
+  if (object.kind === 'Kustomization')
+    return inGit(await resolveKustomization(object, cluster));
+  const source = await readChartSource(
+    object,
+    parseSpec(object, helmReleaseSpec),
+    cluster,
+  );
+  if ('git' in source) return inGit(source);
+  const { repository, name, version } = source.remote;
+  return { repository, path: name, ref: version };
+}

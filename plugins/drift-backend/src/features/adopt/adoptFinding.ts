@@ -1,0 +1,125 @@
+import { ConflictError } from '@backstage/errors';
+import type { Adoption, Refusal } from 'backstage-plugin-drift-common';
+import {
+  Adopter,
+  CannotAdopt,
+  formatResource,
+} from 'backstage-plugin-drift-engine';
+import type { Database } from '../../database/Database';
+import { readCurrentEntity } from '../../database/states';
+import { readSwitch } from '../../database/writes';
+import type { StoredFinding } from '../../model/finding';
+import { neverAdoptable } from '../../model/offers';
+import type { Settings } from '../../model/settings';
+import { requireKnownTarget } from '../../model/status/currentEntity';
+import { describeStop } from '../../model/write';
+import { requireWritesAllowed } from '../../services/writes/Writer';
+import { FreshTarget } from '../../watch/repair/FreshTarget';
+import type { FreshTargets } from '../../watch/repair/FreshTargets';
+import { formatPatch } from './formatPatch';
+import { type ProvenEdit, proveEdit } from './proveEdit';
+import type { PullRequests } from './PullRequests';
+
+export interface AdoptServices {
+  database: Database;
+  freshTargets: FreshTargets;
+  pullRequests: PullRequests;
+  settings: Settings;
+}
+
+/** Works out the edit that makes Git match the cluster, and proposes it unless it is a dry run. */
+export async function adoptFinding(
+  services: AdoptServices,
+  finding: StoredFinding,
+  { dryRun = false, actor }: { dryRun?: boolean; actor: string },
+): Promise<Adoption> {
+  const { knex } = services.database;
+  const { freshTargets, pullRequests } = services;
+  if (!dryRun) await requireWritesAllowed(knex);
+  const entity = await readCurrentEntity(
+    knex,
+    services.settings,
+    finding.entityRef,
+  );
+  requireKnownTarget(entity, finding.target);
+  const never = neverAdoptable(finding.difference, finding.redacted);
+  if (never) return { dryRun, verified: false, refusal: { message: never } };
+
+  const redact = await services.database.redactions.read(knex);
+  const holdsRedacted = (text = '') => redact({ text }).text !== text;
+  const fresh = await lookAfresh(freshTargets, finding);
+  const pullRequest = await pullRequests.current(finding);
+  let adopter: Adopter | undefined;
+  let edit: ProvenEdit;
+  try {
+    adopter = await Adopter.of(finding.difference, fresh.head.plan, {
+      inspection: fresh.inspection,
+      discovery: fresh.target.cluster.discovery,
+    });
+    edit = await proveEdit(freshTargets, { fresh, entity, finding, adopter });
+  } catch (error) {
+    if (!(error instanceof CannotAdopt)) throw error;
+    const refusal = { message: `${error.message}.` };
+    const patch = holdsRedacted(adopter?.sketch) ? undefined : adopter?.sketch;
+    return { dryRun, verified: false, patch, refusal, pullRequest };
+  }
+
+  const patch = formatPatch(edit, adopter);
+  if (holdsRedacted(patch))
+    return {
+      dryRun,
+      verified: false,
+      refusal: {
+        message: 'The patch would hold a text that an admin has redacted.',
+      },
+    };
+
+  const { repository } = edit;
+  const base = await pullRequests.baseOf(edit);
+  const adoption: Adoption = {
+    dryRun,
+    repository,
+    branch: base,
+    patch,
+    verified: true,
+    pullRequest,
+  };
+  if (pullRequest) return adoption;
+  const refusal = await whyNoPullRequest(services, fresh, edit, base);
+  if (refusal || dryRun) return { ...adoption, refusal };
+  return {
+    ...adoption,
+    pullRequest: await pullRequests.open(finding, edit, base!, actor),
+  };
+}
+
+async function lookAfresh(freshTargets: FreshTargets, finding: StoredFinding) {
+  const { entityRef, target, difference } = finding;
+  const fresh = await freshTargets.open(entityRef, target);
+  fresh.target.grant.requireResources([difference.resource]);
+  if (difference.type !== 'unmanaged' && !fresh.confirms(finding))
+    throw new ConflictError(
+      `${formatResource(difference.resource)} has just changed, in Git or in the cluster. Look at it again.`,
+    );
+  return fresh;
+}
+
+async function whyNoPullRequest(
+  { database, pullRequests }: AdoptServices,
+  { grant }: FreshTarget,
+  { repository, ref }: ProvenEdit,
+  base: string | undefined,
+): Promise<Refusal | undefined> {
+  if (!(await pullRequests.hostOf(repository)))
+    return {
+      message: `Drift opens pull requests on GitHub, GitLab and Gitea, with the credentials in the portal's "integrations", and has none for ${repository}. Apply the patch with git apply.`,
+    };
+  if (!base)
+    return {
+      message: `The target follows ${ref ?? 'HEAD'}, which is not a branch, so there is nothing to merge into.`,
+    };
+  const { stopped } = await readSwitch(database.knex);
+  return stopped
+    ? { message: describeStop(stopped) }
+    : grant.toOpenPullRequest();
+}

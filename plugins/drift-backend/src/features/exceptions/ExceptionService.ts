@@ -1,0 +1,152 @@
+import type { BackstageCredentials } from '@backstage/backend-plugin-api';
+import { NotAllowedError, NotFoundError } from '@backstage/errors';
+import {
+  type DriftException,
+  type HandOverPreview,
+  type HandOverRule,
+  driftStatusReadPermission,
+} from 'backstage-plugin-drift-common';
+import type { Database } from '../../database/Database';
+import { readException } from '../../database/exceptions';
+import { readStates } from '../../database/states';
+import type { CallerRules, Decision } from '../../model/access/CallerRules';
+import type { StoredException } from '../../model/exceptions/exception';
+import { handsOver, whyBroad } from '../../model/exceptions/handOver';
+import { policiesFor, toRequirement } from '../../model/exceptions/policies';
+import type { Settings } from '../../model/settings';
+import { deriveEntityState } from '../../model/status/entityState';
+import type { Access } from '../../services/access/Access';
+import type { UserCredentials } from '../../services/access/credentials';
+import type { Listings } from '../../services/access/Listings';
+import type { Rulebook } from '../../services/access/Rulebook';
+import type { ValueReaders } from '../../services/access/ValueReaders';
+import { recordDecision } from './deciding';
+import { presentExceptions } from './presenting';
+import { recordRequest } from './requesting';
+import type { ExceptionBody } from './requests';
+import { handedOver } from './subjects';
+
+export interface ExceptionServices {
+  access: Access;
+  database: Database;
+  listings: Listings;
+  rulebook: Rulebook;
+  settings: Settings;
+  values: ValueReaders;
+}
+
+export class ExceptionService {
+  constructor(private readonly services: ExceptionServices) {}
+
+  async get(
+    credentials: BackstageCredentials,
+    id: string,
+  ): Promise<DriftException> {
+    const { exception, rules } = await this.find(credentials, id);
+    return this.present(credentials, exception, rules);
+  }
+
+  async preview(
+    credentials: BackstageCredentials,
+    { entityRef, handOver }: { entityRef: string; handOver: HandOverRule },
+  ): Promise<HandOverPreview> {
+    const { database, settings } = this.services;
+    const { roles } = await this.rulesFor(credentials, entityRef);
+    const stored = (await readStates(database, [entityRef])).get(entityRef)!;
+    const subject = handedOver(handOver, { entityRef, ...stored });
+    const clock = { ...settings, now: new Date().toISOString() };
+    const filter = await this.services.values.filter(credentials, entityRef);
+    return {
+      findings: deriveEntityState(stored, clock)
+        .findings.filter(finding => handsOver(subject.handOver!, finding))
+        .map(finding => filter.finding(finding)),
+      whyBroad: whyBroad(handOver),
+      requirements: policiesFor(settings.policies, subject).map(policy =>
+        toRequirement(policy, roles),
+      ),
+    };
+  }
+
+  async request(
+    credentials: UserCredentials,
+    request: ExceptionBody,
+  ): Promise<DriftException> {
+    const { database, settings } = this.services;
+    const rules = await this.rulesFor(credentials, request.entityRef);
+    const refusal = request.breakGlass
+      ? rules.breakGlassRefusal()
+      : rules.requestRefusal();
+    if (refusal) throw new NotAllowedError(refusal);
+    const exception = await database.change(request.entityRef, change =>
+      recordRequest(change, request, { rules, settings }),
+    );
+    return this.present(credentials, exception, rules);
+  }
+
+  async act(
+    credentials: UserCredentials,
+    step: { id: string; action: Decision; comment?: string },
+  ): Promise<DriftException> {
+    const { exception, rules } = await this.find(credentials, step.id);
+    const refusal = rules.refusal(step.action, exception);
+    if (refusal) throw new NotAllowedError(refusal);
+    const memberships = await this.membershipsOf(exception);
+    const next = await this.services.database.change(
+      exception.entityRef,
+      change => recordDecision(change, { ...step, rules, memberships }),
+    );
+    return this.present(credentials, next, rules);
+  }
+
+  /** An earlier approval counts only while its giver is still an approver. */
+  private async membershipsOf({ state, approvals }: StoredException) {
+    const memberships = new Map<string, string[]>();
+    for (const { by, outsideCatalog } of state === 'pending' ? approvals : []) {
+      if (outsideCatalog) continue;
+      memberships.set(
+        by,
+        (await this.services.access.directory.ofUser(by)) ?? [],
+      );
+    }
+    return memberships;
+  }
+
+  private async find(credentials: BackstageCredentials, id: string) {
+    const missing = new NotFoundError('There is no exception with this id');
+    const exception = await readException(this.services.database.knex, id);
+    if (!exception) throw missing;
+    const rules = await this.rulesFor(
+      credentials,
+      exception.entityRef,
+      missing,
+    );
+    return { exception, rules };
+  }
+
+  private async present(
+    credentials: BackstageCredentials,
+    exception: StoredException,
+    rules: CallerRules,
+  ): Promise<DriftException> {
+    const [shown] = await presentExceptions(this.services, credentials, [
+      { exception, rules },
+    ]);
+    return shown;
+  }
+
+  private async rulesFor(
+    credentials: BackstageCredentials,
+    entityRef: string,
+    hidden?: NotFoundError,
+  ): Promise<CallerRules> {
+    const { access, listings, rulebook } = this.services;
+    const entity = await access.entity(
+      credentials,
+      entityRef,
+      driftStatusReadPermission,
+      hidden,
+    );
+    await listings.remember(entity);
+    return rulebook.forEntity(credentials, entity);
+  }
+}

@@ -1,0 +1,4 @@
+import type { Parsed } from 'backstage-plugin-drift-common';
+
+export type ExceptionBody = Parsed<'requestException', 'body'>;
+export type ExceptionsQuery = Parsed<'listExceptions', 'query'>;

@@ -1,0 +1,197 @@
+import type { NotificationSeverity } from '@backstage/plugin-notifications-common';
+import type {
+  Difference,
+  Finding,
+  JournalEntry,
+} from 'backstage-plugin-drift-common';
+import { createHash } from 'node:crypto';
+import { type DriftTopic, whoIsTold } from '../../model/notifications/routing';
+import { OVERVIEW_PAGE } from '../../model/notifications/text';
+import type { Settings } from '../../model/settings';
+import type { FleetMember } from '../../services/Fleet';
+import { groupBy } from '../../util/lists';
+import { shortRef } from '../../util/shortRef';
+import type { Message } from './Message';
+import { authorship, counted, subjectOf, tabOf } from './wording';
+
+type Topic = DriftTopic | 'lost-hotfix';
+
+/** One thing to tell, and to whom. */
+export interface Item {
+  entry: JournalEntry;
+  /** The finding, if it is still open. */
+  open?: Finding;
+  /** Its entity has other targets too. */
+  needsTarget: boolean;
+  topic: Topic;
+  recipients: string[];
+  severity: NotificationSeverity;
+}
+
+const VERBS: Record<Difference['type'], string> = {
+  changed: 'was changed',
+  added: 'was added',
+  removed: 'was removed',
+  missing: 'was deleted',
+  extraneous: 'is no longer in Git',
+  unmanaged: 'was created outside Git',
+};
+
+const TITLES: Record<Topic, (count: number, place: string) => string> = {
+  changed: (count, place) =>
+    `${counted(count, 'difference')} from Git in ${place}`,
+  deleted: (count, place) => `${counted(count, 'object')} missing in ${place}`,
+  unmanaged: (count, place) =>
+    `${counted(count, 'unmanaged object')} in ${place}`,
+  'lost-hotfix': (count, place) =>
+    `A deployment overwrote ${count === 1 ? 'a hotfix' : `${count} hotfixes`} in ${place}`,
+};
+
+function topicOf({ type }: Difference): DriftTopic {
+  if (type === 'missing') return 'deleted';
+  return type === 'unmanaged' ? 'unmanaged' : 'changed';
+}
+
+function isNews(entry: JournalEntry, open: Finding | undefined): boolean {
+  if (entry.lost) return true;
+  const [{ cause, type }] = entry.findings;
+  // An edit by hand is worth knowing of even if it was undone at once.
+  if (!open)
+    return cause === 'live-edit' && type !== 'unmanaged' && !entry.firstCheck;
+  const isSuperseded =
+    cause === 'git-change' && (open.changedAt ?? '') > entry.at;
+  return !open.exceptionId && !isSuperseded;
+}
+
+/** Of entries, oldest first, the last for each finding that is still worth telling. */
+export function itemsOf(
+  entries: JournalEntry[],
+  fleet: FleetMember[],
+  { routes, admins }: Pick<Settings, 'routes' | 'admins'>,
+): Item[] {
+  const members = new Map(fleet.map(member => [member.entityRef, member]));
+  const latest = new Map(
+    entries.map(entry => [`${entry.findings[0].id} ${!entry.lost}`, entry]),
+  );
+  return [...latest.values()].flatMap(entry => {
+    const [finding] = entry.findings;
+    const member = members.get(entry.entityRef);
+    const target = member?.targets.find(({ name }) => name === finding.target);
+    const open = member?.findings.find(({ id }) => id === finding.id);
+    if (!member || !target || !isNews(entry, open)) return [];
+    const place = {
+      target: target.name,
+      cluster: target.cluster,
+      namespace: finding.resource.namespace ?? target.namespace,
+    };
+    const told = whoIsTold(routes, place, {
+      owners: member.owners,
+      admins,
+    }).find(({ topic }) => topic === topicOf(finding))!;
+    return {
+      entry,
+      open,
+      needsTarget: member.targets.length > 1,
+      ...told,
+      ...(entry.lost && { topic: 'lost-hotfix', severity: 'high' }),
+    };
+  });
+}
+
+function describe({ entry, open }: Item): string {
+  const { lost, changedBy, resolvedBy, recurrence } = entry;
+  if (lost)
+    return `${subjectOf(lost)} was overwritten${authorship(changedBy, resolvedBy)}. The history has the lost value.`;
+  const [finding] = entry.findings;
+  const { cause, commit } = open ?? finding;
+  if (cause === 'git-change') {
+    const source = commit
+      ? `commit ${commit.id.slice(0, 7)} by ${commit.author}`
+      : 'a commit';
+    return `${subjectOf(finding)} waits for ${source} to be deployed.`;
+  }
+  // Without a known edit, the cluster may merely never have had what Git declares.
+  const isEdit =
+    changedBy || cause !== 'unknown' || finding.type === 'extraneous';
+  const isAbsent = finding.type === 'missing' || finding.type === 'removed';
+  const verb = !isEdit && isAbsent ? 'is missing' : VERBS[finding.type];
+  return [
+    `${subjectOf(finding)} ${verb}${authorship(changedBy, finding.manager)}.`,
+    recurrence && `It has drifted ${recurrence.count} times.`,
+    !open && 'It no longer differs.',
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+const byEntity = (items: Item[]) =>
+  groupBy(items, ({ entry }) => entry.entityRef);
+
+function envelopeOf(topic: string, recipients: string[], items: Item[]) {
+  const entries = items.map(({ entry }) => entry);
+  const entityRefs = [...byEntity(items).keys()];
+  const [only] = entityRefs.length === 1 ? entityRefs : [];
+  const digest = createHash('sha256')
+    .update(JSON.stringify([recipients, entries.map(({ id }) => id)]))
+    .digest('hex');
+  return {
+    key: `${topic}:${digest.slice(0, 32)}`,
+    topic,
+    recipients,
+    entries,
+    link: only ? tabOf(only) : OVERVIEW_PAGE,
+    place: only ? shortRef(only) : counted(entityRefs.length, 'service'),
+    isMixed: !only,
+  };
+}
+
+/** One message for each topic and audience. */
+export function burstMessages(all: Item[]): Message[] {
+  const groups = groupBy(all, ({ topic, severity, recipients }) =>
+    JSON.stringify([topic, severity, recipients]),
+  );
+  return [...groups.values()].map(items => {
+    const [{ topic, severity, recipients }] = items;
+    const { place, isMixed, ...envelope } = envelopeOf(
+      topic,
+      recipients,
+      items,
+    );
+    const lines = items.map(item => {
+      const { entityRef, findings } = item.entry;
+      const where = [
+        isMixed && shortRef(entityRef),
+        item.needsTarget && findings[0].target,
+      ].filter(Boolean);
+      return (where.length ? `${where.join(', ')}: ` : '') + describe(item);
+    });
+    const title = TITLES[topic](items.length, place);
+    return { ...envelope, severity, title, lines };
+  });
+}
+
+/** One message for each recipient. */
+export function summaryMessages(all: Item[]): Message[] {
+  const addressed = all.flatMap(item =>
+    item.recipients.map(recipient => ({ ...item, recipient })),
+  );
+  return [...groupBy(addressed, ({ recipient }) => recipient)].map(
+    ([recipient, items]) => {
+      const { place, isMixed, ...envelope } = envelopeOf(
+        'first-scan',
+        [recipient],
+        items,
+      );
+      const lines = isMixed
+        ? [...byEntity(items)]
+            .sort(([, a], [, b]) => b.length - a.length)
+            .map(
+              ([entityRef, own]) =>
+                `${shortRef(entityRef)}: ${counted(own.length, 'finding')}.`,
+            )
+        : items.map(describe);
+      const title = `A first check found ${counted(items.length, 'difference')} from Git in ${place}`;
+      return { ...envelope, severity: 'normal', title, lines };
+    },
+  );
+}

@@ -1,0 +1,130 @@
+import type {
+  JournalEntry,
+  JournalEntryType,
+} from 'backstage-plugin-drift-common';
+import type { Database } from '../../database/Database';
+import { readEntities } from '../../database/entities';
+import { readException } from '../../database/exceptions';
+import type { Roles } from '../../model/access/people';
+import type { StoredException } from '../../model/exceptions/exception';
+import { progressOf } from '../../model/exceptions/policies';
+import type { Settings } from '../../model/settings';
+import { shortRef } from '../../util/shortRef';
+import type { Message } from './Message';
+import { pageOf, subjectOf, tabOf, timeOf } from './wording';
+
+interface Context {
+  entry: JournalEntry;
+  service: string;
+  /** Who acted, by name. */
+  actor: string;
+  roles: Roles;
+  exception?: StoredException;
+  approvers: string[];
+}
+
+type Draft = Pick<Message, 'topic' | 'recipients' | 'title' | 'lines'> &
+  Partial<Message>;
+
+export const KIND_NAMES = {
+  'accept-value': 'exception',
+  'hand-over': 'hand-over',
+  pause: 'pause',
+};
+
+export function termsOf(exception: StoredException): string[] {
+  const { reason, expiresAt, handOver, target, findings } = exception;
+  return [
+    `Until ${timeOf(expiresAt)}: ${reason}`,
+    ...(target ? [`Target: ${target}.`] : []),
+    ...(handOver
+      ? [
+          `${handOver.manager} takes ${handOver.path ?? 'all'} of ${handOver.kind}.`,
+        ]
+      : []),
+    ...findings.map(({ difference }) => `${subjectOf(difference)}.`),
+  ];
+}
+
+function request(context: Context): Draft | undefined {
+  const { exception, service, actor, approvers, roles } = context;
+  if (exception?.breakGlass)
+    return {
+      topic: 'approvals',
+      severity: 'high',
+      recipients: [...new Set([...approvers, ...roles.owners])],
+      title: `${actor} broke glass on ${service}; it needs a review`,
+      lines: termsOf(exception),
+      link: pageOf(exception.id),
+    };
+  if (exception?.state !== 'pending') return undefined;
+  return {
+    topic: 'approvals',
+    recipients: approvers,
+    title: `${actor} asks you to approve the ${KIND_NAMES[exception.kind]} for ${service}`,
+    lines: termsOf(exception),
+    link: pageOf(exception.id),
+  };
+}
+
+const outcome =
+  (words: string) =>
+  ({ entry, exception, service, actor }: Context): Draft | undefined =>
+    exception && {
+      topic: 'decisions',
+      recipients: [exception.requestedBy],
+      title: `Your ${KIND_NAMES[exception.kind]} for ${service} ${words}${actor && ` by ${actor}`}`,
+      lines: [...(entry.comment ? [entry.comment] : []), ...termsOf(exception)],
+    };
+
+/** The types that are told one by one. Findings are told in bursts, and all other types are only events. */
+const MESSAGES: Partial<
+  Record<JournalEntryType, (context: Context) => Draft | undefined>
+> = {
+  'exception.requested': request,
+  'exception.approved': outcome('was approved'),
+  'exception.rejected': outcome('was rejected'),
+  'exception.revoked': outcome('was revoked'),
+  'exception.expired': context =>
+    context.exception?.renewedBy ? undefined : outcome('has expired')(context),
+  'heal.stopped': ({ entry, service, roles }) => ({
+    topic: 'self-heal',
+    severity: 'high',
+    recipients: roles.owners,
+    title: `Self-heal has stopped for ${service}`,
+    lines: entry.comment ? [entry.comment] : [],
+  }),
+};
+
+export async function messageFor(
+  { database: { knex }, settings }: { database: Database; settings: Settings },
+  entry: JournalEntry,
+): Promise<Message | undefined> {
+  const compose = MESSAGES[entry.type];
+  if (!compose || !entry.entityRef) return undefined;
+  const [stored] = await readEntities(knex, [entry.entityRef]);
+  const owners = stored?.listing?.owners ?? [];
+  const roles = { owners, admins: settings.admins };
+  const exception = await readException(knex, entry.exceptionId ?? '');
+  const approvers = (
+    exception ? progressOf(settings.policies, exception, roles) : []
+  ).flatMap(requirement => requirement.approvers);
+  const draft = compose({
+    entry,
+    service: shortRef(entry.entityRef),
+    actor: entry.actor ? shortRef(entry.actor) : '',
+    roles,
+    exception,
+    approvers: [...new Set(approvers)],
+  });
+  return (
+    draft && {
+      key: `${entry.type}:${entry.id}`,
+      severity: 'normal',
+      except: entry.actor ?? undefined,
+      link: tabOf(entry.entityRef),
+      entries: [entry],
+      ...draft,
+    }
+  );
+}

@@ -1,0 +1,172 @@
+import type { BackstageCredentials } from '@backstage/backend-plugin-api';
+import type { Entity } from '@backstage/catalog-model';
+import { NotAllowedError, NotFoundError } from '@backstage/errors';
+import type { Parsed } from 'backstage-plugin-drift-common';
+import {
+  type EntityStatus,
+  type EntitySummary,
+  type Page,
+  driftStatusReadPermission,
+} from 'backstage-plugin-drift-common';
+import type { Database } from '../../database/Database';
+import { readClosedExceptions } from '../../database/exceptions';
+import { readStates } from '../../database/states';
+import { readEntityRefPage } from '../../database/targets';
+import { actionRefusal } from '../../model/access/actions';
+import { asOf } from '../../model/exceptions/exception';
+import { ownersOf } from '../../model/listing';
+import type { Settings } from '../../model/settings';
+import { toCurrentEntity } from '../../model/status/currentEntity';
+import { deriveEntityState } from '../../model/status/entityState';
+import type { Access } from '../../services/access/Access';
+import { userRefOf } from '../../services/access/credentials';
+import type { Rulebook } from '../../services/access/Rulebook';
+import type { ValueReaders } from '../../services/access/ValueReaders';
+import type { Viewers } from '../../services/access/Viewers';
+import { passes } from '../../util/lists';
+import { shareReads } from '../../util/shareReads';
+import { namesTargets } from '../../watch/path/annotations';
+import { withOffers } from './offers';
+
+type EntitiesQuery = Parsed<'listEntities', 'query'>;
+
+const CLOSED_EXCEPTIONS_SHOWN = 20;
+const ENTITIES_PER_READ = 200;
+
+export interface StatusServices {
+  access: Access;
+  database: Database;
+  rulebook: Rulebook;
+  settings: Settings;
+  values: ValueReaders;
+  viewers: Viewers;
+}
+
+/** Answers pages from the database, never from a cluster. */
+export class StatusService {
+  private readonly readState = shareReads(async entityRefs => {
+    const states = await readStates(this.services.database, entityRefs);
+    return [...states.values()];
+  });
+
+  constructor(private readonly services: StatusServices) {}
+
+  async get(
+    credentials: BackstageCredentials,
+    entityRef: string,
+  ): Promise<EntityStatus> {
+    const { database, rulebook, settings, values } = this.services;
+    const [entity, rulesFor, filter] = await Promise.all([
+      this.admit(credentials, entityRef),
+      rulebook.prepare(credentials, [entityRef]),
+      values.filter(credentials, entityRef),
+    ]);
+    const rules = rulesFor(entity);
+    const stored = await this.readState(entityRef);
+    const closed = await readClosedExceptions(
+      database.knex,
+      entityRef,
+      CLOSED_EXCEPTIONS_SHOWN,
+    );
+    // One that closed between the two reads is in both.
+    const exceptions = new Map(
+      [...stored.exceptions, ...closed].map(exception => [
+        exception.id,
+        exception,
+      ]),
+    );
+    const now = new Date().toISOString();
+    const current = toCurrentEntity(entityRef, stored, settings, now);
+    const status: EntityStatus = {
+      entityRef,
+      owner: ownersOf(entity)[0],
+      configured: stored.targets.length > 0 || namesTargets(entity),
+      ...current.state,
+      exceptions: [...exceptions.values()].map(exception =>
+        rules.present(asOf(exception, now), stored.findings, now),
+      ),
+      requestRefusal: rules.requestRefusal(),
+      breakGlassRefusal: rules.breakGlassRefusal(),
+      mayNote: !actionRefusal(rules, 'note'),
+      maxExceptionDurationMs: settings.maxExceptionDurationMs,
+      maxPauseDurationMs: settings.maxPauseDurationMs,
+    };
+    return filter.status(
+      await withOffers(database.knex, settings.selfHeal, status, {
+        entity: current,
+        rules,
+      }),
+    );
+  }
+
+  async list(
+    credentials: BackstageCredentials,
+    query: EntitiesQuery,
+  ): Promise<Page<EntitySummary>> {
+    const items: EntitySummary[] = [];
+    let after = query.cursor ?? '';
+    while (items.length <= query.limit) {
+      const entityRefs = await readEntityRefPage(this.services.database.knex, {
+        after,
+        limit: ENTITIES_PER_READ,
+      });
+      items.push(...(await this.summarize(credentials, entityRefs, query)));
+      if (entityRefs.length < ENTITIES_PER_READ) break;
+      after = entityRefs.at(-1)!;
+    }
+    const page = items.slice(0, query.limit);
+    return {
+      items: await this.services.values.summaries(credentials, page),
+      nextCursor:
+        items.length > query.limit ? page.at(-1)?.entityRef : undefined,
+    };
+  }
+
+  /** A read starts a user's signals for the entity, and a refusal ends them. */
+  private async admit(
+    credentials: BackstageCredentials,
+    entityRef: string,
+  ): Promise<Entity> {
+    const { access, viewers } = this.services;
+    const userRef = userRefOf(credentials);
+    try {
+      const permission = driftStatusReadPermission;
+      const entity = await access.entity(credentials, entityRef, permission);
+      if (userRef) await viewers.admit(entityRef, userRef);
+      return entity;
+    } catch (error) {
+      const isRefusal =
+        error instanceof NotFoundError || error instanceof NotAllowedError;
+      if (userRef && isRefusal) await viewers.dismiss(entityRef, userRef);
+      throw error;
+    }
+  }
+
+  private async summarize(
+    credentials: BackstageCredentials,
+    entityRefs: string[],
+    { owner, sync, health }: EntitiesQuery,
+  ): Promise<EntitySummary[]> {
+    const { access, database, settings } = this.services;
+    const entities = await access.entities(
+      credentials,
+      entityRefs,
+      driftStatusReadPermission,
+    );
+    const states = await readStates(database, entityRefs);
+    const clock = { ...settings, now: new Date().toISOString() };
+    return entityRefs.flatMap((entityRef, index) => {
+      const entity = entities[index];
+      if (!entity || !passes(owner, ...ownersOf(entity))) return [];
+      const { targets, findings, recurring, ...summary } = deriveEntityState(
+        states.get(entityRef)!,
+        clock,
+      );
+      const isWanted =
+        passes(sync, summary.sync) && passes(health, summary.health);
+      return isWanted
+        ? { entityRef, owner: ownersOf(entity)[0], ...summary }
+        : [];
+    });
+  }
+}

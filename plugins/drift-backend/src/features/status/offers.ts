@@ -1,0 +1,106 @@
+import type {
+  EntityStatus,
+  Finding,
+  Refusal,
+  Target,
+} from 'backstage-plugin-drift-common';
+import type { Knex } from 'knex';
+import { readHealPolicy } from '../../database/healHolds';
+import { readProposals } from '../../database/pullRequests';
+import { readPushedPauses } from '../../database/pushedPauses';
+import { readSwitch } from '../../database/writes';
+import { actionRefusal } from '../../model/access/actions';
+import type { CallerRules } from '../../model/access/CallerRules';
+import { enforcementOf } from '../../model/exceptions/enforcement';
+import type { HealSettings } from '../../model/healing/settings';
+import {
+  branchFor,
+  neverAdoptable,
+  syncRefusal,
+  whyNeverReverted,
+  whyNoDeploy,
+} from '../../model/offers';
+import type { CurrentEntity } from '../../model/status/currentEntity';
+import { EXCEPTED, whyNotWritable } from '../../model/status/currentEntity';
+import { describeStop } from '../../model/write';
+
+const refuse = (message: string | undefined): Refusal | undefined =>
+  message ? { message } : undefined;
+
+/** Adds what the caller may do about an entity's drift, and what Drift will do unasked. */
+export async function withOffers(
+  knex: Knex,
+  selfHeal: HealSettings,
+  status: EntityStatus,
+  { entity, rules }: { entity: CurrentEntity; rules: CallerRules },
+): Promise<EntityStatus> {
+  const { stopped } = await readSwitch(knex);
+  const policy = await readHealPolicy(knex, selfHeal, entity);
+  const isPausingDeployer = status.targets.some(
+    ({ pause, deployer }) => pause && deployer,
+  );
+  const pushed = isPausingDeployer ? await readPushedPauses(knex) : undefined;
+  const proposals = await readProposals(knex, { entity_ref: status.entityRef });
+  const targetNamed = (name: string) =>
+    entity.targets.find(target => target.name === name)!;
+  const halt = stopped && describeStop(stopped);
+  const general = (action: 'revert' | 'sync' | 'deploy', target: Target) =>
+    refuse(actionRefusal(rules, action) ?? halt ?? whyNotWritable(target));
+
+  const findings = status.findings.map((finding): Finding => {
+    const target = targetNamed(finding.target);
+    const known = entity.findings.find(({ id }) => id === finding.id);
+    const verdict = known && policy.judge(known);
+    return {
+      ...finding,
+      revertRefusal:
+        general('revert', target) ??
+        target.grant.toObject(finding.resource) ??
+        refuse(finding.exceptionId && EXCEPTED) ??
+        refuse(whyNeverReverted(finding, target.deployer)),
+      adoptRefusal: refuse(
+        actionRefusal(rules, 'adopt') ??
+          whyNotWritable(target) ??
+          neverAdoptable(finding, known?.redacted),
+      ),
+      pullRequest: proposals.find(
+        ({ branch }) => known && branch === branchFor(known),
+      )?.pullRequest,
+      notHealedBecause: verdict && 'held' in verdict ? verdict.held : undefined,
+    };
+  });
+
+  const targets = status.targets.map((shown): Target => {
+    const target = targetNamed(shown.name);
+    const own = findings.filter(
+      one => one.target === shown.name && one.type !== 'unmanaged',
+    );
+    const ifAll = (refusals: Array<Refusal | undefined>) =>
+      refusals.every(Boolean) ? refusals[0] : undefined;
+    return {
+      ...shown,
+      selfHeal: shown.report ? undefined : policy.describe(target),
+      revertRefusal:
+        general('revert', target) ??
+        ifAll(own.map(({ revertRefusal }) => revertRefusal)),
+      deployRefusal:
+        general('deploy', target) ??
+        refuse(whyNoDeploy(target)) ??
+        ifAll(own.map(({ resource }) => target.grant.toObject(resource))),
+      syncRefusal:
+        shown.deployer && (general('sync', target) ?? syncRefusal(target)),
+    };
+  });
+
+  return {
+    ...status,
+    findings,
+    targets,
+    exceptions: status.exceptions.map(exception => ({
+      ...exception,
+      enforcement: enforcementOf(exception, status.targets, pushed),
+    })),
+    writesStopped: stopped,
+    undoRefusal: actionRefusal(rules, 'revert') ?? halt,
+  };
+}

@@ -1,0 +1,67 @@
+import type { Difference, Refusal } from 'backstage-plugin-drift-common';
+import { groupKindOf } from 'backstage-plugin-drift-engine';
+import type { HashedFinding } from './finding';
+import type { CurrentTarget } from './status/currentEntity';
+
+/** The same finding at the same live value always gets the same branch. */
+export const branchFor = ({ id, liveHash }: HashedFinding) =>
+  `drift/adopt-${id}-${liveHash.slice(0, 8)}`;
+
+/** Why no edit of Git is even looked for. */
+export function neverAdoptable(
+  { type, resource, masked }: Difference,
+  redacted = false,
+): string | undefined {
+  const isWhole = type === 'unmanaged' || type === 'extraneous';
+  if (groupKindOf(resource) === 'Secret' && (masked || isWhole))
+    return 'Drift never writes the values of a Secret to Git. Change them where the Secret comes from.';
+  return masked || redacted
+    ? 'The value is hidden, as it may be a secret, and Drift never writes such a value to Git.'
+    : undefined;
+}
+
+export function whyNoSync({
+  deployer,
+  syncBehaviour,
+  pause,
+}: CurrentTarget): string | undefined {
+  if (!deployer?.resource)
+    return 'Neither Argo CD nor Flux deploys this target';
+  if (deployer.shared)
+    return `Other entities share ${deployer.object}, and a sync would change their objects too`;
+  if (pause) return 'The target is paused. Revoke the pause first.';
+  return syncBehaviour?.isSuspended
+    ? `${deployer.object} is suspended, so Flux would ignore the request`
+    : undefined;
+}
+
+export function syncRefusal(target: CurrentTarget): Refusal | undefined {
+  const message = whyNoSync(target);
+  return message
+    ? { message }
+    : target.grant.toSync(target.inventory?.objects ?? []);
+}
+
+export function whyNoDeploy({ deployer, pause }: CurrentTarget) {
+  if (deployer)
+    return `${deployer.name} deploys this target. Ask it for a sync instead.`;
+  return pause && 'The target is paused. Revoke the pause first.';
+}
+
+/** What can be told without reading Git or the cluster. */
+export function whyNeverReverted(
+  { type, cause, path }: Difference,
+  deployer: unknown,
+): string | undefined {
+  if (type === 'extraneous')
+    return `Git has dropped this object, so deleting it is part of a release. Use ${deployer ? 'a sync that prunes' : 'Deploy'}.`;
+  if (cause === 'git-change') return undeployed(deployer);
+  return type === 'changed' && !path.length
+    ? `Drift cannot see what differs. Use ${rollOut(deployer)}.`
+    : undefined;
+}
+
+export const rollOut = (deployer: unknown) => (deployer ? 'Sync' : 'Deploy');
+
+export const undeployed = (deployer: unknown) =>
+  `This comes from a change in Git that is not deployed yet, and a revert deploys nothing. ${rollOut(deployer)} rolls it out.`;

@@ -1,0 +1,100 @@
+import type { Refusal, ResourceRef } from 'backstage-plugin-drift-common';
+import { formatResource, groupOf } from 'backstage-plugin-drift-engine';
+import { type GrantSubject, scopesCovering } from './coverage';
+import { isListed } from './places';
+import type { Scope, WriteScope } from './scopes';
+import { suggestScope } from './suggestScope';
+
+type Flag = Exclude<keyof WriteScope, 'namespaces'>;
+
+interface Need {
+  namespaces: string[];
+  flags: Flag[];
+}
+
+// Their objects tell a controller what to deploy, anywhere that the controller reaches.
+const DEPLOYER_KIND =
+  /^argoproj\.io\/(Application|ApplicationSet|AppProject)$|\.toolkit\.fluxcd\.io\//;
+
+function needOf(resources: ResourceRef[], flags: Flag[] = []): Need {
+  const need = { namespaces: new Set<string>(), flags: new Set(flags) };
+  for (const { apiVersion, kind, namespace, name } of resources) {
+    const group = groupOf(apiVersion);
+    // A Namespace's labels set its pod security level.
+    if (!group && kind === 'Namespace') need.namespaces.add(name);
+    if (namespace) need.namespaces.add(namespace);
+    else need.flags.add('clusterScoped');
+    if (group === 'rbac.authorization.k8s.io') need.flags.add('rbac');
+    if (DEPLOYER_KIND.test(`${group}/${kind}`)) need.flags.add('deployers');
+  }
+  return { namespaces: [...need.namespaces], flags: [...need.flags] };
+}
+
+/** What the admin's scopes, as they are now, let Drift write for one target. One scope must cover it all. */
+export class WriteGrant {
+  private readonly scopes: Scope[];
+
+  /** A target that has never been loaded has no subject, and so no grant. */
+  constructor(
+    scopes: Scope[],
+    private readonly subject: GrantSubject | undefined,
+  ) {
+    this.scopes = subject ? scopesCovering(scopes, subject) : [];
+  }
+
+  /** Narrowed to the scopes that also cover what an earlier revision reads. */
+  alsoCovering(earlier: GrantSubject): WriteGrant {
+    return new WriteGrant(this.scopes, earlier);
+  }
+
+  toObject(resource: ResourceRef): Refusal | undefined {
+    return this.refusal(
+      needOf([resource]),
+      `write to ${formatResource(resource)}`,
+    );
+  }
+
+  /** A sync writes all of the target's objects. */
+  toSync(resources: ResourceRef[]): Refusal | undefined {
+    return this.refusal(needOf(resources, ['deployers']), 'ask for a sync');
+  }
+
+  toPause(namespaces: string[]): Refusal | undefined {
+    return this.refusal({ namespaces, flags: ['deployers'] }, 'push a pause');
+  }
+
+  toOpenPullRequest(): Refusal | undefined {
+    const need: Need = { namespaces: [], flags: ['pullRequests'] };
+    return this.refusal(need, 'open pull requests');
+  }
+
+  private refusal(
+    { namespaces, flags }: Need,
+    what: string,
+  ): Refusal | undefined {
+    const isGranted = this.scopes.some(
+      ({ write, ...read }) =>
+        flags.every(flag => write[flag]) &&
+        namespaces.every(
+          name =>
+            isListed(write.namespaces, name) && isListed(read.namespaces, name),
+        ),
+    );
+    if (isGranted) return undefined;
+    const message = `No scope lets Drift ${what} for this entity. An admin can allow it under "write" in drift.scopes.`;
+    if (!this.subject) return { message };
+    const { location, repositories, cluster } = this.subject;
+    const suggestedConfig = suggestScope({
+      locations: [location],
+      repositories,
+      clusters: [cluster],
+      namespaces,
+      ...(flags.includes('clusterScoped') && { clusterScoped: true }),
+      write: {
+        ...(namespaces.length > 0 && { namespaces }),
+        ...Object.fromEntries(flags.map(flag => [flag, true])),
+      },
+    });
+    return { message, suggestedConfig };
+  }
+}

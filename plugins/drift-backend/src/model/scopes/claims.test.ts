@@ -1,0 +1,74 @@
+import { judgeClaim } from './claims';
+
+const [SHOP, BILLING] = ['group:default/shop', 'group:default/billing'];
+const claim = {
+  entityRef: 'component:default/web',
+  owner: SHOP,
+  cluster: 'main',
+  namespace: 'web',
+};
+const other = (owner, decidedBy) => ({
+  ...claim,
+  entityRef: 'component:default/other',
+  owner,
+  decidedBy,
+  state: 'confirmed',
+});
+const by = evidence => ({ state: 'confirmed', by: evidence });
+const heldBy = (...teams) => ({ state: 'waiting', heldBy: teams });
+
+it.each([
+  ['nothing', [], {}, heldBy()],
+  ['a deployer', [], { isVouched: true }, by('deployer')],
+  [
+    'a deployer, against the label',
+    [],
+    { isVouched: true, labelled: BILLING },
+    heldBy(BILLING),
+  ],
+  [
+    'a deployer, second',
+    [other(BILLING, 'deployer')],
+    { isVouched: true },
+    heldBy(BILLING),
+  ],
+  [
+    'the label, second',
+    [other(BILLING, 'upgrade')],
+    { labelled: SHOP },
+    heldBy(BILLING),
+  ],
+  [
+    'the label, which has changed',
+    [other(BILLING, 'label')],
+    { labelled: SHOP },
+    by('label'),
+  ],
+  [
+    'the label, beside a guest',
+    [other(SHOP, 'label'), other(BILLING, 'user:default/platform-admin')],
+    { labelled: SHOP },
+    by('label'),
+  ],
+  ['its own team alone', [other(SHOP, 'deployer')], {}, heldBy()],
+  [
+    'a deployer, after a change of hands',
+    [{ ...other(BILLING, 'deployer'), entityRef: claim.entityRef }],
+    { isVouched: true },
+    by('deployer'),
+  ],
+  [
+    'the label, against an admin',
+    [{ ...claim, state: 'refused' }],
+    { labelled: SHOP },
+    { state: 'refused' },
+  ],
+  [
+    'a scope, second',
+    [other(BILLING, 'deployer')],
+    { isNamed: true },
+    by('scope'),
+  ],
+])('judges a claim that rests on %s', (_, decided, evidence, verdict) => {
+  expect(judgeClaim(claim, decided, evidence)).toEqual(verdict);
+});

@@ -1,0 +1,130 @@
+import { type Claim, DRIFT_OWNER_LABEL } from 'backstage-plugin-drift-common';
+import { createHash } from 'node:crypto';
+import { shortRef } from '../../util/shortRef';
+
+/** What speaks for a claim, none of it in the team's hands. */
+export interface Evidence {
+  /** A scope names the namespace. */
+  isNamed: boolean;
+  /** A deployer's object sends the source there. */
+  isVouched: boolean;
+  /** The group that the Namespace's label names. */
+  labelled?: string;
+}
+
+export type Verdict =
+  | { state: 'confirmed'; by: string }
+  | { state: 'refused' }
+  | { state: 'waiting'; heldBy: string[] };
+
+export const groupOfLabel = (value: string) =>
+  `group:default/${value.toLowerCase()}`;
+
+/** A label or a scope confirms only while it is there. */
+export const isLasting = (claim: StoredClaim | undefined) =>
+  claim?.state === 'confirmed' && !['label', 'scope'].includes(claim.decidedBy);
+
+export const isSameClaim = (a: ClaimKey, b: ClaimKey) => idOf(a) === idOf(b);
+
+export function idOf({
+  entityRef,
+  owner,
+  cluster,
+  namespace,
+}: ClaimKey): string {
+  return createHash('sha256')
+    .update(JSON.stringify([entityRef, owner, cluster, namespace]))
+    .digest('hex')
+    .slice(0, 24);
+}
+
+/** `decided` are the stored claims on the same namespace. */
+export function judgeClaim(
+  claim: ClaimKey,
+  decided: StoredClaim[],
+  { isNamed, isVouched, labelled }: Evidence,
+): Verdict {
+  const own = decided.find(other => isSameClaim(other, claim));
+  if (own && isLasting(own)) return { state: 'confirmed', by: own.decidedBy };
+  if (isNamed) return { state: 'confirmed', by: 'scope' };
+  if (own?.state === 'refused') return { state: 'refused' };
+
+  const isStanding = ({ state, decidedBy, owner }: StoredClaim) =>
+    state === 'confirmed' && (decidedBy !== 'label' || owner === labelled);
+  // An entity that changes hands is no rival of itself, and cluster-scoped objects are no one team's.
+  const holders = decided
+    .filter(other => claim.namespace && isStanding(other))
+    .filter(other => other === own || other.entityRef !== claim.entityRef)
+    .map(({ owner }) => owner);
+  const rivals = holders.includes(claim.owner)
+    ? []
+    : [...holders, ...(labelled && labelled !== claim.owner ? [labelled] : [])];
+  if (!rivals.length && labelled === claim.owner)
+    return { state: 'confirmed', by: 'label' };
+  if (!rivals.length && isVouched)
+    return { state: 'confirmed', by: 'deployer' };
+  return { state: 'waiting', heldBy: [...new Set(rivals)].sort() };
+}
+
+export const placeOf = ({
+  cluster,
+  namespace,
+}: Pick<Claim, 'cluster' | 'namespace'>) =>
+  `${namespace ? `namespace ${namespace}` : 'the cluster-scoped objects'} of cluster ${cluster}`;
+
+/** What would confirm a claim. */
+export function adviceOn(claim: Claim): string {
+  const { state, owner, namespace, heldBy } = claim;
+  const place = placeOf(claim);
+  if (state === 'refused')
+    return `An admin has refused this entity's claim on ${place}.`;
+  const byAdmin = "a Drift admin can confirm the claim in Drift's inbox";
+  if (heldBy?.length) return `Another team has ${place}, so only ${byAdmin}.`;
+  const byLabel =
+    namespace && owner?.startsWith(groupOfLabel(''))
+      ? `Label the Namespace ${DRIFT_OWNER_LABEL}=${shortRef(owner)}, or`
+      : 'Only';
+  return `Nothing confirms that this entity may read ${place}. ${byLabel} ${byAdmin}.`;
+}
+
+/** The namespaces that an entity has read, but is not confirmed in under its present owner. */
+export function namespacesLeft(claims: StoredClaim[], owner = ''): string[] {
+  const isConfirmed = (claim: ClaimKey) =>
+    claims.some(
+      other =>
+        other.state === 'confirmed' && isSameClaim(other, { ...claim, owner }),
+    );
+  return claims
+    .filter(claim => !isConfirmed(claim))
+    .map(({ namespace }) => namespace);
+}
+
+export function toClaim({
+  owner,
+  namespace,
+  ...rest
+}: ClaimKey & Omit<Claim, 'id'>): Claim {
+  return {
+    ...rest,
+    id: idOf({ ...rest, owner, namespace }),
+    owner: owner || undefined,
+    namespace: namespace || undefined,
+  };
+}
+
+export interface ClaimKey {
+  entityRef: string;
+  /** Empty if the entity has none. */
+  owner: string;
+  cluster: string;
+  /** Empty for cluster-scoped objects. */
+  namespace: string;
+}
+
+export interface StoredClaim extends ClaimKey {
+  /** `waiting` once what confirmed it is gone. */
+  state: Claim['state'];
+  decidedBy: string;
+  decidedAt: string;
+  location?: string;
+}

@@ -1,0 +1,191 @@
+import type {
+  Finding,
+  RecurringFinding,
+  SyncStatus,
+  Target,
+  TargetProblem,
+} from 'backstage-plugin-drift-common';
+import { formatInterval } from '../../util/interval';
+import {
+  type StoredException,
+  asOf,
+  covers,
+  pauses,
+} from '../exceptions/exception';
+import { type StoredFinding, isUnseen, withoutHash } from '../finding';
+import { type StoredRecurrence, recurrenceOf } from '../history/recurrence';
+import type { StoredTarget, TargetResult } from '../target';
+import { type Budget, budgetAt } from './budgets';
+import { type Summary, driftingSince, summarize } from './summary';
+
+export interface StoredState {
+  targets: StoredTarget[];
+  findings: StoredFinding[];
+  exceptions: StoredException[];
+  recurrences: StoredRecurrence[];
+}
+
+export interface Clock {
+  now: string;
+  staleAfterMs: number;
+  budgets: Budget[];
+}
+
+export type EntityState = Summary & {
+  targets: Target[];
+  findings: Finding[];
+  recurring: RecurringFinding[];
+};
+
+const COLLATOR = new Intl.Collator('en');
+const NO_RESULT = {
+  objectCount: 0,
+  notCompared: [],
+  ownedByOthers: [],
+  ignored: [],
+  skippedFiles: [],
+};
+
+const sortKey = ({ resource, field }: Finding) =>
+  [resource.kind, resource.namespace, resource.name, field].join(' ');
+
+/** An entity's status at a moment. It is derived at each read, so expiry and staleness need no writer. */
+export function deriveEntityState(
+  stored: StoredState,
+  clock: Clock,
+): EntityState {
+  const exceptions = stored.exceptions.map(exception =>
+    asOf(exception, clock.now),
+  );
+  // Of several that apply, the one that lasts longest is named.
+  exceptions.sort((a, b) => b.expiresAt.localeCompare(a.expiresAt));
+  const approved = exceptions.filter(({ state }) => state === 'approved');
+  const pending = exceptions.filter(({ state }) => state === 'pending');
+  const targetOf = (finding: { target: string }) =>
+    stored.targets.find(({ name }) => name === finding.target);
+  const remembered = new Map(
+    stored.recurrences.map(memory => [memory.finding.id, memory]),
+  );
+
+  const findings = stored.findings
+    .flatMap((finding): Finding | [] => {
+      const { id, difference, firstSeenAt, changedAt, actor } = finding;
+      const target = targetOf(finding);
+      if (!target || isUnseen(difference, target.result)) return [];
+      if (difference.type === 'unmanaged' && problemOf(target, clock))
+        return [];
+      const applies = (exception: StoredException) =>
+        covers(exception, finding, target.description.cluster);
+      return {
+        ...withoutHash(finding),
+        firstSeenAt,
+        changedAt,
+        actor,
+        recurrence: recurrenceOf(remembered.get(id), clock.now),
+        note: remembered.get(id)?.note,
+        exceptionId: approved.find(applies)?.id,
+        pendingExceptionId: pending.find(applies)?.id,
+      };
+    })
+    .sort((a, b) => COLLATOR.compare(sortKey(a), sortKey(b)));
+
+  const targets = stored.targets.map((storedTarget): Target => {
+    const own = findings.filter(({ target }) => target === storedTarget.name);
+    const target = deriveTarget(storedTarget, own, clock);
+    const pause = approved.find(exception => pauses(exception, target));
+    return {
+      ...target,
+      pause: pause && { exceptionId: pause.id, until: pause.expiresAt },
+      overBudget: overBudget(target, own, clock),
+    };
+  });
+
+  const recurring = stored.recurrences.flatMap(memory => {
+    const recurrence = recurrenceOf(memory, clock.now);
+    return recurrence && targetOf(memory.finding)
+      ? { ...withoutHash(memory.finding), recurrence, note: memory.note }
+      : [];
+  });
+  return { ...summarize(targets, findings), targets, findings, recurring };
+}
+
+function overBudget(
+  { name, cluster, namespace, sync, advisory }: Target,
+  findings: Finding[],
+  { now, budgets }: Clock,
+): Target['overBudget'] {
+  const since = sync === 'OutOfSync' && !advisory && driftingSince(findings);
+  if (!since) return undefined;
+  const budgetMs = budgetAt(budgets, { target: name, cluster, namespace });
+  return Date.parse(now) - Date.parse(since) > budgetMs
+    ? { since, budgetMs }
+    : undefined;
+}
+
+export function syncOf(
+  findings: Array<Pick<Finding, 'type' | 'exceptionId'>>,
+): SyncStatus {
+  const drift = findings.filter(({ type }) => type !== 'unmanaged');
+  if (!drift.length) return 'Synced';
+  return drift.every(({ exceptionId }) => exceptionId)
+    ? 'Excepted'
+    : 'OutOfSync';
+}
+
+function problemOf(
+  { problem, checkedAt, description: { report } }: StoredTarget,
+  { now, staleAfterMs }: Clock,
+): TargetProblem | undefined {
+  if (!checkedAt)
+    return { type: 'pending', message: 'The first check has not finished yet' };
+  const age = Date.parse(now) - Date.parse(checkedAt);
+  if (problem || age <= (report?.intervalMs ?? staleAfterMs)) return problem;
+  return {
+    type: 'stale',
+    message: report
+      ? `No report has arrived within its expected interval of ${formatInterval(report.intervalMs)}`
+      : `No check has finished in the last ${Math.round(staleAfterMs / 1000)} seconds`,
+  };
+}
+
+function deriveTarget(
+  stored: StoredTarget,
+  findings: Finding[],
+  clock: Clock,
+): Target {
+  const { name, description, checkedAt, resultAt } = stored;
+  const {
+    inSync,
+    inventory,
+    subject,
+    syncBehaviour,
+    unmanagedUnknown,
+    ...result
+  }: TargetResult = stored.result ?? {
+    ...NO_RESULT,
+    inSync: false,
+  };
+  const target: Target = {
+    name,
+    ...description,
+    ...result,
+    checkedAt,
+    sync: syncOf(findings),
+  };
+  const problem = problemOf(stored, clock);
+  if (!problem) return target;
+  // A check that failed in part may have added findings since the last good one.
+  const sync = inSync ? 'Synced' : target.sync;
+  const lastGood = resultAt
+    ? { sync, health: target.health, checkedAt: resultAt }
+    : undefined;
+  return {
+    ...target,
+    sync: 'Unknown',
+    // A report says nothing about health, so its absence does not either.
+    health: description.report ? undefined : 'Unknown',
+    culprit: undefined,
+    problem,
+    lastGood,
+  };
+}

@@ -1,0 +1,48 @@
+import type {
+  ResourceRef,
+  Target,
+  TargetProblem,
+} from 'backstage-plugin-drift-common';
+import type { SyncBehaviour } from 'backstage-plugin-drift-node';
+import type { GrantSubject } from './scopes/coverage';
+
+export type TargetDescription = Pick<
+  Target,
+  'source' | 'cluster' | 'namespace' | 'sourceType' | 'advisory' | 'report'
+>;
+
+/** What a check that worked found, apart from its findings. */
+export type TargetResult = Omit<
+  Target,
+  | keyof TargetDescription
+  | 'name'
+  | 'sync'
+  | 'checkedAt'
+  | 'problem'
+  | 'lastGood'
+  | 'pause'
+  | 'overBudget'
+  | 'selfHeal'
+  | 'revertRefusal'
+  | 'syncRefusal'
+  | 'deployRefusal'
+> & {
+  inSync: boolean;
+  syncBehaviour?: SyncBehaviour;
+  /** What the scopes are asked about before a write. */
+  subject?: GrantSubject;
+  /** The live objects that came from the source, and the cluster that they are in. */
+  inventory?: { cluster?: string; objects: ResourceRef[] };
+  /** The namespace could not be judged, so its stored unmanaged objects may no longer be so. */
+  unmanagedUnknown?: boolean;
+};
+
+export interface StoredTarget {
+  entityRef: string;
+  name: string;
+  description: TargetDescription;
+  problem?: TargetProblem;
+  checkedAt?: string;
+  result?: TargetResult;
+  resultAt?: string;
+}

@@ -1,0 +1,60 @@
+import { auditHandlers } from '../api/audit';
+import { claimHandlers } from '../api/claims';
+import { exceptionHandlers } from '../api/exceptions';
+import { fleetHandlers } from '../api/fleet';
+import type { Handlers } from '../api/handlers';
+import { journalHandlers } from '../api/journal';
+import { reportHandlers } from '../api/reports';
+import { statusHandlers } from '../api/status';
+import { type WriteFeatures, writeHandlers } from '../api/writes';
+import { adoptFinding } from '../features/adopt/adoptFinding';
+import { PullRequests } from '../features/adopt/PullRequests';
+import { Attributor } from '../features/audit/Attributor';
+import { ExceptionService } from '../features/exceptions/ExceptionService';
+import { Inbox } from '../features/exceptions/Inbox';
+import { FleetService } from '../features/fleet/FleetService';
+import { startHealing } from '../features/healing';
+import { JournalService } from '../features/journal/JournalService';
+import { startMetrics } from '../features/metrics';
+import { startNotifications } from '../features/notifications';
+import { ReportService } from '../features/reports/ReportService';
+import { TargetWrites } from '../features/revert/TargetWrites';
+import { undoWrite } from '../features/revert/undo';
+import { StatusService } from '../features/status/StatusService';
+import { syncTarget } from '../features/sync/sync';
+import type { AllServices } from './services';
+import { scheduleTasks } from './tasks';
+
+/** Starts each feature, and gives the handlers of its routes. */
+export async function startFeatures(services: AllServices): Promise<Handlers> {
+  const { database, events, lifecycle, metrics, notifications, settings } =
+    services;
+  const pullRequests = new PullRequests(services);
+  const attributor = new Attributor(services, settings.auditedClusters);
+  database.onChange(entityRef => attributor.entityChanged(entityRef));
+  lifecycle.addShutdownHook(() => attributor.stop());
+  startHealing(services);
+  await startNotifications(services, {
+    events,
+    notifications,
+    onEntry: startMetrics(services, metrics),
+  });
+  await scheduleTasks(services, { attributor, pullRequests });
+
+  const writes: WriteFeatures = {
+    targetWrites: new TargetWrites(services),
+    adopt: (...args) => adoptFinding({ ...services, pullRequests }, ...args),
+    sync: (...args) => syncTarget(services, ...args),
+    undo: (...args) => undoWrite(services, ...args),
+  };
+  return {
+    ...statusHandlers(new StatusService(services), services),
+    ...fleetHandlers(new FleetService(services)),
+    ...exceptionHandlers(new ExceptionService(services), new Inbox(services)),
+    ...claimHandlers(services),
+    ...journalHandlers(new JournalService(services), services),
+    ...writeHandlers(writes, services),
+    ...reportHandlers(new ReportService(services)),
+    ...auditHandlers(attributor, services),
+  };
+}

@@ -1,0 +1,143 @@
+import { type ServiceRef, coreServices } from '@backstage/backend-plugin-api';
+import { metricsServiceRef } from '@backstage/backend-plugin-api/alpha';
+import { ScmIntegrations } from '@backstage/integration';
+import { catalogServiceRef } from '@backstage/plugin-catalog-node';
+import { eventsServiceRef } from '@backstage/plugin-events-node';
+import { notificationService } from '@backstage/plugin-notifications-node';
+import { signalsServiceRef } from '@backstage/plugin-signals-node';
+import type { HealthCheck } from 'backstage-plugin-drift-engine';
+import type { DriftSource } from 'backstage-plugin-drift-node';
+import { Database } from '../database/Database';
+import { clearUnassigned } from '../database/unassigned';
+import { createArgoCdSource } from '../deployers/argocd/argoCdSource';
+import { fluxSource } from '../deployers/flux/fluxSource';
+import { readConfiguredHosts } from '../model/scopes/hosts';
+import { readSettings } from '../model/settings';
+import { Access } from '../services/access/Access';
+import { Admission } from '../services/access/Admission';
+import { Listings } from '../services/access/Listings';
+import { Rulebook } from '../services/access/Rulebook';
+import { ValueReaders } from '../services/access/ValueReaders';
+import { Viewers } from '../services/access/Viewers';
+import { Claims } from '../services/Claims';
+import { Clusters } from '../services/clusters/Clusters';
+import { portalClustersServiceRef } from '../services/clusters/kubernetesModule';
+import { Fleet } from '../services/Fleet';
+import { Repositories } from '../services/git/Repositories';
+import { Leases } from '../services/leases/Leases';
+import { readPortalSecrets } from '../services/portalSecrets';
+import { Snapshots } from '../services/writes/Snapshots';
+import { Writer } from '../services/writes/Writer';
+import { Namespaces } from '../watch/namespaces/Namespaces';
+import { startRechecks } from '../watch/rechecks';
+import { UnchangedChecks } from '../watch/recording/UnchangedChecks';
+import { FreshTargets } from '../watch/repair/FreshTargets';
+import { Scanner } from '../watch/Scanner';
+import { createSources } from '../watch/sourceTiers';
+
+export const backstageServices = {
+  auditor: coreServices.auditor,
+  auth: coreServices.auth,
+  catalog: catalogServiceRef,
+  config: coreServices.rootConfig,
+  databaseService: coreServices.database,
+  events: eventsServiceRef,
+  httpAuth: coreServices.httpAuth,
+  httpRouter: coreServices.httpRouter,
+  lifecycle: coreServices.lifecycle,
+  logger: coreServices.logger,
+  metrics: metricsServiceRef,
+  notifications: notificationService,
+  permissions: coreServices.permissions,
+  permissionsRegistry: coreServices.permissionsRegistry,
+  portalClusters: portalClustersServiceRef,
+  scheduler: coreServices.scheduler,
+  signals: signalsServiceRef,
+  urlReader: coreServices.urlReader,
+  userInfo: coreServices.userInfo,
+};
+
+type BackstageServices = {
+  [
+    Name in keyof typeof backstageServices
+  ]: (typeof backstageServices)[Name] extends ServiceRef<infer Service>
+    ? Service
+    : never;
+};
+
+/** Known only in this folder. Everything below it names the few services that it uses. */
+export type AllServices = Awaited<ReturnType<typeof createServices>>;
+
+export async function createServices(
+  backstage: BackstageServices,
+  extensions: { healthChecks: HealthCheck[]; sources: DriftSource[] },
+) {
+  const { config, lifecycle, logger } = backstage;
+  const settings = readSettings(config);
+  const database = await Database.create(
+    backstage.databaseService,
+    await readPortalSecrets(config),
+    logger,
+  );
+  const integrations = ScmIntegrations.fromConfig(config);
+  const hashKey = settings.hashKey ?? database.hashKey;
+  const { healthChecks } = extensions;
+  const base = {
+    ...backstage,
+    database,
+    hashKey,
+    integrations,
+    settings,
+    access: new Access({ ...backstage, ...settings }),
+    checkOptions: { settings: settings.comparison, hashKey, healthChecks },
+    clusters: new Clusters({
+      config,
+      logger,
+      portal: backstage.portalClusters,
+    }),
+    listings: new Listings({ ...backstage, database }),
+    snapshots: new Snapshots(settings.snapshotKey),
+  };
+
+  const leases = new Leases(base);
+  await leases.start();
+  if (!leases.hasPeers) await clearUnassigned(database.knex);
+  const scanner = new Scanner({
+    ...base,
+    chartRepositories: settings.chartRepositories,
+    claims: new Claims(database),
+    isConfiguredHost: readConfiguredHosts(config, integrations),
+    leases,
+    namespaces: new Namespaces(base),
+    repositories: await Repositories.create(
+      integrations,
+      config.getOptionalString('backend.workingDirectory'),
+    ),
+    scopes: settings.scopes,
+    sources: createSources(integrations, [
+      fluxSource,
+      createArgoCdSource(config),
+      ...extensions.sources,
+    ]),
+    unchangedChecks: new UnchangedChecks(database),
+  });
+  lifecycle.addShutdownHook(() => scanner.stop().finally(() => leases.stop()));
+
+  const rulebook = new Rulebook(base);
+  return {
+    ...base,
+    leases,
+    rulebook,
+    scanner,
+    admission: new Admission(base.access, rulebook, database.knex),
+    fleet: new Fleet(database, settings),
+    freshTargets: new FreshTargets(scanner, settings.scopes, base.checkOptions),
+    rechecks: await startRechecks(
+      { ...base, leases, scanner },
+      backstage.events,
+    ),
+    values: new ValueReaders(base.access, database.knex, settings.policies),
+    viewers: new Viewers(base),
+    writer: new Writer(base),
+  };
+}

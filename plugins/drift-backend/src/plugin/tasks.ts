@@ -1,0 +1,91 @@
+import { expireAllDue } from '../database/exceptionSteps';
+import { deleteViewersBefore } from '../database/viewers';
+import type { PullRequests } from '../features/adopt/PullRequests';
+import type { Attributor } from '../features/audit/Attributor';
+import { recordTrend } from '../features/fleet/trend';
+import { applyRetention } from '../features/journal/retention';
+import { PauseKeeper } from '../features/sync/PauseKeeper';
+import { scheduleLeasedTask } from '../services/leases/leasedTasks';
+import { HOUR_MS } from '../util/durations';
+import { settleRecurrences } from '../watch/recording/settleRecurrences';
+import type { AllServices } from './services';
+
+const now = () => new Date().toISOString();
+
+/** The periodic work. Notifications have their own. */
+export async function scheduleTasks(
+  services: AllServices,
+  {
+    attributor,
+    pullRequests,
+  }: { attributor: Attributor; pullRequests: PullRequests },
+): Promise<void> {
+  const { database, fleet, lifecycle, scanner, scheduler, settings, writer } =
+    services;
+  const { retentionMs } = settings;
+  const eachScan = { milliseconds: settings.scanIntervalMs };
+
+  let keeper: PauseKeeper | undefined;
+  lifecycle.addShutdownHook(() => keeper?.idle());
+  // Argo CD heals within seconds, so a break-glass must reach it as fast.
+  await scheduleLeasedTask(
+    services,
+    'push-pauses',
+    { seconds: 2 },
+    (_signal, fence) => {
+      if (keeper?.fence !== fence) keeper = new PauseKeeper(services, fence);
+      return keeper.reconcile();
+    },
+  );
+  await scheduleLeasedTask(services, 'expire-exceptions', { seconds: 10 }, () =>
+    expireAllDue(database),
+  );
+  await scheduleLeasedTask(services, 'settle-writes', { seconds: 10 }, () =>
+    writer.tidy(now()),
+  );
+  await scheduleLeasedTask(services, 'follow-pull-requests', eachScan, signal =>
+    pullRequests.followAll(signal),
+  );
+
+  await scheduler.scheduleTask({
+    id: 'settle-recurrences',
+    frequency: { minutes: 1 },
+    timeout: { minutes: 5 },
+    fn: () => settleRecurrences(database),
+  });
+  await scheduler.scheduleTask({
+    id: 'settle-audit-events',
+    frequency: { minutes: 1 },
+    timeout: { minutes: 5 },
+    fn: () => attributor.sweep(),
+  });
+  await scheduler.scheduleTask({
+    id: 'forget-viewers',
+    frequency: { hours: 1 },
+    timeout: { minutes: 1 },
+    fn: () => deleteViewersBefore(database.knex, now()),
+  });
+  await scheduler.scheduleTask({
+    id: 'sample-trend',
+    frequency: { hours: 1 },
+    // Lets the first scan end, or the sample would be all Unknown.
+    initialDelay: { minutes: 10 },
+    timeout: { minutes: 5 },
+    fn: async () => recordTrend(database.knex, await fleet.read()),
+  });
+  if (retentionMs)
+    await scheduler.scheduleTask({
+      id: 'journal-retention',
+      frequency: { milliseconds: Math.min(retentionMs, HOUR_MS) },
+      timeout: { minutes: 30 },
+      fn: () => applyRetention(database, retentionMs),
+    });
+  // Local, because the watches live in this process.
+  await scheduler.scheduleTask({
+    id: 'scan',
+    scope: 'local',
+    frequency: eachScan,
+    timeout: { minutes: 10 },
+    fn: () => scanner.scan(),
+  });
+}

@@ -1,0 +1,71 @@
+import type {
+  BackstageCredentials,
+  BackstageUserPrincipal,
+  UserInfoService,
+} from '@backstage/backend-plugin-api';
+import {
+  type Entity,
+  RELATION_CHILD_OF,
+  RELATION_MEMBER_OF,
+  RELATION_PARENT_OF,
+} from '@backstage/catalog-model';
+import type { Membership } from '../../model/access/people';
+import { related } from '../../model/listing';
+
+/** Who is in which group, as the catalog has it now. */
+export class Directory {
+  private readonly callers = new WeakMap<object, Promise<Membership>>();
+
+  constructor(
+    private readonly lookUp: (entityRef: string) => Promise<Entity | undefined>,
+    private readonly userInfo: UserInfoService,
+  ) {}
+
+  /** Looked up once for each request. */
+  ofCaller(
+    credentials: BackstageCredentials<BackstageUserPrincipal>,
+  ): Promise<Membership> {
+    if (!this.callers.has(credentials))
+      this.callers.set(credentials, this.findCaller(credentials));
+    return this.callers.get(credentials)!;
+  }
+
+  private async findCaller(
+    credentials: BackstageCredentials<BackstageUserPrincipal>,
+  ): Promise<Membership> {
+    const userRef = credentials.principal.userEntityRef.toLowerCase();
+    const identities = await this.ofUser(userRef);
+    if (identities) return { identities };
+    // Some portals sign users in without a catalog entry; then the sign-in names their groups.
+    const { ownershipEntityRefs } =
+      await this.userInfo.getUserInfo(credentials);
+    const claimed = ownershipEntityRefs.map(ref => ref.toLowerCase());
+    return {
+      identities: await this.follow([userRef, ...claimed], RELATION_CHILD_OF),
+      outsideCatalog: true,
+    };
+  }
+
+  /** Undefined if the catalog has no such user. */
+  async ofUser(userRef: string): Promise<string[] | undefined> {
+    const user = await this.lookUp(userRef.toLowerCase());
+    if (!user) return undefined;
+    const groups = related(user, RELATION_MEMBER_OF);
+    return [userRef, ...(await this.follow(groups, RELATION_CHILD_OF))];
+  }
+
+  withSubTeams(teams: string[]): Promise<string[]> {
+    return this.follow(teams, RELATION_PARENT_OF);
+  }
+
+  private async follow(start: string[], type: string): Promise<string[]> {
+    const reached = new Set<string>();
+    for (let refs = start; refs.length;) {
+      refs.forEach(ref => reached.add(ref));
+      refs = (await Promise.all(refs.map(this.lookUp)))
+        .flatMap(entity => related(entity, type))
+        .filter(ref => !reached.has(ref));
+    }
+    return [...reached];
+  }
+}

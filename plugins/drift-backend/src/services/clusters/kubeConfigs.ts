@@ -1,0 +1,86 @@
+import { type Cluster, type User, KubeConfig } from '@kubernetes/client-node';
+import { stat } from 'node:fs/promises';
+import { isDeepStrictEqual } from 'node:util';
+import { cached } from '../../util/cached';
+
+/** Asked at each request, so that credentials can rotate. An error that it throws is shown on the card. */
+export interface KubeConfigSource {
+  (): KubeConfig | Promise<KubeConfig>;
+  /** It can only fail, as Drift works with no user signed in. */
+  needsUser?: boolean;
+}
+
+export type Endpoint = Pick<Cluster, 'server' | 'caData' | 'caFile'> & {
+  skipTLSVerify?: boolean;
+};
+
+export function withUser(
+  endpoint: Endpoint,
+  getUser: () => Promise<Omit<User, 'name'>>,
+): KubeConfigSource {
+  let current: { user: Omit<User, 'name'>; kubeConfig: KubeConfig } | undefined;
+  return async () => {
+    const user = await getUser();
+    if (!current || !isDeepStrictEqual(current.user, user)) {
+      current = { user, kubeConfig: new KubeConfig() };
+      // The library allows plain HTTP, as `kubectl proxy` serves it, only with this flag.
+      const skipTLSVerify =
+        endpoint.skipTLSVerify || endpoint.server.startsWith('http:');
+      current.kubeConfig.loadFromClusterAndUser(
+        { ...endpoint, name: 'cluster', skipTLSVerify },
+        { ...user, name: 'drift' },
+      );
+    }
+    return current.kubeConfig;
+  };
+}
+
+/** A changed file is read at once, as the old token may already be void. */
+export function fromFile(file: string, context?: string): KubeConfigSource {
+  let current: { changedAt?: number; source: KubeConfigSource } | undefined;
+  return async () => {
+    const changedAt = (await stat(file).catch(() => undefined))?.ctimeMs;
+    if (!current || current.changedAt !== changedAt)
+      current = { changedAt, source: readFile(file, context) };
+    return current.source();
+  };
+}
+
+function readFile(file: string, context?: string): KubeConfigSource {
+  return reloaded(kubeConfig => {
+    try {
+      kubeConfig.loadFromFile(file);
+    } catch (error) {
+      // A parser's message would quote the file, which holds credentials.
+      throw new Error(
+        `its kubeconfig cannot be read (${(error as NodeJS.ErrnoException).code ?? 'invalid content'})`,
+      );
+    }
+    if (context) kubeConfig.setCurrentContext(context);
+    if (!kubeConfig.getCurrentCluster())
+      throw new Error(
+        `its kubeconfig has no context "${kubeConfig.getCurrentContext()}"`,
+      );
+  });
+}
+
+export function fromOwnPod(): KubeConfigSource {
+  return reloaded(kubeConfig => {
+    if (!process.env.KUBERNETES_SERVICE_HOST) {
+      throw new Error(
+        'it has no serviceAccountToken, and the backend does not run in a cluster',
+      );
+    }
+    kubeConfig.loadFromCluster();
+  });
+}
+
+const RELOAD_MS = 5 * 60_000;
+
+function reloaded(load: (kubeConfig: KubeConfig) => void): KubeConfigSource {
+  return cached(RELOAD_MS, async () => {
+    const kubeConfig = new KubeConfig();
+    load(kubeConfig);
+    return kubeConfig;
+  });
+}

@@ -1,0 +1,108 @@
+import { mockServices } from '@backstage/backend-test-utils';
+import { startPostgres, waitFor } from 'drift-testbed';
+import createKnex from 'knex';
+import { openDatabase } from '../../database/__testUtils__/databases';
+import { lock } from '../../database/dialect';
+import {
+  readPushedPauses,
+  writePushedPause,
+} from '../../database/pushedPauses';
+import { PauseKeeper } from '../../features/sync/PauseKeeper';
+import { Leases } from './Leases';
+
+jest.setTimeout(60_000);
+
+const logger = mockServices.logger.mock();
+let postgres;
+let database;
+
+beforeAll(async () => {
+  postgres = await startPostgres();
+  database = await openDatabase(
+    createKnex({ client: 'pg', connection: postgres.connection }),
+  );
+  jest.useFakeTimers({
+    doNotFake: ['nextTick', 'setImmediate', 'setTimeout', 'clearTimeout'],
+  });
+});
+
+afterEach(() => database.knex('leases').delete());
+
+afterAll(async () => {
+  jest.useRealTimers();
+  await database?.knex.destroy();
+  await postgres?.stop();
+});
+
+const replicaWith = (...names) =>
+  new Leases({ clusters: { names }, database, logger });
+
+async function run(seconds, ...replicas) {
+  for (let passed = 0; passed < seconds; passed += 2) {
+    for (const replica of replicas) await replica.renew();
+    jest.setSystemTime(Date.now() + 2000);
+  }
+}
+
+it.each([
+  [[], ['eu']],
+  [['eu'], []],
+  [['eu'], ['eu', 'us']],
+  [['us'], ['eu', 'us']],
+  [['eu', 'us'], ['us']],
+])(
+  'gives all work one holder if one replica knows the clusters %j, and the other %j',
+  async (first, second) => {
+    const replicas = [replicaWith(), replicaWith()].sort((a, b) =>
+      a.id < b.id ? -1 : 1,
+    );
+    replicas[0].services.clusters.names = first;
+    replicas[1].services.clusters.names = second;
+    await run(30, ...replicas);
+    expect(replicas.filter(replica => replica.ofChores)).toHaveLength(1);
+    for (const cluster of [...first, ...second])
+      expect(
+        replicas.flatMap(replica => replica.ofCluster(cluster)?.name ?? []),
+      ).toEqual([`cluster ${cluster}`]);
+  },
+);
+
+it('lets a replica that has lost its lease change no pushed pause', async () => {
+  const [frozen, other] = [replicaWith(), replicaWith()];
+  await run(2, frozen);
+  const stale = frozen.ofChores;
+  await run(20, other);
+  await writePushedPause(database.knex, {
+    address: { apiVersion: 'v1', kind: 'Application', name: 'web' },
+    entityRef: 'component:default/web',
+    exceptionId: 'ended',
+  });
+  const leftAfter = async fence => {
+    const keeper = new PauseKeeper({ database, logger }, fence);
+    await keeper.reconcile();
+    await keeper.idle();
+    return (await readPushedPauses(database.knex)).size;
+  };
+  expect(await leftAfter(stale)).toBe(1);
+  expect(await leftAfter(other.ofChores)).toBe(0);
+});
+
+it('lets the changes of two entities take turns at a named lock', async () => {
+  const order = [];
+  let second;
+  await database.change('first', async ({ tx }) => {
+    await lock(tx, 'budget');
+    second = database.change('second', async change => {
+      await lock(change.tx, 'budget');
+      order.push('second');
+    });
+    await waitFor(
+      async () =>
+        expect(await tx('pg_locks').where({ granted: false })).toHaveLength(1),
+      { abortIf: () => expect(order).toEqual([]) },
+    );
+    order.push('first');
+  });
+  await second;
+  expect(order).toEqual(['first', 'second']);
+});

@@ -1,0 +1,177 @@
+import type { LoggerService } from '@backstage/backend-plugin-api';
+import {
+  type Entity,
+  parseEntityRef,
+  stringifyEntityRef,
+} from '@backstage/catalog-model';
+import {
+  type CheckOptions,
+  type Finding,
+  type Manifest,
+  type Plan,
+  type UnmanagedObject,
+  ClusterError,
+  findUnmanaged,
+  kindsToSearch,
+  ObjectReader,
+} from 'backstage-plugin-drift-engine';
+import type { Database, Fence } from '../../database/Database';
+import { writeUnassigned } from '../../database/unassigned';
+import type { Clusters } from '../../services/clusters/Clusters';
+import { FailureLog } from '../../services/FailureLog';
+import { Job } from '../../util/Job';
+
+export interface AuditServices {
+  checkOptions: CheckOptions;
+  clusters: Clusters;
+  database: Database;
+  logger: LoggerService;
+}
+
+/** A target that has, or may have, objects in a namespace. */
+export interface Resident {
+  identity: {
+    entityRef: string;
+    entity(): Entity;
+    target: string;
+    namespace?: string;
+  };
+  isKnown: boolean;
+  plan?: Plan;
+  /** The namespaces whose unmanaged objects it may be given. */
+  homes: string[];
+  setUnmanaged(namespace: string, findings: Finding[] | undefined): void;
+}
+
+// What lies here is the platform's, even if only one team deploys here.
+const CLUSTER_OWN = /^(kube-.*|flux-system|argocd)$/;
+
+function ownerOf({ spec, metadata }: Entity): string {
+  const defaults = {
+    defaultKind: 'group',
+    defaultNamespace: metadata.namespace,
+  };
+  return spec?.owner
+    ? stringifyEntityRef(parseEntityRef(String(spec.owner), defaults))
+    : metadata.name;
+}
+
+const idOf = ({ metadata }: Entity) =>
+  metadata.annotations?.['backstage.io/kubernetes-id'] ?? metadata.name;
+const plansOf = (residents: Resident[]) =>
+  residents.flatMap(({ plan }) => plan ?? []);
+const orderOf = ({ identity }: Resident) =>
+  `${identity.entityRef} ${identity.target}`;
+
+/** Finds the unmanaged objects of one namespace, and gives each to one target or to the admins. */
+export class NamespaceAudit {
+  readonly residents = new Set<Resident>();
+  private readonly failures: FailureLog;
+  private readonly reader: ObjectReader;
+  private readonly job = new Job(
+    () => this.audit(),
+    error => this.failures.log(error),
+  );
+  private unassigned = '[]';
+  private stopped = false;
+
+  constructor(
+    private readonly place: { cluster: string; namespace: string },
+    /** The cluster's lease, once the list of whoever had it before is cleared. */
+    readonly tenure: Promise<Fence>,
+    private readonly areAllEntitiesKnown: () => boolean,
+    private readonly services: AuditServices,
+  ) {
+    this.failures = new FailureLog(
+      services.logger,
+      `search namespace ${place.namespace} of cluster ${place.cluster}`,
+    );
+    this.reader = new ObjectReader(
+      name => services.clusters.get(name),
+      () => this.refresh(),
+    );
+  }
+
+  refresh(): void {
+    if (!this.stopped) this.job.request();
+  }
+
+  async stop(): Promise<void> {
+    this.stopped = true;
+    this.failures.mute();
+    this.reader.close();
+  }
+
+  private async audit(): Promise<void> {
+    const objects =
+      this.canJudge() && this.hosts().length
+        ? await this.listObjects()
+        : undefined;
+    if (!this.hosts().length) this.reader.dropUnused();
+    const found =
+      objects && this.canJudge()
+        ? findUnmanaged(
+            objects,
+            plansOf([...this.residents]),
+            this.services.checkOptions,
+          )
+        : undefined;
+    const hosts = this.hosts();
+    const isOneTeam =
+      new Set(hosts.map(({ identity }) => ownerOf(identity.entity()))).size ===
+      1;
+    const hostOf = ({ kubernetesId }: UnmanagedObject) =>
+      hosts.find(({ identity }) => idOf(identity.entity()) === kubernetesId) ??
+      (isOneTeam && !CLUSTER_OWN.test(this.place.namespace)
+        ? hosts[0]
+        : undefined);
+    const findingsOf = (host?: Resident) =>
+      found
+        ?.filter(object => hostOf(object) === host)
+        .map(({ finding }) => finding);
+
+    for (const host of hosts)
+      host.setUnmanaged(this.place.namespace, findingsOf(host));
+    const unassigned = (findingsOf(undefined) ?? []).map(
+      ({ liveHash, ...difference }) => difference,
+    );
+    if (JSON.stringify(unassigned) === this.unassigned || this.stopped) return;
+    await this.services.database.transaction(
+      tx => writeUnassigned(tx, this.place, unassigned),
+      await this.tenure,
+    );
+    this.unassigned = JSON.stringify(unassigned);
+  }
+
+  private canJudge(): boolean {
+    return (
+      this.areAllEntitiesKnown() &&
+      [...this.residents].every(({ isKnown }) => isKnown)
+    );
+  }
+
+  private hosts(): Resident[] {
+    return [...this.residents]
+      .filter(({ homes }) => homes.includes(this.place.namespace))
+      .sort((a, b) => orderOf(a).localeCompare(orderOf(b), 'en'));
+  }
+
+  /** Undefined if the cluster fails. A kind that RBAC withholds is left out. */
+  private async listObjects(): Promise<Manifest[] | undefined> {
+    const lists = await Promise.allSettled(
+      kindsToSearch(plansOf(this.hosts())).map(kind =>
+        this.reader.list({ ...this.place, ...kind }),
+      ),
+    );
+    this.reader.dropUnused();
+    const isWithheld = (error: unknown) =>
+      error instanceof ClusterError && error.status === 403;
+    if (
+      lists.some(list => list.status === 'rejected' && !isWithheld(list.reason))
+    )
+      return undefined;
+    return lists.flatMap(list =>
+      list.status === 'fulfilled' ? (list.value ?? []) : [],
+    );
+  }
+}

@@ -1,0 +1,69 @@
+import type { Fence } from '../../database/Database';
+import { clearUnassigned } from '../../database/unassigned';
+import { type Identity, Member } from './Member';
+import { type AuditServices, NamespaceAudit } from './NamespaceAudit';
+
+/** Knows what every target declares, and from that, what two declare and what none does. */
+export class Namespaces {
+  /** By cluster and resource key. */
+  readonly declarers = new Map<string, Set<Member>>();
+  /** By cluster and namespace. */
+  private readonly audits = new Map<string, NamespaceAudit>();
+  private readonly tenures = new Map<
+    string,
+    { fence: Fence; begun: Promise<Fence> }
+  >();
+  private allEntitiesKnown = false;
+
+  constructor(private readonly services: AuditServices) {}
+
+  /** `onChange` is called when the target's report may read differently. */
+  join(identity: Identity, onChange: () => void): Member {
+    return new Member(identity, this, onChange);
+  }
+
+  /** Until every entity's targets are known, any object may yet turn out to have a source. */
+  refresh(entities: Array<{ isSettled: boolean }>): void {
+    // A catalog without any is starting, down or being filled again.
+    this.allEntitiesKnown =
+      entities.length > 0 &&
+      (this.allEntitiesKnown || entities.every(({ isSettled }) => isSettled));
+    for (const [key, audit] of this.audits) {
+      audit.refresh();
+      if (!audit.residents.size) this.audits.delete(key);
+    }
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all([...this.audits.values()].map(audit => audit.stop()));
+  }
+
+  auditOf(cluster: string, namespace: string, fence: Fence): NamespaceAudit {
+    const key = `${cluster} ${namespace}`;
+    const tenure = this.tenureOf(cluster, fence);
+    if (this.audits.get(key)?.tenure !== tenure) {
+      this.audits.set(
+        key,
+        new NamespaceAudit(
+          { cluster, namespace },
+          tenure,
+          () => this.allEntitiesKnown,
+          this.services,
+        ),
+      );
+    }
+    return this.audits.get(key)!;
+  }
+
+  /** Whoever takes a cluster finds its unassigned objects afresh. */
+  private tenureOf(cluster: string, fence: Fence): Promise<Fence> {
+    if (this.tenures.get(cluster)?.fence !== fence) {
+      this.allEntitiesKnown &&= !fence.token;
+      const cleared = this.services.database
+        .transaction(tx => clearUnassigned(tx, { cluster }), fence)
+        .catch(() => {});
+      this.tenures.set(cluster, { fence, begun: cleared.then(() => fence) });
+    }
+    return this.tenures.get(cluster)!.begun;
+  }
+}

@@ -1,0 +1,78 @@
+import type { Finding, LiveCheck } from 'backstage-plugin-drift-engine';
+import type { Database, Fence } from '../../database/Database';
+import { readTargets } from '../../database/targets';
+import { type Identity, identify } from '../../model/finding';
+import type { GitChanges } from '../../model/history/gitChanges';
+import type { Outcome } from './outcome';
+import { type Observations, recordOutcome } from './recordOutcome';
+
+const MOST_TRANSIENT = 1000;
+
+/** Writes one target's outcomes to the database when they are news, and each short-lived value once. */
+export class OutcomeStore {
+  private recorded?: string;
+  /** Kept until they are stored, as the database may be down. */
+  private transient: Finding[] = [];
+  /** The time of a check whose commit has not been answered. */
+  private committingAt?: string;
+
+  constructor(
+    private readonly database: Database,
+    private readonly identity: Identity,
+    private readonly fence: Fence,
+  ) {}
+
+  /** Tells whether there was anything to write. */
+  async store(
+    outcome: Outcome,
+    live?: LiveCheck,
+    gitChanges?: GitChanges,
+  ): Promise<boolean> {
+    const { entityRef, target } = this.identity;
+    const text = JSON.stringify(outcome);
+    const fleeting = this.fleetingBeside(outcome, live?.takeGlimpses() ?? []);
+    const isNews = text !== this.recorded || Boolean(fleeting?.length);
+    if (isNews) {
+      const observations = { fleeting, gitChanges, trace: live?.tracer() };
+      // A commit may go through and still be answered with an error.
+      this.recorded = undefined;
+      await this.database.change(
+        entityRef,
+        async change => {
+          await recordOutcome(change, target, outcome, observations);
+          this.committingAt = change.now;
+        },
+        this.fence,
+      );
+      this.committingAt = undefined;
+      this.recorded = text;
+    }
+    this.transient = [];
+    return isNews;
+  }
+
+  /** If an unanswered commit did go through, its transient findings are in the journal already. */
+  async settle(): Promise<void> {
+    if (!this.committingAt) return;
+    const { entityRef, target } = this.identity;
+    const stored = (await readTargets(this.database.knex, [entityRef])).find(
+      ({ name }) => name === target,
+    );
+    if (stored?.checkedAt === this.committingAt) this.transient = [];
+    this.committingAt = undefined;
+  }
+
+  private fleetingBeside(
+    outcome: Outcome,
+    transient: Finding[],
+  ): Observations['fleeting'] {
+    this.transient = [...this.transient, ...transient].slice(0, MOST_TRANSIENT);
+    if ('problem' in outcome) return undefined;
+    const standing = new Set(
+      outcome.findings.map(({ id, liveHash }) => id + liveHash),
+    );
+    return this.transient
+      .map(finding => identify(finding, this.identity))
+      .filter(({ id, liveHash }) => !standing.has(id + liveHash));
+  }
+}

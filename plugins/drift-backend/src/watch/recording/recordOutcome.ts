@@ -1,0 +1,87 @@
+import type { Tracer } from 'backstage-plugin-drift-engine';
+import type { EntityChange } from '../../database/Database';
+import { expireDue, resolveSettled } from '../../database/exceptionSteps';
+import { readFindings } from '../../database/findings';
+import { readAllTargets, writeCheck } from '../../database/targets';
+import { readWrites } from '../../database/writes';
+import { covers } from '../../model/exceptions/exception';
+import {
+  type HashedFinding,
+  type StoredFinding,
+  isDeletion,
+  isUnseen,
+} from '../../model/finding';
+import type { GitChanges } from '../../model/history/gitChanges';
+import { OwnWrites, SEEN_WITHIN_MS } from '../../model/history/OwnWrites';
+import { shift } from '../../util/durations';
+import { FindingJournal } from './FindingJournal';
+import { FindingRecorder } from './FindingRecorder';
+import type { Outcome } from './outcome';
+
+/** What a watch saw beside a check's outcome. */
+export interface Observations {
+  /** Values that were gone again by the time of the check, oldest first. */
+  fleeting?: HashedFinding[];
+  trace?: Tracer;
+  gitChanges?: GitChanges;
+}
+
+/** Stores a check, with a journal entry for each finding that it opens, changes or resolves. */
+export async function recordOutcome(
+  change: EntityChange,
+  target: string,
+  outcome: Outcome,
+  { fleeting = [], trace, gitChanges }: Observations = {},
+): Promise<void> {
+  const { tx, entityRef, now } = change;
+  const openExceptions = await expireDue(change);
+  const before = (await readAllTargets(tx, [entityRef])).find(
+    ({ name }) => name === target,
+  );
+  const result = 'result' in outcome ? outcome.result : undefined;
+  const since = shift(now, -SEEN_WITHIN_MS);
+  const ownWrites = new OwnWrites(await readWrites(tx, { entityRef, since }));
+  const recorder = new FindingRecorder(
+    change,
+    await FindingJournal.open(change),
+    await readFindings(tx, [entityRef]),
+    { now, before, result, trace, gitChanges, ownWrites },
+  );
+  for (const finding of [...fleeting, ...outcome.findings])
+    await recorder.record(finding);
+  change.announce();
+  if (!result) {
+    // What could not be seen is not resolved.
+    await writeCheck(change, target, outcome);
+    return;
+  }
+
+  const ids = new Set(outcome.findings.map(({ id }) => id));
+  for (const finding of recorder.stored.values()) {
+    if (finding.target !== target || isUnseen(finding.difference, result))
+      ids.add(finding.id);
+    else if (!ids.has(finding.id)) await recorder.resolve(finding);
+  }
+  await resolveSettled(change, openExceptions, ids);
+  // None of these says that the commit has yet to be deployed.
+  const isBesideThePoint = (finding: StoredFinding) =>
+    isDeletion(finding.difference) ||
+    finding.difference.cause === 'controller' ||
+    (finding.difference.cause === 'live-edit' &&
+      openExceptions.some(
+        exception =>
+          exception.state === 'approved' &&
+          covers(exception, finding, before?.description.cluster),
+      ));
+  const isMatched =
+    result.inSync ||
+    (result.subject !== undefined &&
+      outcome.findings.every(({ id }) =>
+        isBesideThePoint(recorder.stored.get(id)!),
+      ));
+  const matched = isMatched
+    ? result.revision
+    : before?.result?.deployedRevision;
+  const deployedRevision = result.deployedRevision ?? matched;
+  await writeCheck(change, target, { result: { ...result, deployedRevision } });
+}

@@ -1,0 +1,40 @@
+import { NotFoundError } from '@backstage/errors';
+import { type CheckOptions, Inspection } from 'backstage-plugin-drift-engine';
+import type { Scope } from '../../model/scopes/scopes';
+import { WriteGrant } from '../../model/scopes/WriteGrant';
+import type { TargetLoader } from '../loading/TargetLoader';
+import type { Scanner } from '../Scanner';
+import { FreshTarget, examine } from './FreshTarget';
+
+/** Reads a target anew, on any replica. */
+export class FreshTargets {
+  constructor(
+    private readonly scanner: Scanner,
+    private readonly scopes: Scope[],
+    private readonly checkOptions: CheckOptions,
+  ) {}
+
+  loaderOf(entityRef: string, name: string): TargetLoader | undefined {
+    return this.scanner.monitorOf(entityRef)?.loaderOf(name);
+  }
+
+  async open(entityRef: string, name: string): Promise<FreshTarget> {
+    const loader = this.loaderOf(entityRef, name);
+    if (!loader)
+      throw new NotFoundError(
+        `${entityRef} has no target ${name} that Drift reads from a cluster`,
+      );
+    const target = await loader.loadAfresh();
+    const { subject } = target.grant;
+    const identity = { entityRef, target: name, cluster: subject.cluster };
+    const inspection = new Inspection(target.cluster.client, this.checkOptions);
+    return new FreshTarget(
+      identity,
+      loader,
+      target,
+      inspection,
+      new WriteGrant(this.scopes, subject),
+      await examine(inspection, target.plan, identity),
+    );
+  }
+}
