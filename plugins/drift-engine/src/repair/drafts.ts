@@ -81,12 +81,13 @@ export class Drafts {
   }
 }
 
-const objectIn = ({ objects }: Plan, wanted: ResourceRef) =>
-  objects.find(
+function objectIn({ objects }: Plan, wanted: ResourceRef) {
+  return objects.find(
     ({ resource, placement }) =>
       resourceKey(resource) === resourceKey(wanted) &&
       placement.is !== 'excluded',
   );
+}
 
 function declaredIn(plan: Plan, resource: ResourceRef): Manifest | undefined {
   const object = objectIn(plan, resource);
