@@ -1,5 +1,5 @@
 import { type Entity, stringifyEntityRef } from '@backstage/catalog-model';
-import type { ClusterReader } from 'backstage-plugin-drift-node';
+import type { ClusterReader, SourceTarget } from 'backstage-plugin-drift-node';
 import { ownersOf } from '../access/Directory';
 import type { Claims } from '../claims/Claims';
 import type { TargetDescription } from '../database/targets';
@@ -22,6 +22,7 @@ export class TargetAccess {
     private readonly target: {
       entity(): Entity;
       description: TargetDescription;
+      found?: SourceTarget;
       reader(): ClusterReader;
     },
   ) {}
@@ -68,7 +69,8 @@ export class TargetAccess {
   }
 
   private get place() {
-    const { cluster = '', namespace = '', source } = this.target.description;
+    const { found, description } = this.target;
+    const { cluster = '', namespace = '', source } = found ?? description;
     return {
       location: locationOf(this.target.entity()),
       cluster,

@@ -1,7 +1,10 @@
 import type { Tracer } from 'backstage-plugin-drift-engine';
+import type { Knex } from 'knex';
+import { isGitsDoing } from '../audit/matchWrites';
 import type { EntityChange } from '../database/Database';
 import type { StoredFinding } from '../database/findings';
 import { type HashedFinding, readFindings } from '../database/findings';
+import { readJournal } from '../database/journal';
 import { readAllTargets, writeCheck } from '../database/targets';
 import { expireDue, resolveSettled } from '../exceptions/closing';
 import { covers } from '../exceptions/state';
@@ -65,15 +68,37 @@ export async function recordOutcome(
           exception.state === 'approved' &&
           covers(exception, finding, before?.description.cluster),
       ));
+  const standing = outcome.findings.map(({ id }) => recorder.stored.get(id)!);
   const isMatched =
     result.inSync ||
     (result.subject !== undefined &&
-      outcome.findings.every(({ id }) =>
-        isBesideThePoint(recorder.stored.get(id)!),
-      ));
+      standing.every(isBesideThePoint) &&
+      !(await hasGitMovedUnder(tx, standing)));
   const matched = isMatched
     ? result.revision
     : before?.result?.deployedRevision;
   const deployedRevision = result.deployedRevision ?? matched;
   await writeCheck(change, target, { result: { ...result, deployedRevision } });
+}
+
+/** Whether Git has changed a field that was edited. Deploying that would have replaced the edit. */
+async function hasGitMovedUnder(
+  tx: Knex,
+  findings: StoredFinding[],
+): Promise<boolean> {
+  for (const { id, entityRef, changedAt, difference } of findings) {
+    if (difference.cause !== 'live-edit' || isDeletion(difference)) continue;
+    const { items } = await readJournal(
+      tx,
+      {
+        entityRefs: [entityRef],
+        findingId: id,
+        types: ['finding.changed'],
+        from: changedAt,
+      },
+      { limit: 1 },
+    );
+    if (items.some(isGitsDoing)) return true;
+  }
+  return false;
 }

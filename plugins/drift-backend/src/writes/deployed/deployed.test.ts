@@ -1,6 +1,7 @@
 import { run } from 'drift-testbed';
 import { join } from 'node:path';
 import { startPortal } from '../../__testUtils__/portal';
+import { HOUR_MS, inMs } from '../../__testUtils__/requests';
 import { startWorld } from '../../__testUtils__/world';
 import {
   WRITES,
@@ -326,4 +327,30 @@ describe('Deploy', () => {
     );
     expect(await app.data()).toEqual({ a: '1' });
   });
+});
+
+it('does not take a commit for deployed because it changes only an excepted value', async () => {
+  const name = 'under-exception';
+  const app = await service(name);
+  const deployedRevision = await app.release(configMap(name, { a: '1' }));
+  await app.register();
+  await app.until({ sync: 'Synced' });
+  await app.edit({ a: 'hotfix' });
+  const { entityRef, findings } = await app.until({ findingCount: 1 });
+  const { body } = await post('exceptions', {
+    entityRef,
+    findingIds: [findings[0].id],
+    reason: 'Incident',
+    expiresAt: inMs(HOUR_MS),
+  });
+  await post(`exceptions/${body.id}/approve`, {}, 'team-lead');
+  const revision = await app.commit(configMap(name, { a: '2' }));
+  await app.until({
+    sync: 'Excepted',
+    targets: [{ revision, deployedRevision }],
+  });
+
+  await post(`exceptions/${body.id}/revoke`);
+  await app.revertAll();
+  expect(await app.data()).toEqual({ a: '1' });
 });
