@@ -24,6 +24,14 @@ const EMBEDDED_SECRET = /\bkind\\*["']?: ?\\*["']?Secret\b/;
 const SECRET_DATA = /\b(?:stringD|d)ata\\*["']?:/;
 const ARGUMENTS_RECALLED = 12;
 
+const isVariableName = (name: string) =>
+  name === 'key' || credentialNamed(name) !== undefined;
+
+const commandOf = (items: Json[]) =>
+  items
+    .flatMap(item => (typeof item === 'string' ? item.slice(-100) : []))
+    .join(' ');
+
 /** What the surroundings of a value say about it. */
 interface Place {
   /** An item of a list goes by its index and by its name, and a pattern may use either. */
@@ -191,14 +199,6 @@ function namedBy(key: string, siblingNames: string[], parent: Place) {
   const isInherited = parent.named === 'all' && !describesCredential(key);
   return isInherited ? 'all' : credentialNamed(key);
 }
-
-const isVariableName = (name: string) =>
-  name === 'key' || credentialNamed(name) !== undefined;
-
-const commandOf = (items: Json[]) =>
-  items
-    .flatMap(item => (typeof item === 'string' ? item.slice(-100) : []))
-    .join(' ');
 
 function isSecretDescription([first, second]: FieldPath): boolean {
   return (
