@@ -8,7 +8,7 @@ import { request } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { departures, describedRoutes } from '../__testUtils__/openapi';
 import { startPortal } from '../__testUtils__/portal';
-import { HOUR_MS, inMs, ownedBy, report } from '../__testUtils__/requests';
+import { HOUR_MS, inMs, ownedBy } from '../__testUtils__/requests';
 import { servedRoutes } from '../__testUtils__/routeSpy';
 import { startWorld } from '../__testUtils__/world';
 import { WRITES, allowWrites, writeScope } from '../__testUtils__/writing';
@@ -21,6 +21,7 @@ jest.mock(
 jest.setTimeout(180_000);
 
 const ENTITY = 'entities/:kind/:namespace/:name';
+const REPORTS = 'entities/component/default/web/reports';
 const entityRef = 'component:default/web';
 
 // `developer` makes the requests that the others decide on.
@@ -186,7 +187,14 @@ async function prepare(route) {
     return { id: steps[0].writeId };
   }
   const id = await findingAt('data.colour');
-  if (route.startsWith('DELETE')) await report(portal, 'web', {});
+  // A reported target has one holder, so each role starts without any.
+  if (route.includes('/reports'))
+    for (const system of ['ansible', 'terraform'])
+      await portal.call(
+        'developer',
+        'DELETE',
+        `${REPORTS}/${system}?force=true`,
+      );
   if (route.endsWith('redactions'))
     await portal.call('developer', 'PUT', `findings/${id}/note`, {
       text: 'leak',
@@ -230,6 +238,8 @@ function addressOf(route, id) {
 
 async function call(role, route, { id }) {
   const { method, path } = addressOf(route, id);
+  if (route.endsWith(':system'))
+    await post(role, REPORTS, { system: 'ansible', findings: [] });
   portal.setPolicy(policy);
   const sent = bodyFor(route);
   const answer = await portal.call(role, method, path, sent);
