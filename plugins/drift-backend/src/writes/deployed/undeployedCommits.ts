@@ -1,6 +1,7 @@
 import type { JournalEntry, ResourceRef } from 'backstage-plugin-drift-common';
 import { resourceKey } from 'backstage-plugin-drift-engine';
 import type { Knex } from 'knex';
+import { isGitsDoing } from '../../audit/matchWrites';
 import { readJournal } from '../../database/journal';
 
 const ENTRIES_SEARCHED = 500;
@@ -30,6 +31,9 @@ export async function readUndeployedCommits(
     if (mayShowDeployment(entry)) break;
     if (entry.type === 'finding.opened' && finding.cause === 'git-change')
       commits.push(finding.commit?.id, entry.revision);
+    // Deploying it would have replaced the edit.
+    if (isGitsDoing(entry) && finding.cause === 'live-edit')
+      commits.push(entry.revision);
   }
   return commits.filter(commit => commit !== undefined);
 }
