@@ -1,7 +1,9 @@
 import type { Tracer } from 'backstage-plugin-drift-engine';
+import type { Knex } from 'knex';
 import type { EntityChange } from '../../database/Database';
 import { expireDue, resolveSettled } from '../../database/exceptionSteps';
 import { readFindings } from '../../database/findings';
+import { readJournal } from '../../database/journal';
 import { readAllTargets, writeCheck } from '../../database/targets';
 import { readWrites } from '../../database/writes';
 import { covers } from '../../model/exceptions/exception';
@@ -11,6 +13,7 @@ import {
   isDeletion,
   isUnseen,
 } from '../../model/finding';
+import { isGitsDoing } from '../../model/history/entries';
 import type { GitChanges } from '../../model/history/gitChanges';
 import { OwnWrites, SEEN_WITHIN_MS } from '../../model/history/OwnWrites';
 import { shift } from '../../util/durations';
@@ -73,15 +76,37 @@ export async function recordOutcome(
           exception.state === 'approved' &&
           covers(exception, finding, before?.description.cluster),
       ));
+  const standing = outcome.findings.map(({ id }) => recorder.stored.get(id)!);
   const isMatched =
     result.inSync ||
     (result.subject !== undefined &&
-      outcome.findings.every(({ id }) =>
-        isBesideThePoint(recorder.stored.get(id)!),
-      ));
+      standing.every(isBesideThePoint) &&
+      !(await hasGitMovedUnder(tx, standing)));
   const matched = isMatched
     ? result.revision
     : before?.result?.deployedRevision;
   const deployedRevision = result.deployedRevision ?? matched;
   await writeCheck(change, target, { result: { ...result, deployedRevision } });
+}
+
+/** Whether Git has changed a field that was edited. Deploying that would have replaced the edit. */
+async function hasGitMovedUnder(
+  tx: Knex,
+  findings: StoredFinding[],
+): Promise<boolean> {
+  for (const { id, entityRef, changedAt, difference } of findings) {
+    if (difference.cause !== 'live-edit' || isDeletion(difference)) continue;
+    const { items } = await readJournal(
+      tx,
+      {
+        entityRefs: [entityRef],
+        findingId: id,
+        types: ['finding.changed'],
+        from: changedAt,
+      },
+      { limit: 1 },
+    );
+    if (items.some(isGitsDoing)) return true;
+  }
+  return false;
 }
