@@ -5,7 +5,7 @@ import { EVERYTHING_BY_NAME, startPortal } from '../../__testUtils__/portal';
 import { SECRET_VALUE } from '../../__testUtils__/world';
 import { inNamespace } from '../../__testUtils__/writing';
 import { startArgoWorld } from '../../deployers/argocd/__testUtils__/argoWorld';
-import * as flux from '../sources/flux/__testUtils__/flux';
+import * as flux from '../../deployers/flux/__testUtils__/flux';
 import {
   adopt,
   commitPatch,

@@ -2,7 +2,7 @@ import { startPostgres, waitFor } from 'drift-testbed';
 import {
   createDriftExceptionConditionalDecision,
   driftExceptionConditions,
-} from '..';
+} from '../..';
 import { startPortal, user } from '../../__testUtils__/portal';
 import {
   DAY_MS,

@@ -86,7 +86,7 @@ it('reads zero for a series that has ended', () => {
 it('ships alert rules that pass their tests in promtool', async () => {
   const tests = resolve(
     __dirname,
-    '../../../../deploy/prometheus-rules.test.yaml',
+    '../../../../../deploy/prometheus-rules.test.yaml',
   );
   expect(await run('promtool', ['test', 'rules', tests])).toContain('SUCCESS');
 }, 30_000);

@@ -19,7 +19,7 @@ import {
   deployed,
   release,
 } from '../../deployers/flux/__testUtils__/chart';
-import * as flux from '../sources/flux/__testUtils__/flux';
+import * as flux from '../../deployers/flux/__testUtils__/flux';
 
 jest.setTimeout(120_000);
 

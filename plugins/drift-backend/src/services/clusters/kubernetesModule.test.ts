@@ -4,7 +4,7 @@ import {
   kubernetesAuthStrategyExtensionPoint,
   kubernetesClusterSupplierExtensionPoint,
 } from '@backstage/plugin-kubernetes-node';
-import { kubernetesModuleDriftClusters } from '..';
+import { kubernetesModuleDriftClusters } from '../..';
 import { startPortal } from '../../__testUtils__/portal';
 import { startWorld } from '../../__testUtils__/world';
 

@@ -2,7 +2,7 @@ import { createBackendModule } from '@backstage/backend-plugin-api';
 import { driftSourcesExtensionPoint } from 'backstage-plugin-drift-node';
 import { run, waitFor } from 'drift-testbed';
 import { join } from 'node:path';
-import { EVERYTHING } from '../../__testUtils__/portal';
+import { EVERYTHING, startPortal } from '../../__testUtils__/portal';
 import { startWorld } from '../../__testUtils__/world';
 
 jest.setTimeout(120_000);

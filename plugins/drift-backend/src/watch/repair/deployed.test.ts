@@ -14,7 +14,7 @@ import {
   configMap,
   documents,
 } from '../../deployers/argocd/__testUtils__/argoWorld';
-import * as flux from '../../sources/flux/__testUtils__/flux';
+import * as flux from '../../deployers/flux/__testUtils__/flux';
 
 jest.setTimeout(120_000);
 
