@@ -76,7 +76,7 @@ export const writeOperations = {
     path: '/writes/{id}/undo',
     summary: 'Undo a write',
     byPerson: true,
-    body: z.strictObject({}),
+    body: z.strictObject({}) as z.ZodType<object, object>,
     answer: answer<{ writeId: string }>(),
   },
   syncTarget: {

@@ -5,7 +5,8 @@ import type {
   InboxView,
   JournalEntry,
 } from 'backstage-plugin-drift-common';
-import type { DriftApi, Paging } from '../api/DriftApi';
+import { driftOperations } from 'backstage-plugin-drift-common';
+import type { DriftApi } from '../api/DriftApi';
 import { TEAM_LEAD } from './builders';
 import { claim, fleet, highlights, responsibilities, unmanaged } from './fleet';
 import { adoption, revertPreview, syncPreview } from './writes';
@@ -24,7 +25,10 @@ export async function refuse(
   );
 }
 
-function pageOf<Item>(all: Item[], { cursor, limit }: Paging) {
+function pageOf<Item>(
+  all: Item[],
+  { cursor, limit = 100 }: { cursor?: string; limit?: number },
+) {
   const start = Number(cursor ?? 0);
   const end = start + limit;
   return {
@@ -47,11 +51,13 @@ export function fixtureApi(
 ): DriftApi {
   const readOnly = () => refuse(409, 'This example data cannot be changed.');
   const inView = (view: InboxView) => status.exceptions.filter(IN_VIEW[view]);
+  const refusing = Object.keys(driftOperations).map(id => [id, readOnly]);
   return {
+    ...(Object.fromEntries(refusing) as DriftApi),
     getViewer: async () => ({ identities: [TEAM_LEAD], isAdmin: true }),
     getEntityStatus: async () => status,
     getResponsibilities: async () => responsibilities,
-    getJournal: async ({ findingId, ...paging }) =>
+    listJournal: async ({ findingId, ...paging }) =>
       pageOf(
         journal.filter(
           ({ findings }) =>
@@ -59,19 +65,19 @@ export function fixtureApi(
         ),
         paging,
       ),
-    getException: async id =>
+    getException: async ({ id }) =>
       status.exceptions.find(exception => exception.id === id) ??
       refuse(404, 'No such exception.'),
-    getExceptions: async query =>
+    listExceptions: async query =>
       pageOf(
-        'view' in query
-          ? inView(query.view)
+        query.view
+          ? inView(query.view as InboxView)
           : status.exceptions.filter(({ state }) =>
-              query.state.includes(state),
+              query.state?.includes(state),
             ),
         query,
       ),
-    getInboxCounts: async () => ({
+    countExceptions: async () => ({
       waiting: inView('waiting').length,
       mine: inView('mine').length,
       ending: inView('ending').length,
@@ -100,10 +106,9 @@ export function fixtureApi(
         })),
       };
     },
-    getClaims: async ({ state }) => ({
-      items: [claim].filter(one => one.state === state),
+    listClaims: async ({ state }) => ({
+      items: [claim].filter(one => state?.includes(one.state)),
     }),
-    decideClaim: readOnly,
     getFacets: async () => ({
       teams: ['group:default/billing', 'group:default/storefront'],
       systems: ['system:default/shop'],
@@ -111,10 +116,10 @@ export function fixtureApi(
       clusters: ['production'],
     }),
     getHighlights: async () => highlights,
-    getUnmanaged: async () => ({
+    listUnmanaged: async () => ({
       items: [{ ...unmanaged, entityRef: status.entityRef }],
     }),
-    getUnassigned: async () => ({
+    listUnassigned: async () => ({
       items: [{ ...unmanaged, cluster: 'production' }],
     }),
     getCoverage: async () => ({
@@ -123,17 +128,12 @@ export function fixtureApi(
       items: [{ entityRef: 'component:default/archive' }],
     }),
     exportJournal: () => refuse(409, 'This example data cannot be exported.'),
-    requestException: readOnly,
-    actOnException: readOnly,
-    refreshEntity: readOnly,
-    saveNote: readOnly,
-    redact: readOnly,
     getWriteSwitch: async () => ({ stopped: status.writesStopped }),
-    revertFinding: async (id, { dryRun }) =>
+    revertFinding: async ({ id, dryRun }) =>
       dryRun
         ? revertPreview(status.findings.filter(one => one.id === id))
         : readOnly(),
-    revertTarget: async (_entityRef, { dryRun, resource }) =>
+    revertTarget: async ({ dryRun, resource }) =>
       dryRun
         ? revertPreview(
             status.findings.filter(
@@ -141,12 +141,10 @@ export function fixtureApi(
             ),
           )
         : readOnly(),
-    deployTarget: async (_entityRef, { dryRun }) =>
+    deployTarget: async ({ dryRun }) =>
       dryRun ? revertPreview(status.findings) : readOnly(),
-    syncTarget: async (_entityRef, { dryRun }) =>
+    syncTarget: async ({ dryRun }) =>
       dryRun ? syncPreview(status.findings) : readOnly(),
-    adoptFinding: async (_id, { dryRun }) => (dryRun ? adoption : readOnly()),
-    undoWrite: readOnly,
-    setWriteSwitch: readOnly,
+    adoptFinding: async ({ dryRun }) => (dryRun ? adoption : readOnly()),
   };
 }

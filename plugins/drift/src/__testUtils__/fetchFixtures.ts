@@ -7,9 +7,9 @@ export async function fetchFixtures(url) {
   const answers = {
     web: api.getEntityStatus,
     responsibilities: api.getResponsibilities,
-    journal: api.getJournal,
-    exceptions: api.getExceptions,
-    counts: api.getInboxCounts,
+    journal: api.listJournal,
+    exceptions: api.listExceptions,
+    counts: api.countExceptions,
     fleet: api.getFleet,
     switch: api.getWriteSwitch,
   };

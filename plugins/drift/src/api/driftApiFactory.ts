@@ -4,10 +4,10 @@ import {
   fetchApiRef,
 } from '@backstage/core-plugin-api';
 import { driftApiRef } from './DriftApi';
-import { DriftClient } from './DriftClient';
+import { createClient } from './createClient';
 
 export const driftApiFactory = createApiFactory({
   api: driftApiRef,
   deps: { discoveryApi: discoveryApiRef, fetchApi: fetchApiRef },
-  factory: apis => new DriftClient(apis),
+  factory: createClient,
 });

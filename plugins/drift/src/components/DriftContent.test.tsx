@@ -133,13 +133,16 @@ describe('exceptions', () => {
     ['Withdraw', 'requested', 'revoke', undefined],
   ])('%s shows the values, then acts', async (name, state, action, comment) => {
     const { api } = await showTab(statuses[state]);
-    api.actOnException.mockResolvedValue(exception());
+    api[`${action}Exception`].mockResolvedValue(exception());
     await click(name);
     expect(inDialog().getByRole('table')).toHaveTextContent('GitLive25');
     fill('Comment', comment ?? '');
     await userEvent.click(inDialog().getByRole('button', { name }));
     await dialogClosed();
-    expect(api.actOnException).toHaveBeenCalledWith('sale', action, comment);
+    expect(api[`${action}Exception`]).toHaveBeenCalledWith({
+      id: 'sale',
+      comment,
+    });
   });
 
   it('says why the requester cannot approve', async () => {
@@ -152,7 +155,7 @@ describe('exceptions', () => {
 
   it('keeps a comment when someone else decides first', async () => {
     const { api, changeTo } = await showTab(statuses.toDecide);
-    api.actOnException.mockImplementation(() =>
+    api.rejectException.mockImplementation(() =>
       refuse(409, 'Already approved.'),
     );
     await click('Reject');
@@ -209,7 +212,7 @@ describe('the journal', () => {
   it('follows a change of status', async () => {
     const { api, changeTo } = await showTab(statuses.synced);
     await screen.findByText('Nothing has happened yet.');
-    api.getJournal.mockResolvedValue({ items: [journal[2]] });
+    api.listJournal.mockResolvedValue({ items: [journal[2]] });
     await changeTo(statuses.drifted);
     expect(await screen.findByText('Drift found')).toBeInTheDocument();
   });
@@ -219,7 +222,7 @@ describe('the journal', () => {
     [500, 'Could not load the journal'],
   ])('fails alone with a %d', async (statusCode, title) => {
     const api = mockApi(statuses.drifted);
-    api.getJournal.mockImplementation(() => refuse(statusCode, 'The cause'));
+    api.listJournal.mockImplementation(() => refuse(statusCode, 'The cause'));
     await renderDrift(<DriftContent />, api);
     expect(await screen.findByText(title)).toBeInTheDocument();
     expect(panel('Findings')).toHaveTextContent('spec.replicas');

@@ -31,13 +31,7 @@ export function DriftContent() {
 function EntityDrift({ entityRef }: { entityRef: string }) {
   const state = useEntityStatus(entityRef);
   const status = displayedStatus(state);
-  const { task, start, end, outcome, wasWrite, outcomePanel, version } =
-    useTask();
-
-  function closeDialog(message?: string) {
-    end(message);
-    state.refresh();
-  }
+  const { task, start, end, outcome, wasWrite, outcomePanel } = useTask();
 
   // In one column it goes last, so that the findings come sooner.
   const isOneColumn = useIsNarrow('sm');
@@ -77,7 +71,7 @@ function EntityDrift({ entityRef }: { entityRef: string }) {
               onStart={start}
             />
             <RecurringPanel status={status} onStart={start} />
-            <JournalPanel status={status} version={version} onStart={start} />
+            <JournalPanel status={status} onStart={start} />
             {isOneColumn && responsibilities}
           </Stack>
         )}
@@ -86,7 +80,7 @@ function EntityDrift({ entityRef }: { entityRef: string }) {
       <TaskDialog
         task={task}
         currentFindings={status?.findings}
-        onClose={closeDialog}
+        onClose={end}
       />
     </>
   );

@@ -26,10 +26,7 @@ export function FleetCard() {
   const scope = entityRef.startsWith('system:')
     ? { system: [entityRef] }
     : { team: [entityRef] };
-  const query = useApiQuery(
-    (api, signal) => api.getFleet({ ...scope, limit: 5 }, signal),
-    scope,
-  );
+  const query = useApiQuery('getFleet', { ...scope, limit: 5 });
   const pagePath = usePagePath();
   return (
     <DriftTheme>

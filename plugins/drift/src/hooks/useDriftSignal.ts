@@ -2,16 +2,19 @@ import { useApiHolder } from '@backstage/core-plugin-api';
 import { signalApiRef } from '@backstage/plugin-signals-react';
 import { driftSignalChannel } from 'backstage-plugin-drift-common';
 import { useEffect } from 'react';
+import { useRequestCache } from './useAnswer';
 
 /** The signals client gives its socket a second to open, and tries again five seconds later. */
-const CATCH_UP_MS = [1_200, 2_200, 3_200, 4_200, 5_200, 6_200, 7_200, 8_200];
+const CATCH_UP_MS = [1_200, 7_200];
 
-/** Calls a memoized listener when the entity changes, if the app has signals. */
-export function useDriftSignal(entityRef: string, onChange: () => void) {
+/** Refreshes what is shown of an entity when it changes, if the app has signals. */
+export function useDriftSignal(entityRef: string) {
+  const cache = useRequestCache();
   const signalApi = useApiHolder().get(signalApiRef);
 
   useEffect(() => {
     if (!signalApi) return undefined;
+    const onChange = () => void cache.refreshEntity(entityRef);
     // A change made before the socket is open is never announced, and only a signal proves that it is.
     const catchUps = CATCH_UP_MS.map(delay => setTimeout(onChange, delay));
     const stopCatchingUp = () => catchUps.forEach(clearTimeout);
@@ -26,5 +29,5 @@ export function useDriftSignal(entityRef: string, onChange: () => void) {
       stopCatchingUp();
       subscription.unsubscribe();
     };
-  }, [signalApi, entityRef, onChange]);
+  }, [signalApi, entityRef, cache]);
 }

@@ -85,6 +85,12 @@ it('catches up on a change made while the socket was opening', async () => {
   expect(sync()).toBe('OutOfSync');
 });
 
+it('asks only twice more if no signal comes', async () => {
+  const { load } = await setUp({ signals: fakeSignals() });
+  await wait(9_900);
+  expect(load).toHaveBeenCalledTimes(3);
+});
+
 it('polls in an app without signals', async () => {
   const { load, sync } = await setUp();
   load.mockResolvedValue(statuses.drifted);
@@ -97,7 +103,9 @@ it('polls in an app without signals', async () => {
 it('refetches when the browser tab is shown again', async () => {
   const { load, sync } = await setUp();
   load.mockResolvedValue(statuses.drifted);
-  await act(async () => document.dispatchEvent(new Event('visibilitychange')));
+  await act(async () =>
+    document.dispatchEvent(new Event('visibilitychange', { bubbles: true })),
+  );
   expect(sync()).toBe('OutOfSync');
 });
 

@@ -1,6 +1,6 @@
-import type { Page } from 'backstage-plugin-drift-common';
+import type { OperationId, Page } from 'backstage-plugin-drift-common';
 import { useState } from 'react';
-import type { DriftApi } from '../api/DriftApi';
+import type { InputOf, OutputOf } from '../api/DriftApi';
 import { useApiQuery } from './useApiQuery';
 
 export interface PageTurner {
@@ -9,29 +9,23 @@ export interface PageTurner {
   showNext?: () => void;
 }
 
-/** One page of a list at a time. A new question starts at the first. */
-export function usePagedQuery<Value extends Page<unknown>>(
-  load: (
-    api: DriftApi,
-    cursor: string | undefined,
-    signal: AbortSignal,
-  ) => Promise<Value>,
-  question?: unknown,
-  version?: unknown,
+type PagedOperation = {
+  [Id in OperationId]: OutputOf<Id> extends Page<unknown> ? Id : never;
+}[OperationId];
+
+/** One page of a list at a time. A new input starts at the first. */
+export function usePagedQuery<Id extends PagedOperation>(
+  id: Id,
+  input: InputOf<Id>,
 ) {
-  const key = JSON.stringify(question);
+  const key = JSON.stringify(input);
   // Cursors only lead forward, so the way back is remembered.
   const [position, setPosition] = useState({ key, trail: [] as string[] });
   if (position.key !== key) setPosition({ key, trail: [] });
   const trail = position.key === key ? position.trail : [];
   const cursor = trail.at(-1);
-  const query = useApiQuery(
-    (api, signal) => load(api, cursor, signal),
-    [key, cursor],
-    version,
-  );
-
-  const nextCursor = query.value?.nextCursor;
+  const query = useApiQuery(id, { ...input, cursor });
+  const nextCursor = (query.value as Page<unknown> | undefined)?.nextCursor;
   const pages: PageTurner = {
     pageNumber: trail.length + 1,
     showPrevious: cursor

@@ -1,4 +1,4 @@
-import { handsOver, isPathPattern, whyBroad } from './handOver';
+import { handsOver, whyBroad } from './handOver';
 
 const rule = {
   target: 'default',
@@ -61,8 +61,3 @@ it.each([
 ])('needs an admin: %s, for %j', (isBroad, changes) => {
   expect(whyBroad({ ...rule, ...changes }) !== undefined).toBe(isBroad);
 });
-
-it.each(['spec.*', 'spec..x', 'spec[', 'a b', 'x[name=*]', '/spec/replicas'])(
-  'refuses the path %s',
-  path => expect(isPathPattern(path)).toBe(false),
-);

@@ -34,7 +34,10 @@ export function ClaimDialog({
   const [comment, setComment] = useState('');
 
   async function submit() {
-    await api.decideClaim(claim.id, action, comment.trim() || undefined);
+    await api[`${action}Claim`]({
+      id: claim.id,
+      comment: comment.trim() || undefined,
+    });
     onClose(outcome);
   }
 

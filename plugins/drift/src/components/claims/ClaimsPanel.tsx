@@ -1,7 +1,7 @@
 import Divider from '@material-ui/core/Divider';
 import type { Claim, ClaimState } from 'backstage-plugin-drift-common';
 import { useId, useState } from 'react';
-import type { ClaimAction } from '../../api/DriftApi';
+import type { ClaimAction } from '../../api/inputs';
 import { usePagedQuery } from '../../hooks/usePagedQuery';
 import { ActionButton } from '../common/ActionButton';
 import { Answer } from '../common/Answer';
@@ -52,13 +52,8 @@ function ClaimItem({ claim, onStart }: { claim: Claim; onStart: StartTask }) {
 /** For admins: the claims on namespaces that a scope covers only by a bare `*`. */
 export function ClaimsPanel() {
   const [state, setState] = useState<ClaimState>('waiting');
-  const { task, start, end, outcome, outcomePanel, version } = useTask();
-  const query = usePagedQuery(
-    (api, cursor, signal) =>
-      api.getClaims({ state, cursor, limit: 10 }, signal),
-    state,
-    version,
-  );
+  const { task, start, end, outcome, outcomePanel } = useTask();
+  const query = usePagedQuery('listClaims', { state: [state], limit: 10 });
   return (
     <Panel
       ref={outcomePanel}

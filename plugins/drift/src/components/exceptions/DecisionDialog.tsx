@@ -77,11 +77,10 @@ export function DecisionDialog({
   const [comment, setComment] = useState('');
 
   async function submit() {
-    const decided = await api.actOnException(
-      exception.id,
-      action,
-      comment.trim() || undefined,
-    );
+    const decided = await api[`${action}Exception`]({
+      id: exception.id,
+      comment: comment.trim() || undefined,
+    });
     onClose(action === 'approve' ? afterApproval(decided) : outcome);
   }
 

@@ -1,5 +1,5 @@
 import type { DriftException } from 'backstage-plugin-drift-common';
-import type { DecisionAction } from '../../api/DriftApi';
+import type { DecisionAction } from '../../api/inputs';
 import { ActionButton } from '../common/ActionButton';
 import { Row } from '../common/layout';
 import { Muted } from '../common/text';

@@ -21,10 +21,7 @@ export function HandOverCoverage(rule: {
   entityRef: string;
   handOver: HandOverRule;
 }) {
-  const query = useApiQuery(
-    (api, signal) => api.previewHandOver(rule, signal),
-    rule,
-  );
+  const query = useApiQuery('previewHandOver', rule);
   if (query.failure) {
     return (
       <Notice tone="warning" title="No preview of this rule" urgent>

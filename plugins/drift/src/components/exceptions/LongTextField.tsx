@@ -1,9 +1,9 @@
 import TextField from '@material-ui/core/TextField';
+import { driftLimits } from 'backstage-plugin-drift-common';
 import { useId } from 'react';
-import { MAX_TEXT_LENGTH } from '../../api/DriftApi';
 
 export function isTooLong(text: string): boolean {
-  return text.trim().length > MAX_TEXT_LENGTH;
+  return text.trim().length > driftLimits.longestText;
 }
 
 interface LongTextFieldProps {
@@ -26,7 +26,7 @@ export function LongTextField({
 }: LongTextFieldProps) {
   const id = useId();
   const shownProblem = isTooLong(value)
-    ? `Use at most ${MAX_TEXT_LENGTH} characters; this has ${value.trim().length}.`
+    ? `Use at most ${driftLimits.longestText} characters; this has ${value.trim().length}.`
     : problem;
   return (
     <TextField

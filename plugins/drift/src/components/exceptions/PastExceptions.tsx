@@ -20,15 +20,11 @@ export function PastExceptions({
   onStart: StartTask;
 }) {
   const { entityRef } = status;
-  const query = usePagedQuery(
-    (api, cursor, signal) =>
-      api.getExceptions(
-        { entityRef, state: CLOSED, cursor, limit: 10 },
-        signal,
-      ),
+  const query = usePagedQuery('listExceptions', {
     entityRef,
-    JSON.stringify(status.exceptions),
-  );
+    state: CLOSED,
+    limit: 10,
+  });
   return (
     <>
       <Pager pages={query.pages} labels={['Newer', 'Older']} />

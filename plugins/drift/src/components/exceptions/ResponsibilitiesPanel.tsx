@@ -25,10 +25,7 @@ function gather<Rest>(
 }
 
 export function ResponsibilitiesPanel({ entityRef }: { entityRef: string }) {
-  const query = useApiQuery(
-    (api, signal) => api.getResponsibilities(entityRef, signal),
-    entityRef,
-  );
+  const query = useApiQuery('getResponsibilities', { entityRef });
   return (
     <Panel title="Responsibilities">
       <Answer query={query} subject="the responsibilities">

@@ -147,14 +147,14 @@ it('reads one field’s history, and saves its note', async () => {
   await userEvent.click(
     inPanel('Recurring drift').getByText('History of this field'),
   );
-  expect(api.getJournal.mock.lastCall[0]).toMatchObject({
+  expect(api.listJournal.mock.lastCall[0]).toMatchObject({
     entityRef: ENTITY_REF,
     findingId: 'paused',
   });
   await click('Edit note');
   fill('Note', ' Retired ');
   await click('Save note');
-  expect(api.saveNote).toHaveBeenCalledWith('paused', 'Retired');
+  expect(api.saveNote).toHaveBeenCalledWith({ id: 'paused', text: 'Retired' });
 });
 
 it('claims nothing of a field in an Unknown environment', async () => {

@@ -1,8 +1,8 @@
 import Button from '@material-ui/core/Button';
 import TextField from '@material-ui/core/TextField';
 import type { EntityStatus } from 'backstage-plugin-drift-common';
+import { driftLimits } from 'backstage-plugin-drift-common';
 import { type ReactNode, useId, useState } from 'react';
-import { MAX_FINDINGS_PER_REQUEST } from '../../api/DriftApi';
 import { needsException } from '../../model/exceptions';
 import { filterFindings } from '../../model/findings';
 import { DividedList } from '../common/layout';
@@ -31,7 +31,7 @@ export function FindingsPanel({
   const { targets, requestRefusal } = status;
   const findings = filterFindings(status.findings, filter);
   const requestable = findings.filter(needsException);
-  const batch = requestable.slice(0, MAX_FINDINGS_PER_REQUEST);
+  const batch = requestable.slice(0, driftLimits.mostFindingsPerException);
 
   const requestAll = !requestRefusal && batch.length > 1 && (
     <Button

@@ -18,7 +18,7 @@ export function NoteDialog({
   const [text, setText] = useState(finding.note?.text ?? '');
 
   async function submit() {
-    await api.saveNote(finding.id, text.trim());
+    await api.saveNote({ id: finding.id, text: text.trim() });
     onClose('The note was saved.');
   }
 

@@ -1,6 +1,6 @@
 import LinearProgress from '@material-ui/core/LinearProgress';
 import Typography from '@material-ui/core/Typography';
-import type { TeamScope } from '../../api/DriftApi';
+import type { TeamScope } from '../../api/inputs';
 import { usePagedQuery } from '../../hooks/usePagedQuery';
 import { count } from '../../model/text';
 import { Answer } from '../common/Answer';
@@ -18,11 +18,7 @@ export function CoveragePanel({
 }) {
   // A service that is not checked has no environment or cluster to filter by.
   const scope = { mine, team, system };
-  const query = usePagedQuery(
-    (api, cursor, signal) =>
-      api.getCoverage({ ...scope, cursor, limit: 8 }, signal),
-    scope,
-  );
+  const query = usePagedQuery('getCoverage', { ...scope, limit: 8 });
   return (
     <Panel title="Coverage" action={<Pager pages={query.pages} />}>
       <Answer query={query} subject="the coverage" currentOnly>

@@ -12,9 +12,7 @@ export function FleetFilters({
 }: {
   state: FleetState;
 }) {
-  const { value: facets, failure } = useApiQuery((api, signal) =>
-    api.getFacets(signal),
-  );
+  const { value: facets, failure } = useApiQuery('getFacets', {});
   const bind = (name: 'team' | 'system' | 'environment' | 'cluster') => ({
     options: facets?.[`${name}s`],
     value: scope[name],

@@ -35,14 +35,8 @@ export function FleetPage() {
     limit: PAGE_SIZE,
     cursor: pageNumber > 1 ? String((pageNumber - 1) * PAGE_SIZE) : undefined,
   };
-  const fleet = useApiQuery(
-    (api, signal) => api.getFleet(question, signal),
-    question,
-  );
-  const highlights = useApiQuery(
-    (api, signal) => api.getHighlights(scope, signal),
-    scope,
-  );
+  const fleet = useApiQuery('getFleet', question);
+  const highlights = useApiQuery('getHighlights', scope);
 
   return (
     <Stack gap={3}>

@@ -1,4 +1,4 @@
-import type { FleetScope } from '../../api/DriftApi';
+import type { FleetScope } from '../../api/inputs';
 import { usePagedQuery } from '../../hooks/usePagedQuery';
 import { resourceLabel } from '../../model/text';
 import { Answer } from '../common/Answer';
@@ -10,11 +10,7 @@ import { ChangedBy } from '../findings/ChangedBy';
 import { FindingLine } from './FindingLine';
 
 export function UnmanagedPanel({ scope }: { scope: FleetScope }) {
-  const query = usePagedQuery(
-    (api, cursor, signal) =>
-      api.getUnmanaged({ ...scope, cursor, limit: 5 }, signal),
-    scope,
-  );
+  const query = usePagedQuery('listUnmanaged', { ...scope, limit: 5 });
   return (
     <Panel title="Unmanaged objects" action={<Pager pages={query.pages} />}>
       <Answer query={query} subject="the unmanaged objects" currentOnly>
@@ -39,9 +35,7 @@ export function UnmanagedPanel({ scope }: { scope: FleetScope }) {
 }
 
 export function UnassignedPanel() {
-  const query = usePagedQuery((api, cursor, signal) =>
-    api.getUnassigned({ cursor, limit: 10 }, signal),
-  );
+  const query = usePagedQuery('listUnassigned', { limit: 10 });
   return (
     <Panel
       title="Objects without an owner"

@@ -1,4 +1,4 @@
-import type { FleetFilter, FleetScope } from '../../api/DriftApi';
+import type { FleetFilter, FleetScope } from '../../api/inputs';
 import { type UrlChanges, useUrlState } from '../../hooks/useUrlState';
 
 /** The overview's filters, order and page, all kept in the address. */

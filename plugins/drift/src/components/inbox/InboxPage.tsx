@@ -52,12 +52,8 @@ export function InboxPage() {
 
 function ExceptionsInbox() {
   const url = useUrlState();
-  const { task, start, end, outcome, outcomePanel, version } = useTask();
-  const counts = useApiQuery(
-    (api, signal) => api.getInboxCounts(signal),
-    undefined,
-    version,
-  );
+  const { task, start, end, outcome, outcomePanel } = useTask();
+  const counts = useApiQuery('countExceptions', {});
   const id = url.one('exception');
   const view = VIEWS.find(({ name }) => name === url.one('view')) ?? VIEWS[0];
 
@@ -78,14 +74,9 @@ function ExceptionsInbox() {
       <Divider />
       <Outcome>{outcome}</Outcome>
       {id ? (
-        <OneException key={id} id={id} version={version} onStart={start} />
+        <OneException key={id} id={id} onStart={start} />
       ) : (
-        <ViewList
-          key={view.name}
-          view={view}
-          version={version}
-          onStart={start}
-        />
+        <ViewList key={view.name} view={view} onStart={start} />
       )}
       <TaskDialog task={task} onClose={end} />
     </Panel>
@@ -93,16 +84,11 @@ function ExceptionsInbox() {
 }
 
 interface ListProps {
-  version: unknown;
   onStart: StartTask;
 }
 
-function OneException({ id, version, onStart }: ListProps & { id: string }) {
-  const query = useApiQuery(
-    (api, signal) => api.getException(id, signal),
-    id,
-    version,
-  );
+function OneException({ id, onStart }: ListProps & { id: string }) {
+  const query = useApiQuery('getException', { id });
   return (
     <Answer query={query} subject="this exception">
       {exception => (
@@ -116,15 +102,9 @@ function OneException({ id, version, onStart }: ListProps & { id: string }) {
 
 function ViewList({
   view,
-  version,
   onStart,
 }: ListProps & { view: (typeof VIEWS)[number] }) {
-  const query = usePagedQuery(
-    (api, cursor, signal) =>
-      api.getExceptions({ view: view.name, cursor, limit: 10 }, signal),
-    view.name,
-    version,
-  );
+  const query = usePagedQuery('listExceptions', { view: view.name, limit: 10 });
   return (
     <>
       <Pager pages={query.pages} />

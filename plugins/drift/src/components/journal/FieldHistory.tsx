@@ -15,7 +15,6 @@ export function FieldHistory({
         filter={{ entityRef, findingId: finding.id }}
         scope="field"
         pageSize={5}
-        version={JSON.stringify(finding)}
         emptyText="The journal has no entry on it."
       />
     </Disclosure>

@@ -1,5 +1,5 @@
 import { useRef } from 'react';
-import type { JournalFilter } from '../../api/DriftApi';
+import type { JournalFilter } from '../../api/inputs';
 import { usePagedQuery } from '../../hooks/usePagedQuery';
 import type { JournalScope } from '../../model/journal';
 import { ActionButton } from '../common/ActionButton';
@@ -14,8 +14,6 @@ interface JournalListProps {
   filter: JournalFilter;
   scope: JournalScope;
   pageSize?: number;
-  /** The entries are refetched when it changes. */
-  version?: unknown;
   emptyText?: string;
   undoing?: Undoing;
 }
@@ -25,16 +23,10 @@ export function JournalList({
   filter,
   scope,
   pageSize = 10,
-  version,
   emptyText = 'Nothing has happened yet.',
   undoing,
 }: JournalListProps) {
-  const query = usePagedQuery(
-    (api, cursor, signal) =>
-      api.getJournal({ ...filter, limit: pageSize, cursor }, signal),
-    filter,
-    version,
-  );
+  const query = usePagedQuery('listJournal', { ...filter, limit: pageSize });
   const top = useRef<HTMLDivElement>(null);
 
   function showOlderFromTop() {

@@ -1,10 +1,7 @@
 import { useApi } from '@backstage/core-plugin-api';
 import { DateTime } from 'luxon';
-import {
-  driftApiRef,
-  type ExportFormat,
-  type JournalFilter,
-} from '../../api/DriftApi';
+import { driftApiRef } from '../../api/DriftApi';
+import type { ExportFormat, JournalFilter } from '../../api/inputs';
 import { queryString } from '../../api/queryString';
 import { useAction } from '../../hooks/useAction';
 import { useIsAdmin } from '../../hooks/useApiQuery';
@@ -28,7 +25,7 @@ export function JournalPage() {
   const api = useApi(driftApiRef);
   const url = useUrlState();
   const isAdmin = useIsAdmin();
-  const { task, start, end, outcome, outcomePanel, version } = useTask();
+  const { task, start, end, outcome, outcomePanel } = useTask();
   const exporting = useAction();
   const filter: JournalFilter = {
     entityRef: url.one('entityRef'),
@@ -48,7 +45,7 @@ export function JournalPage() {
       onClick={() =>
         exporting.run(async () =>
           download(
-            await api.exportJournal(filter, format),
+            await api.exportJournal({ ...filter, format }),
             `drift-journal-${DateTime.now().toISODate()}.${format}`,
           ),
         )
@@ -112,7 +109,6 @@ export function JournalPage() {
           scope="all"
           pageSize={25}
           undoing={{ onStart: start }}
-          version={version}
           emptyText={isFiltered ? 'No entry matches the filters.' : undefined}
         />
       </Panel>

@@ -9,13 +9,11 @@ import { JournalList } from './JournalList';
 
 interface JournalPanelProps {
   status: EntityStatus;
-  /** Changes when the user has done something. */
-  version: unknown;
   onStart: StartTask;
 }
 
-export function JournalPanel({ status, version, onStart }: JournalPanelProps) {
-  const { entityRef, findings, exceptions, recurring, undoRefusal } = status;
+export function JournalPanel({ status, onStart }: JournalPanelProps) {
+  const { entityRef, undoRefusal } = status;
   const refusal = writeRefusal(
     status,
     undoRefusal ? { message: undoRefusal } : undefined,
@@ -35,8 +33,6 @@ export function JournalPanel({ status, version, onStart }: JournalPanelProps) {
       <JournalList
         filter={{ entityRef }}
         scope="entity"
-        // Whatever changes these also writes to the journal.
-        version={JSON.stringify([findings, exceptions, recurring, version])}
         undoing={{ refusal, onStart }}
       />
     </Panel>

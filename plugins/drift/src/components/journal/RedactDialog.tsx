@@ -1,7 +1,8 @@
 import { useApi } from '@backstage/core-plugin-api';
 import Typography from '@material-ui/core/Typography';
+import { driftLimits } from 'backstage-plugin-drift-common';
 import { useState } from 'react';
-import { driftApiRef, MIN_REDACTION_LENGTH } from '../../api/DriftApi';
+import { driftApiRef } from '../../api/DriftApi';
 import { Field } from '../common/fields';
 import { FormDialog } from '../exceptions/FormDialog';
 import { isTooLong, LongTextField } from '../exceptions/LongTextField';
@@ -19,7 +20,7 @@ export function RedactDialog({
   const [value, setValue] = useState('');
   const [reason, setReason] = useState('');
   const [attempted, setAttempted] = useState(false);
-  const isTooShort = value.length < MIN_REDACTION_LENGTH;
+  const isTooShort = value.length < driftLimits.shortestRedaction;
 
   async function submit() {
     setAttempted(true);
@@ -62,7 +63,7 @@ export function RedactDialog({
         hint="Exactly as it was leaked."
         problem={
           attempted && isTooShort
-            ? `Enter at least ${MIN_REDACTION_LENGTH} characters.`
+            ? `Enter at least ${driftLimits.shortestRedaction} characters.`
             : undefined
         }
         value={value}

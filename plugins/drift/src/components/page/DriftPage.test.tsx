@@ -117,7 +117,7 @@ describe('the inbox', () => {
     expect(panel('Exceptions')).toHaveTextContent(
       /Requested by developer.*Extra capacity.*SHOP-12.*Approved by team-lead.*Ends.*1 of 2 approvals from platform.*GitLive25/,
     );
-    api.actOnException.mockResolvedValue(halfApproved);
+    api.approveException.mockResolvedValue(halfApproved);
     await click('Approve');
     await userEvent.click(inDialog().getByText('Approve'));
     await screen.findByText(
@@ -130,13 +130,13 @@ describe('the inbox', () => {
     const enforcement = { enforced: false, message: 'Flux will revert this.' };
     const approved = { ...halfApproved, state: 'approved', enforcement };
     const api = await open('/approvals');
-    api.actOnException.mockResolvedValue(approved);
+    api.approveException.mockResolvedValue(approved);
     await click('Approve');
     await userEvent.click(inDialog().getByText('Approve'));
     await screen.findByText('The exception was approved.');
     expect(screen.getAllByText(enforcement.message)).toHaveLength(1);
 
-    api.getExceptions.mockResolvedValue({ items: [approved] });
+    api.listExceptions.mockResolvedValue({ items: [approved] });
     await click(/^Ending soon/);
     await waitFor(() =>
       expect(screen.getAllByText(enforcement.message)).toHaveLength(2),
@@ -147,11 +147,7 @@ describe('the inbox', () => {
     const api = await open('/approvals?exception=incident');
     await click('Mark as reviewed');
     await userEvent.click(inDialog().getByText('Mark as reviewed'));
-    expect(api.actOnException).toHaveBeenCalledWith(
-      'incident',
-      'review',
-      undefined,
-    );
+    expect(api.reviewException).toHaveBeenCalledWith({ id: 'incident' });
   });
 
   it('explains a link to an exception that does not exist', async () => {
@@ -171,10 +167,9 @@ describe('the journal', () => {
       from: 'soon',
       to: DateTime.local(2030, 5, 6, 23, 59, 59, 999).toUTC().toISO(),
     };
-    expect(asked(api.getJournal)).toMatchObject(filter);
+    expect(asked(api.listJournal)).toMatchObject(filter);
     expect(api.exportJournal).toHaveBeenCalledWith(
-      expect.objectContaining(filter),
-      'csv',
+      expect.objectContaining({ ...filter, format: 'csv' }),
     );
     expect(
       await screen.findByText('Could not export the journal'),
@@ -188,7 +183,7 @@ describe('the journal', () => {
       'oidc:sre{Enter}',
     );
     await waitFor(() =>
-      expect(asked(api.getJournal).person).toEqual(['oidc:sre']),
+      expect(asked(api.listJournal).person).toEqual(['oidc:sre']),
     );
   });
 

@@ -26,7 +26,7 @@ export function RefreshButton({
   const message = error ?? progress;
 
   async function refresh() {
-    await api.refreshEntity(status.entityRef);
+    await api.refreshEntity({ entityRef: status.entityRef });
     setAsked({ checkedAt: status.checkedAt });
     onAsked();
   }

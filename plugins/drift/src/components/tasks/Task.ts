@@ -12,7 +12,7 @@ import type {
   ClaimAction,
   DecisionAction,
   SwitchAction,
-} from '../../api/DriftApi';
+} from '../../api/inputs';
 import type { RevertScope } from '../../model/writes';
 
 export interface RequestDraft {

@@ -1,4 +1,5 @@
 import { useEffect, useRef, useState } from 'react';
+import { useRequestCache } from '../../hooks/useAnswer';
 import type { Task } from './Task';
 
 const WRITES: Array<Task['type'] | undefined> = [
@@ -9,8 +10,9 @@ const WRITES: Array<Task['type'] | undefined> = [
   'undo',
 ];
 
-/** The open dialog, and what came of the last one. `version` changes whenever one closes. */
+/** The open dialog, and what came of the last one. */
 export function useTask() {
+  const cache = useRequestCache();
   const [task, start] = useState<Task>();
   const [ended, setEnded] = useState<{
     outcome?: string;
@@ -29,6 +31,7 @@ export function useTask() {
 
   function end(outcome?: string) {
     start(undefined);
+    cache.refresh();
     setEnded({ outcome, type: task?.type });
   }
 
@@ -39,6 +42,5 @@ export function useTask() {
     outcome: ended?.outcome,
     wasWrite,
     outcomePanel,
-    version: ended,
   };
 }

@@ -21,7 +21,7 @@ export function AdoptDialog({
   const api = useApi(driftApiRef);
 
   async function open() {
-    const { pullRequest, refusal } = await api.adoptFinding(finding.id, {});
+    const { pullRequest, refusal } = await api.adoptFinding({ id: finding.id });
     if (!pullRequest)
       throw new Error(refusal?.message ?? 'No pull request was opened.');
     onClose(
@@ -37,7 +37,7 @@ export function AdoptDialog({
   return (
     <PreviewDialog
       title="Adopt into Git"
-      load={() => api.adoptFinding(finding.id, { dryRun: true })}
+      load={() => api.adoptFinding({ id: finding.id, dryRun: true })}
       action={action}
       onCancel={() => onClose()}
     >

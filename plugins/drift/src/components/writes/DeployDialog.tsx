@@ -22,7 +22,7 @@ export function DeployDialog({
     <StepsDialog
       title={`Deploy the newest commit${inEnvironment(target)}`}
       verb="Deploy"
-      send={request => api.deployTarget(entityRef, { target, ...request })}
+      send={request => api.deployTarget({ entityRef, target, ...request })}
       onClose={onClose}
       introduce={revision => (
         <>

@@ -11,12 +11,8 @@ import { WritesStoppedNotice } from './WritesStoppedNotice';
 /** Puts an admin's switch beside `children`, and below them, for everyone, that writing is stopped. */
 export function EmergencySwitch({ children }: { children: ReactNode }) {
   const isAdmin = useIsAdmin();
-  const { task, start, end, outcome, version } = useTask();
-  const { value, failure } = useApiQuery(
-    (api, signal) => api.getWriteSwitch(signal),
-    undefined,
-    version,
-  );
+  const { task, start, end, outcome } = useTask();
+  const { value, failure } = useApiQuery('getWriteSwitch', {});
   // In doubt it offers to stop, which is the safe way.
   const action = value?.stopped && !failure ? 'allow' : 'stop';
   const button = (

@@ -34,8 +34,13 @@ export function RevertDialog({ status, scope, onClose }: RevertDialogProps) {
   const api = useApi(driftApiRef);
 
   function revert(request: RevertRequest) {
-    if ('finding' in scope) return api.revertFinding(scope.finding.id, request);
-    return api.revertTarget(status.entityRef, { ...scope, ...request });
+    if ('finding' in scope)
+      return api.revertFinding({ id: scope.finding.id, ...request });
+    return api.revertTarget({
+      entityRef: status.entityRef,
+      ...scope,
+      ...request,
+    });
   }
 
   return (

@@ -1,6 +1,7 @@
 import { useApi } from '@backstage/core-plugin-api';
 import { useState } from 'react';
-import { driftApiRef, type SwitchAction } from '../../api/DriftApi';
+import { driftApiRef } from '../../api/DriftApi';
+import type { SwitchAction } from '../../api/inputs';
 import { Message } from '../common/text';
 import { FormDialog } from '../exceptions/FormDialog';
 import { isTooLong, LongTextField } from '../exceptions/LongTextField';
@@ -33,7 +34,7 @@ export function SwitchDialog({
   const { label, effect, outcome } = WORDS[action];
 
   async function submit() {
-    await api.setWriteSwitch(action, reason.trim());
+    await api[`${action}Writes`]({ reason: reason.trim() });
     onClose(outcome);
   }
 

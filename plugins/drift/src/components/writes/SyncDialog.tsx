@@ -22,11 +22,11 @@ export function SyncDialog({
   return (
     <PreviewDialog
       title={`Sync with ${tool}`}
-      load={() => api.syncTarget(entityRef, { target, dryRun: true })}
+      load={() => api.syncTarget({ entityRef, target, dryRun: true })}
       action={({ previewId }) => ({
         label: `Ask ${tool} to sync`,
         async run() {
-          await api.syncTarget(entityRef, { target, previewId });
+          await api.syncTarget({ entityRef, target, previewId });
           onClose(`${tool} was asked to sync.`);
         },
       })}

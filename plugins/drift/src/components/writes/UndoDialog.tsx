@@ -22,7 +22,7 @@ export function UndoDialog({
   };
 
   async function submit() {
-    await api.undoWrite(write.id);
+    await api.undoWrite({ id: write.id });
     onClose(`The write to ${object} was undone.`);
   }
 

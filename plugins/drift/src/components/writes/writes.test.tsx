@@ -49,12 +49,13 @@ describe('Revert', () => {
       /dry run.*4f2a9c1.*UpdateDeployment web\/webspec.replicasGitLive25/,
     );
     expect(api.revertFinding.mock.calls).toEqual([
-      ['replicas', { dryRun: true }],
+      [{ id: 'replicas', dryRun: true }],
     ]);
 
     api.revertFinding.mockResolvedValue(done([replicas]));
     await press('Revert');
-    expect(api.revertFinding).toHaveBeenLastCalledWith('replicas', {
+    expect(api.revertFinding).toHaveBeenLastCalledWith({
+      id: 'replicas',
       previewId: 'preview-1',
       confirmDeletions: [],
     });
@@ -86,7 +87,8 @@ describe('Revert', () => {
   it('names the object when it reverts one', async () => {
     const { api } = await showTab(healing);
     await open('Revert object');
-    expect(api.revertTarget).toHaveBeenCalledWith(ENTITY_REF, {
+    expect(api.revertTarget).toHaveBeenCalledWith({
+      entityRef: ENTITY_REF,
       target: 'default',
       resource: resource('Deployment'),
       dryRun: true,
@@ -107,7 +109,8 @@ describe('Revert', () => {
       ],
     });
     await press('Revert and delete 1 object');
-    expect(api.revertTarget).toHaveBeenLastCalledWith(ENTITY_REF, {
+    expect(api.revertTarget).toHaveBeenLastCalledWith({
+      entityRef: ENTITY_REF,
       target: 'default',
       previewId: 'preview-1',
       confirmDeletions: ['old-flags'],
@@ -141,7 +144,8 @@ describe('Revert', () => {
     expect(submit()).toBeDisabled();
     await userEvent.click(inDialog().getByRole('checkbox'));
     await press('Delete');
-    expect(api.revertFinding).toHaveBeenLastCalledWith('old-flags', {
+    expect(api.revertFinding).toHaveBeenLastCalledWith({
+      id: 'old-flags',
       previewId: 'preview-2',
       confirmDeletions: ['old-flags'],
     });
@@ -192,10 +196,14 @@ describe('Deploy', () => {
     api.deployTarget.mockResolvedValue(done([waiting]));
     await press('Deploy');
     expect(api.deployTarget.mock.calls).toEqual([
-      [ENTITY_REF, { target: 'default', dryRun: true }],
+      [{ entityRef: ENTITY_REF, target: 'default', dryRun: true }],
       [
-        ENTITY_REF,
-        { target: 'default', previewId: 'preview-1', confirmDeletions: [] },
+        {
+          entityRef: ENTITY_REF,
+          target: 'default',
+          previewId: 'preview-1',
+          confirmDeletions: [],
+        },
       ],
     ]);
     expect(api.revertTarget).not.toHaveBeenCalled();
@@ -217,11 +225,11 @@ describe('Adopt into Git', () => {
     await open('Adopt into Git');
     expect(dialog().querySelector('pre')?.textContent).toBe(adoption.patch);
     expect(api.adoptFinding.mock.calls).toEqual([
-      ['replicas', { dryRun: true }],
+      [{ id: 'replicas', dryRun: true }],
     ]);
     api.adoptFinding.mockResolvedValue({ ...adoption, pullRequest });
     await press('Open pull request');
-    expect(api.adoptFinding).toHaveBeenLastCalledWith('replicas', {});
+    expect(api.adoptFinding).toHaveBeenLastCalledWith({ id: 'replicas' });
     expect(panel('Findings')).toHaveTextContent('Pull request #12 is open');
   });
 
@@ -281,9 +289,9 @@ describe('with Argo CD in charge', () => {
     );
     api.syncTarget.mockResolvedValue({});
     await press('Ask Argo CD to sync');
-    expect(api.syncTarget.mock.calls.map(([, request]) => request)).toEqual([
-      { target: 'default', dryRun: true },
-      { target: 'default', previewId: 'preview-1' },
+    expect(api.syncTarget.mock.calls.flat()).toEqual([
+      { entityRef: ENTITY_REF, target: 'default', dryRun: true },
+      { entityRef: ENTITY_REF, target: 'default', previewId: 'preview-1' },
     ]);
   });
 
@@ -317,7 +325,7 @@ it('lists writes in the journal, and undoes one whose snapshot is kept', async (
   await userEvent.click(inPanel('Journal').getByText('Undo'));
   api.undoWrite.mockResolvedValue(undefined);
   await press('Undo');
-  expect(api.undoWrite).toHaveBeenCalledWith('write-1');
+  expect(api.undoWrite).toHaveBeenCalledWith({ id: 'write-1' });
   expect(panel('Findings')).toHaveTextContent('was undone');
 });
 
@@ -368,10 +376,12 @@ describe('the emergency switch', () => {
       fireEvent.change(screen.getByLabelText('Reason'), {
         target: { value: 'Upgrade' },
       });
-      api.setWriteSwitch.mockResolvedValue(after);
+      api[`${action}Writes`].mockResolvedValue(after);
       api.getWriteSwitch.mockResolvedValue(after);
       await press(label);
-      expect(api.setWriteSwitch).toHaveBeenCalledWith(action, 'Upgrade');
+      expect(api[`${action}Writes`]).toHaveBeenCalledWith({
+        reason: 'Upgrade',
+      });
       await waitFor(() =>
         expect(screen.getByRole('button')).toHaveTextContent(nextLabel),
       );

@@ -1,4 +1,4 @@
-import { DriftClient } from './DriftClient';
+import { createClient } from './createClient';
 import { toFailure } from './failure';
 
 const BASE = 'http://portal.test/api/drift';
@@ -10,14 +10,14 @@ function setUp(response = Response.json({ id: 'answer' })) {
   };
   return {
     fetch,
-    client: new DriftClient({ discoveryApi, fetchApi: { fetch } }),
+    client: createClient({ discoveryApi, fetchApi: { fetch } }),
   };
 }
 
 it('reads an entity’s status', async () => {
   const { client, fetch } = setUp();
   await expect(
-    client.getEntityStatus('component:default/a?b'),
+    client.getEntityStatus({ entityRef: 'component:default/a?b' }),
   ).resolves.toEqual({ id: 'answer' });
   expect(fetch.mock.calls[0][0]).toBe(
     `${BASE}/entities/component/default/a%3Fb`,
@@ -26,7 +26,7 @@ it('reads an entity’s status', async () => {
 
 it('pages the journal', async () => {
   const { client, fetch } = setUp();
-  await client.getJournal({
+  await client.listJournal({
     entityRef: 'component:default/web',
     cursor: 'a+b',
     limit: 5,
@@ -55,28 +55,28 @@ it('posts a request', async () => {
 it.each([
   [
     'revertFinding',
-    ['a/b', { dryRun: true }],
+    { id: 'a/b', dryRun: true },
     'findings/a%2Fb/revert',
     '{"dryRun":true}',
   ],
   [
     'revertTarget',
-    ['component:default/web', { target: 't' }],
+    { entityRef: 'component:default/web', target: 't' },
     'entities/component/default/web/revert',
     '{"target":"t"}',
   ],
   [
     'syncTarget',
-    ['component:default/web', { target: 't' }],
+    { entityRef: 'component:default/web', target: 't' },
     'entities/component/default/web/sync',
     '{"target":"t"}',
   ],
-  ['adoptFinding', ['a', {}], 'findings/a/adopt', '{}'],
-  ['undoWrite', ['7'], 'writes/7/undo', '{}'],
-  ['setWriteSwitch', ['stop', 'Why'], 'writes/stop', '{"reason":"Why"}'],
-])('posts %s', async (method, args, path, body) => {
+  ['adoptFinding', { id: 'a' }, 'findings/a/adopt', '{}'],
+  ['undoWrite', { id: '7' }, 'writes/7/undo', '{}'],
+  ['stopWrites', { reason: 'Why' }, 'writes/stop', '{"reason":"Why"}'],
+])('posts %s', async (method, input, path, body) => {
   const { client, fetch } = setUp();
-  await client[method](...args);
+  await client[method](input);
   const [url, init] = fetch.mock.calls[0];
   expect([url, init.method, init.body]).toEqual([
     `${BASE}/${path}`,
@@ -87,7 +87,7 @@ it.each([
 
 it('posts a decision', async () => {
   const { client, fetch } = setUp();
-  await client.actOnException('7', 'reject', 'No');
+  await client.rejectException({ id: '7', comment: 'No' });
   expect(fetch).toHaveBeenCalledWith(
     `${BASE}/exceptions/7/reject`,
     expect.objectContaining({ body: '{"comment":"No"}' }),
@@ -105,7 +105,7 @@ it.each([
     response: { statusCode },
   };
   const { client } = setUp(Response.json(body, { status: statusCode }));
-  expect(await client.actOnException('7', 'approve').catch(toFailure)).toEqual({
+  expect(await client.approveException({ id: '7' }).catch(toFailure)).toEqual({
     type,
     message: 'The cause',
   });
@@ -125,9 +125,9 @@ it('repeats the name of a list, and leaves out empty filters', async () => {
   );
 });
 
-it('asks for a refresh, whose answer has no body', async () => {
-  const { client, fetch } = setUp(new Response(null, { status: 202 }));
-  await client.refreshEntity('component:default/web');
+it('asks for a refresh, which takes no body', async () => {
+  const { client, fetch } = setUp(Response.json({}, { status: 202 }));
+  await client.refreshEntity({ entityRef: 'component:default/web' });
   expect(fetch).toHaveBeenCalledWith(
     `${BASE}/entities/component/default/web/refresh`,
     { method: 'POST' },

@@ -1,0 +1,72 @@
+import { type QueryKey, QueryClient } from '@tanstack/react-query';
+import type { DriftApi } from './DriftApi';
+
+export const POLL_INTERVAL_MS = 10_000;
+/** Keeps a storm of signals from becoming a storm of requests. */
+const BURST_GAP_MS = 200;
+/** What an entity's signal is about. */
+const SIGNALLED: unknown[] = [
+  'getEntityStatus',
+  'listJournal',
+  'listExceptions',
+];
+
+/** The answers that the plugin's cards and pages share. A key is an operation's id and its input. */
+export class RequestCache {
+  private static readonly caches = new WeakMap<DriftApi, RequestCache>();
+
+  /** Cards have no common parent that could provide it. */
+  static of(api: DriftApi): RequestCache {
+    if (!this.caches.has(api)) this.caches.set(api, new RequestCache());
+    return this.caches.get(api)!;
+  }
+
+  readonly client = new QueryClient({
+    defaultOptions: {
+      queries: {
+        // An answer must not pass for current for longer than a poll, offline or in a hidden tab.
+        gcTime: POLL_INTERVAL_MS,
+        networkMode: 'always',
+        refetchInterval: POLL_INTERVAL_MS,
+        refetchIntervalInBackground: true,
+        refetchOnWindowFocus: 'always',
+        staleTime: 1000,
+      },
+    },
+  });
+
+  /** The entities that are being refreshed, and whether each has changed again meanwhile. */
+  private readonly refreshing = new Map<string, boolean>();
+
+  private constructor() {
+    this.client.mount();
+  }
+
+  /** A request that is under way may be older than the change, so it is replaced. */
+  async refresh(
+    matches: (key: QueryKey) => boolean = () => true,
+  ): Promise<void> {
+    const filters = {
+      predicate: ({ queryKey }: { queryKey: QueryKey }) => matches(queryKey),
+    };
+    await this.client.cancelQueries(filters);
+    await this.client.invalidateQueries(filters);
+  }
+
+  /** Calls that arrive during a refresh share one further refresh. */
+  async refreshEntity(entityRef: string): Promise<void> {
+    const isRunning = this.refreshing.has(entityRef);
+    this.refreshing.set(entityRef, isRunning);
+    if (isRunning) return;
+    await this.refresh(
+      ([id, input]) =>
+        SIGNALLED.includes(id) &&
+        (input as { entityRef?: string }).entityRef === entityRef,
+    );
+    const isOutdated = this.refreshing.get(entityRef);
+    if (isOutdated)
+      await new Promise(resolve => setTimeout(resolve, BURST_GAP_MS));
+    this.refreshing.delete(entityRef);
+    if (isOutdated) await this.refreshEntity(entityRef);
+  }
+}
