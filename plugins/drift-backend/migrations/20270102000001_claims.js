@@ -18,6 +18,9 @@ exports.up = async function up(knex) {
     table.string('decided_by', REF).notNullable();
     table.string('decided_at', 24).notNullable();
     table.text('location');
+    table
+      .text('targets')
+      .comment('JSON: those that a deployer has vouched for');
     table.index(['cluster', 'namespace']);
   });
 

@@ -11,6 +11,7 @@ interface Row {
   decided_by: string;
   decided_at: string;
   location: string | null;
+  targets: string | null;
 }
 
 const KEY: Array<keyof Row> = ['entity_ref', 'owner', 'cluster', 'namespace'];
@@ -25,12 +26,13 @@ export async function readClaims(
   const query = knex<Row>('claims').where(place);
   if (entityRefs) query.whereIn('entity_ref', entityRefs);
   return (await query).map(
-    ({ entity_ref, decided_by, decided_at, location, ...row }) => ({
+    ({ entity_ref, decided_by, decided_at, location, targets, ...row }) => ({
       ...row,
       entityRef: entity_ref,
       decidedBy: decided_by,
       decidedAt: decided_at,
       location: location ?? undefined,
+      targets: targets ? JSON.parse(targets) : undefined,
     }),
   );
 }
@@ -50,6 +52,7 @@ export async function writeClaim(
       decided_by: claim.decidedBy,
       decided_at: claim.decidedAt,
       location: claim.location ?? null,
+      targets: claim.targets ? JSON.stringify(claim.targets) : null,
     })
     .onConflict(KEY)
     .merge();

@@ -105,7 +105,7 @@ export async function createServices(
   const scanner = new Scanner({
     ...base,
     chartRepositories: settings.chartRepositories,
-    claims: new Claims(database),
+    claims: new Claims(database, integrations),
     isConfiguredHost: readConfiguredHosts(config, integrations),
     leases,
     namespaces: new Namespaces(base),

@@ -1,3 +1,4 @@
+import type { ScmIntegrationRegistry } from '@backstage/integration';
 import { type Claim, DRIFT_OWNER_LABEL } from 'backstage-plugin-drift-common';
 import { ClusterError, getString } from 'backstage-plugin-drift-engine';
 import type { ClusterReader } from 'backstage-plugin-drift-node';
@@ -16,11 +17,14 @@ import {
 } from '../model/scopes/claims';
 import type { Grant } from '../model/scopes/Grant';
 import { shareReads } from '../util/shareReads';
+import { findHome } from './git/findHome';
 
 /** One target's load. */
 export interface Claimant {
   entityRef: string;
   owner: string;
+  /** With the type of its source. */
+  target: string;
   grant: Grant;
   reader: ClusterReader;
 }
@@ -41,33 +45,45 @@ export class Claims {
 
   private readonly lastRead = new Map<string, StoredClaim[]>();
 
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly integrations: ScmIntegrationRegistry,
+  ) {}
 
   /** Gives the claims that are not confirmed. */
   async assess(
-    { entityRef, owner, grant, reader }: Claimant,
+    { entityRef, owner, target, grant, reader }: Claimant,
     namespaces: Iterable<string>,
   ): Promise<Claim[]> {
     const { cluster, location } = grant.subject;
     const stored = await this.recall(entityRef);
+    const isAtHome = (other = location) =>
+      other === location || this.homeOf(other) === this.homeOf(location);
     const open: Claim[] = [];
     for (const namespace of [...new Set(namespaces)].sort()) {
       const key = { entityRef, owner, cluster, namespace };
       const own = stored.find(claim => isSameClaim(claim, key));
-      if (isLasting(own)) continue;
+      if (isLasting(own, { target, isAtHome })) continue;
       const isNamed = grant.names(namespace);
       const evidence = {
+        target,
+        isAtHome,
         isNamed,
         isVouched: grant.isVouched(namespace),
         labelled: isNamed ? undefined : await readLabel(reader, key, own),
       };
       const stands =
         own?.state === 'confirmed' &&
+        isAtHome(own.location) &&
         (own.decidedBy === 'scope' ? isNamed : evidence.labelled === owner);
       if (!stands)
         open.push(...(await this.decide({ ...key, location }, evidence)));
     }
     return open;
+  }
+
+  private homeOf(location: string): string {
+    return findHome(location, this.integrations)?.repository ?? location;
   }
 
   /** While the database is down no claim can change, and the watches go on so that no edit is missed. */
@@ -89,6 +105,7 @@ export class Claims {
       const { cluster, namespace } = claim;
       await lockClaimsOn(tx, claim);
       const decided = await readClaims(tx, { cluster, namespace });
+      const own = decided.find(other => isSameClaim(other, claim));
       const verdict = judgeClaim(claim, decided, evidence);
       if (verdict.state === 'confirmed') {
         const decidedAt = new Date().toISOString();
@@ -97,11 +114,15 @@ export class Claims {
           state: 'confirmed',
           decidedBy: verdict.by,
           decidedAt,
+          targets:
+            verdict.by === 'deployer'
+              ? [...(own?.targets ?? []), evidence.target]
+              : undefined,
         });
         return [];
       }
-      const own = decided.find(other => isSameClaim(other, claim));
-      if (own?.state === 'confirmed')
+      // A deployer's confirmation still holds for the entity's other targets.
+      if (own?.state === 'confirmed' && own.decidedBy !== 'deployer')
         await writeClaim(tx, { ...own, state: 'waiting' });
       return [toClaim({ ...claim, ...verdict })];
     });

@@ -24,7 +24,13 @@ const NEXT_ARGUMENT = sticky(
 );
 const ELEMENT = sticky(String.raw`(?:\s[^<>]{0,200})?>`);
 const NAMED_ELEMENT = sticky(String.raw`["']>|</(?:name|key)>\s*<\w+>`);
-const ONE_WORD = /(?::|[ \t]+)(?=["']|[^\s=:]\S*[ \t]*(?:[\r\n]|$))/y;
+const ONE_WORD =
+  /(?::|[ \t]+)(?=["']|[^\s=:]\S*(?:[ \t]*(?:[\r\n]|$)|[ \t]+#))/y;
+// `value` before `name`, as sorted keys and some people have it.
+const VALUE_FIRST = /(?<![\w.-])\\{0,7}["']?value\\{0,7}["']? ?[:=] */g;
+const THEN_NAME = sticky(
+  String.raw`${QUOTE}(?:[\s,]|\\+n){1,80}${QUOTE}name${QUOTE} ?[:=] *${QUOTE}([\w.-]+)`,
+);
 
 const SCHEME = /(?:bearer|basic|token|digest|apikey) +(?=\S)/iy;
 const NO_VALUE = new RegExp(
@@ -65,8 +71,25 @@ export function findAssignments(text: string): Span[] {
       names.lastIndex = Math.max(name.end, value[1] - LONGEST_LEAD);
     }
   }
-  return spans.filter(
+  return [...spans, ...valuesBeforeNames(text)].filter(
     span => !isHarmless(text.slice(...span).replace(/^(["'])(.*)\1$/, '$2')),
+  );
+}
+
+function valuesBeforeNames(text: string): Span[] {
+  return Array.from(text.matchAll(VALUE_FIRST)).flatMap(
+    ({ 0: key, index }): Span[] => {
+      // A bounded look keeps the time linear.
+      const start = index + key.length;
+      const near = text.slice(start, start + LONGEST_LEAD * 2);
+      const [from, to] = quotedAt(near, 0) ?? [
+        0,
+        seek(near, 0, /\r?\n|, *name\b/g),
+      ];
+      THEN_NAME.lastIndex = to;
+      const [, name = ''] = THEN_NAME.exec(near) ?? [];
+      return credentialNamed(name) ? [[start + from, start + to]] : [];
+    },
   );
 }
 
@@ -134,6 +157,8 @@ function valueOf(text: string, name: Name): Span | 'section' | undefined {
       !name.lead.endsWith('/') &&
       (isPassword || !/^[A-Z]?[a-z]+$/.test(name.text.replace(/auth$/, '_'))) &&
       after(ONE_WORD)) ||
+    // As in nginx's `proxy_set_header X-Api-Key x;`.
+    (/^\s*\w+_header +$/.test(name.lead) && after(/ +(?!\$)/y)) ||
     // As in SQL and .netrc.
     (isPassword && after(/ +(?=')/y)) ||
     (isPassword && /\blogin \S+ $/.test(name.lead) && after(/ +/y)) ||

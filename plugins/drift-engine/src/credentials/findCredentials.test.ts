@@ -9,6 +9,14 @@ const quote = JSON.stringify;
 
 // Exactly what lies between « and » must be hidden.
 const SAMPLES = [
+  '[{"value":"«s3cret»","name":"DB_PASSWORD"},{"value":"12","name":"POOL"}]',
+  '- value: «two words»\n  name: DB_PASSWORD\n- value: 12\n  name: POOL',
+  'password «s3cret» # the default\npool 12',
+  'proxy_set_header X-Api-Key «s3cret»;\nproxy_set_header Host a;',
+  'jdbc:oracle:thin:app/«s3cret»@db:1521',
+  'WIFI_PSK=«s3cret»\nROUTING_KEY=orders\nTOKEN_BUCKET_RATE=12',
+  'DB_PASSWORD=«$ECRET1»',
+  'password="«s3cret»"#default\npool=12',
   'db.password=«s3cret»\npool=12',
   'db.password = «two words»\r\npool = 12',
   'db.password:«s3cret»\npool:12',
@@ -125,7 +133,14 @@ it.each([
   ...['password="', "password='a'a", 'password:\n ', 'auth:\n a: b\n'],
   ...['token: [', 'token={"', '<password>', '<token><![CDATA[', '--token '],
   ...['://a:', '://a:b/', 'a:', 'eyJ', 'eyJaaaaaaaa.', 'xoxb-', 'SG.a'],
-  ...['mysql ', 'curl -u ', 'Bearer ', `-----BEGIN ${PRIVATE}-----`],
+  ...[
+    'value: ',
+    'value:"',
+    'mysql ',
+    'curl -u ',
+    'Bearer ',
+    `-----BEGIN ${PRIVATE}-----`,
+  ],
 ])('reads a megabyte of %j in linear time', piece => {
   const before = process.cpuUsage();
   for (const start of ['', 'password'])

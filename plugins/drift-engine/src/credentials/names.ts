@@ -1,6 +1,6 @@
 const anyOf = (words: string) => words.trim().split(/\s+/).join('|');
 
-const HINT = /pass|pw|secret|token|cred|key|auth|dsn|salt|hook|cookie/i;
+const HINT = /pass|pw|psk|secret|token|cred|key|auth|dsn|salt|hook|cookie/i;
 const LONGEST_NAME = 200;
 
 const KEY_KINDS = anyOf(`api access account app auth client crypt encryption
@@ -8,14 +8,14 @@ const KEY_KINDS = anyOf(`api access account app auth client crypt encryption
 
 // These count anywhere in a name. Words are matched by their end, for the sake of `PGPASSWORD`.
 const CREDENTIAL = new RegExp(
-  `(?:${anyOf(`passw(?:or)?d passphrase passcode secret token credential creds`)}|(?:${KEY_KINDS}) ?key|(?<!by|com|proxy |cgi |grpc |wsgi )pass|pwd?)s? `,
+  `(?:${anyOf(`passw(?:or)?d passphrase passcode secret token credential creds`)}|(?:${KEY_KINDS}) ?key|(?<!by|com|proxy |cgi |grpc |wsgi )pass|pwd?| psk)s? `,
   'g',
 );
 
 // These count only at the end of a name, and may also head a section of harmless settings.
 const CREDENTIAL_AT_END = new RegExp(
   `(?:auth|authorization|dsn| salt| cookie|hook ur[il]|secret id|key (?:base|data)|[a-z](?<!${anyOf(
-    `topology public pub label annotation cache sort partition hash range foreign remote tag taint`,
+    `topology public pub label annotation cache sort partition hash range foreign primary routing remote tag taint`,
   )}) key) $`,
 );
 
@@ -25,7 +25,7 @@ const DESCRIPTION = new RegExp(
     file filename path dir directory location mount source provider store template engine
     url uri endpoint host port address issuer audience scope header field label annotation env
     ttl timeout expiry expiration expires lifetime duration validity age interval period
-    second minute hour day ms length size count limit policy mode method strategy format
+    second minute hour day ms length size count limit rate policy mode method strategy format
     algorithm encoding encoder encryption authentication prefix description
     enabled disabled required optional less stdin`)})s? `,
 );
@@ -74,7 +74,7 @@ export const STAND_IN = [
   String.raw`\(hidden\)`,
   String.raw`\$\((?:cat |< ?)?[\w./-]{1,200}\)`,
   String.raw`\$\{[\w.]{1,200}\}`,
-  String.raw`\$[A-Z][A-Z_]{1,200}\d?`,
+  String.raw`\$[A-Z][A-Z_]{1,200}`,
   String.raw`\{\{[^{}"'\n]{1,200}\}\}`,
   String.raw`/(?:etc|var|run|mnt|opt|usr|home|tmp|srv|app|vault|secrets?|certs?|config)/[\w./-]{1,200}`,
 ].join('|');

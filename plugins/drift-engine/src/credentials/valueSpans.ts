@@ -4,7 +4,7 @@ import { type Span, seek, skip } from './spans';
 const OPENING_QUOTE = /"""|'''|\\*["']/y;
 const LINE_END = /\r?\n/g;
 // What may follow a quoted value. Anything else continues it, as in `'it''s'`.
-const AFTER_QUOTE = /[\s,;&)}\]>]|\/>|\\+[nr]|\\*"(?![\w"])|$/y;
+const AFTER_QUOTE = /[\s,;&)}\]>]|#|\/>|\\+[nr]|\\*"(?![\w"])|$/y;
 
 /** The inside of the quotes that open at `start`, however deeply they are escaped. */
 export function quotedAt(text: string, start: number): Span | undefined {

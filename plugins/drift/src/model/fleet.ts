@@ -1,19 +1,6 @@
-import type {
-  FleetPage,
-  SyncStatus,
-  TrendPoint,
-} from 'backstage-plugin-drift-common';
+import type { FleetPage, TrendPoint } from 'backstage-plugin-drift-common';
+import { NO_HEALTH } from 'backstage-plugin-drift-common';
 import { DateTime } from 'luxon';
-
-export const SYNC_ORDER: SyncStatus[] = [
-  'OutOfSync',
-  'Unknown',
-  'Excepted',
-  'Synced',
-];
-
-/** Stands for entities without a health, in filters. */
-export const NO_HEALTH = 'None';
 
 /** Sums the matrix over whatever is not given. */
 export function countIn(

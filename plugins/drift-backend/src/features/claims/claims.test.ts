@@ -88,7 +88,7 @@ describe.each(['sqlite', 'postgres'])(
       );
       for (const name of nosy) {
         expect((await waits(name)).message).toMatch(
-          /Another team has namespace .* admin/,
+          /Another team or repository has namespace .* admin/,
         );
         expect(await portal.status(name, 'outsider')).toMatchObject({
           sync: 'Unknown',
@@ -229,6 +229,30 @@ describe.each(['sqlite', 'postgres'])(
       await portal.until(name, { findings: [{ type: 'missing' }] });
       expect(await seenBy('outsider', name)).not.toContain('small');
       expect(await seenBy('platform-admin', name)).toContain('small');
+    });
+
+    it("makes an entity wait that names the holder's team from another repository", async () => {
+      const shop = await service();
+      const name = `forged-${database}`;
+      await world.repository.commit({
+        [`${name}/a.yaml`]: stub('Secret', shop),
+      });
+      await portal.register(
+        world.entity(name, {
+          'backstage.io/managed-by-location': `url:${world.git.url}/rival/services/src/branch/main/catalog-info.yaml`,
+          'drift/targets': JSON.stringify([
+            {
+              name: 'guess',
+              repository: world.repositoryUrl,
+              path: name,
+              namespace: shop,
+            },
+          ]),
+        }),
+      );
+      expect((await waits(name)).claims).toMatchObject([
+        { heldBy: ['group:default/storefront'] },
+      ]);
     });
 
     it('needs no confirmation where a scope names the namespace', async () => {

@@ -24,12 +24,15 @@ export async function listClaims(
       ({ state, decidedBy }) => state !== 'waiting' && decidedBy !== 'scope',
     )
     .map(toClaim);
-  // A decision is newer than the check that still waits for it.
+  // An admin's decision is newer than the check that still waits for it. A deployer's may be about another target.
+  const byDeployer = decided.filter(
+    ({ decidedBy }) => decidedBy === 'deployer',
+  );
+  const others = decided.filter(({ decidedBy }) => decidedBy !== 'deployer');
   const byId = new Map(
-    [...(await readBlockingClaims(knex)), ...decided].map(claim => [
-      claim.id,
-      claim,
-    ]),
+    [...byDeployer, ...(await readBlockingClaims(knex)), ...others].map(
+      claim => [claim.id, claim],
+    ),
   );
   return [...byId.values()]
     .filter(({ state }) => states?.includes(state) ?? true)

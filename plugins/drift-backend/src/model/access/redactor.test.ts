@@ -21,17 +21,16 @@ it.each([
   expect(redact({ live })).toEqual({ live });
 });
 
-it('leaves who, what and when, and marks a finding whose value has changed', () => {
-  const kept = {
-    manager: 'canary',
-    path: [{ text: 'canary' }],
-    field: 'canary',
-  };
-  expect(
-    redactorOf(['canary'])({ ...kept, live: { canary: [1, 'canary'] } }),
-  ).toEqual({
+it('leaves the writer and the object, and marks a finding whose value or field has changed', () => {
+  const kept = { manager: 'canary', resource: { name: 'canary' } };
+  const leaked = text => ({
+    path: ['data', { name: text }],
+    field: `data[name=${text}]`,
+    live: { [text]: [1, text] },
+  });
+  expect(redactorOf(['canary'])({ ...kept, ...leaked('canary') })).toEqual({
     ...kept,
-    live: { '(redacted)': [1, '(redacted)'] },
+    ...leaked('(redacted)'),
     masked: true,
   });
 });

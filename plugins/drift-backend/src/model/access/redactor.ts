@@ -6,10 +6,19 @@ export const REDACTED = '(redacted)';
 export type Redactor = <Item>(item: Item) => Item;
 
 const VALUES = ['desired', 'live', 'default'] as const;
-/** Values from Git or a cluster, and what people and tools wrote. Who, what and when cannot be redacted. */
+/** Values from Git or a cluster, and what people and tools wrote. Who acted, on which object and when cannot be redacted. */
 const REDACTABLE = new Set([
   ...VALUES,
-  ...['detail', 'subject', 'message', 'reason', 'ticketUrl', 'text'],
+  ...[
+    'path',
+    'field',
+    'detail',
+    'subject',
+    'message',
+    'reason',
+    'ticketUrl',
+    'text',
+  ],
   ...['comment', 'decision_comment', 'decisionComment'],
   ...['revoke_comment', 'revokeComment'],
 ]);
@@ -83,9 +92,8 @@ export function redactorOf(texts: string[]): Redactor {
     const after = before.map(([key, child]): [string, unknown] => {
       if (isRedactable)
         return [Array.isArray(item) ? key : inText(key), visit(child, true)];
-      // A path's keys may be named like a value's fields, and a scope's subject is no commit's.
-      const isKept =
-        key === 'path' || (key === 'subject' && typeof child === 'object');
+      // A scope's subject is no commit's.
+      const isKept = key === 'subject' && typeof child === 'object';
       return [key, isKept ? child : visit(child, REDACTABLE.has(key))];
     });
     const changed = before
@@ -95,7 +103,8 @@ export function redactorOf(texts: string[]): Redactor {
       .map(([key]) => key);
     if (!changed.length) return item;
     if (Array.isArray(item)) return after.map(([, child]) => child);
-    const masked = !isRedactable && VALUES.some(key => changed.includes(key));
+    const masked =
+      !isRedactable && [...VALUES, 'field'].some(key => changed.includes(key));
     return { ...Object.fromEntries(after), ...(masked && { masked }) };
   };
   return <Item>(item: Item) => visit(item, false) as Item;

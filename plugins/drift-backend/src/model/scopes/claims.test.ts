@@ -50,6 +50,36 @@ it.each([
     { labelled: SHOP },
     by('label'),
   ],
+  [
+    'the label, from a second repository',
+    [{ ...other(SHOP, 'label'), location: 'elsewhere' }],
+    { labelled: SHOP },
+    heldBy(SHOP),
+  ],
+  [
+    'a deployer of another of its targets',
+    [{ ...other(SHOP, 'deployer'), ...claim, targets: ['argocd web@main'] }],
+    {},
+    heldBy(),
+  ],
+  [
+    'a deployer that has vouched before',
+    [{ ...other(SHOP, 'deployer'), ...claim, targets: ['path default'] }],
+    {},
+    by('deployer'),
+  ],
+  [
+    'an admin, for a namesake from another repository',
+    [
+      {
+        ...other(SHOP, 'user:default/platform-admin'),
+        ...claim,
+        location: 'elsewhere',
+      },
+    ],
+    {},
+    heldBy(),
+  ],
   ['its own team alone', [other(SHOP, 'deployer')], {}, heldBy()],
   [
     'a deployer, after a change of hands',
@@ -70,5 +100,11 @@ it.each([
     by('scope'),
   ],
 ])('judges a claim that rests on %s', (_, decided, evidence, verdict) => {
-  expect(judgeClaim(claim, decided, evidence)).toEqual(verdict);
+  expect(
+    judgeClaim(claim, decided, {
+      target: 'path default',
+      isAtHome: location => location !== 'elsewhere',
+      ...evidence,
+    }),
+  ).toEqual(verdict);
 });

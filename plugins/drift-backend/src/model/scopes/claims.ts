@@ -4,6 +4,10 @@ import { shortRef } from '../../util/shortRef';
 
 /** What speaks for a claim, none of it in the team's hands. */
 export interface Evidence {
+  /** With the type of its source. */
+  target: string;
+  /** Whether a location is in the repository that the entity was registered from. */
+  isAtHome(location: string | undefined): boolean;
   /** A scope names the namespace. */
   isNamed: boolean;
   /** A deployer's object sends the source there. */
@@ -20,9 +24,16 @@ export type Verdict =
 export const groupOfLabel = (value: string) =>
   `group:default/${value.toLowerCase()}`;
 
-/** A label or a scope confirms only while it is there. */
-export const isLasting = (claim: StoredClaim | undefined) =>
-  claim?.state === 'confirmed' && !['label', 'scope'].includes(claim.decidedBy);
+/** Whether a claim holds without a look at today's evidence, which a label and a scope need. */
+export function isLasting(
+  claim: StoredClaim | undefined,
+  { target, isAtHome }: Pick<Evidence, 'target' | 'isAtHome'>,
+): boolean {
+  if (claim?.state !== 'confirmed' || !isAtHome(claim.location)) return false;
+  return claim.decidedBy === 'deployer'
+    ? Boolean(claim.targets?.includes(target))
+    : !['label', 'scope'].includes(claim.decidedBy);
+}
 
 export const isSameClaim = (a: ClaimKey, b: ClaimKey) => idOf(a) === idOf(b);
 
@@ -42,10 +53,12 @@ export function idOf({
 export function judgeClaim(
   claim: ClaimKey,
   decided: StoredClaim[],
-  { isNamed, isVouched, labelled }: Evidence,
+  evidence: Evidence,
 ): Verdict {
+  const { isAtHome, isNamed, isVouched, labelled } = evidence;
   const own = decided.find(other => isSameClaim(other, claim));
-  if (own && isLasting(own)) return { state: 'confirmed', by: own.decidedBy };
+  if (own && isLasting(own, evidence))
+    return { state: 'confirmed', by: own.decidedBy };
   if (isNamed) return { state: 'confirmed', by: 'scope' };
   if (own?.state === 'refused') return { state: 'refused' };
 
@@ -54,11 +67,21 @@ export function judgeClaim(
   // An entity that changes hands is no rival of itself, and cluster-scoped objects are no one team's.
   const holders = decided
     .filter(other => claim.namespace && isStanding(other))
-    .filter(other => other === own || other.entityRef !== claim.entityRef)
-    .map(({ owner }) => owner);
-  const rivals = holders.includes(claim.owner)
+    .filter(
+      other =>
+        other.entityRef !== claim.entityRef ||
+        (other === own && isAtHome(own.location)),
+    );
+  // Any team can write another's name into `spec.owner`, but not into its repository.
+  const isHolder = holders.some(
+    ({ owner, location }) => owner === claim.owner && isAtHome(location),
+  );
+  const rivals = isHolder
     ? []
-    : [...holders, ...(labelled && labelled !== claim.owner ? [labelled] : [])];
+    : [
+        ...holders.map(({ owner }) => owner),
+        ...(labelled && labelled !== claim.owner ? [labelled] : []),
+      ];
   if (!rivals.length && labelled === claim.owner)
     return { state: 'confirmed', by: 'label' };
   if (!rivals.length && isVouched)
@@ -79,7 +102,8 @@ export function adviceOn(claim: Claim): string {
   if (state === 'refused')
     return `An admin has refused this entity's claim on ${place}.`;
   const byAdmin = "a Drift admin can confirm the claim in Drift's inbox";
-  if (heldBy?.length) return `Another team has ${place}, so only ${byAdmin}.`;
+  if (heldBy?.length)
+    return `Another team or repository has ${place}, so only ${byAdmin}.`;
   const byLabel =
     namespace && owner?.startsWith(groupOfLabel(''))
       ? `Label the Namespace ${DRIFT_OWNER_LABEL}=${shortRef(owner)}, or`
@@ -102,8 +126,9 @@ export function namespacesLeft(claims: StoredClaim[], owner = ''): string[] {
 export function toClaim({
   owner,
   namespace,
+  targets,
   ...rest
-}: ClaimKey & Omit<Claim, 'id'>): Claim {
+}: ClaimKey & Omit<Claim, 'id'> & Pick<StoredClaim, 'targets'>): Claim {
   return {
     ...rest,
     id: idOf({ ...rest, owner, namespace }),
@@ -127,4 +152,6 @@ export interface StoredClaim extends ClaimKey {
   decidedBy: string;
   decidedAt: string;
   location?: string;
+  /** Beside a deployer's confirmation, which holds for these targets alone. */
+  targets?: string[];
 }

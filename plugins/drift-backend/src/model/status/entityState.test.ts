@@ -20,7 +20,7 @@ const finding = name => ({
   id: name,
   target: name,
   liveHash: 'hash',
-  difference: { type: 'changed', resource: {} },
+  difference: { type: 'changed', resource: {}, path: ['a'] },
 });
 const exception = (name, expiresAt = '2030-01-02T00:00:00.000Z') => ({
   id: 'e',

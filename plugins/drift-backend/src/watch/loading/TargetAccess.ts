@@ -21,6 +21,7 @@ export class TargetAccess {
     private readonly services: AccessServices,
     private readonly target: {
       entity(): Entity;
+      name: string;
       description: TargetDescription;
       found?: SourceTarget;
       reader(): ClusterReader;
@@ -54,6 +55,7 @@ export class TargetAccess {
       {
         entityRef: stringifyEntityRef(entity),
         owner: ownersOf(entity)[0] ?? '',
+        target: `${this.target.description.sourceType} ${this.target.name}`,
         grant,
         reader: this.target.reader(),
       },

@@ -41,7 +41,10 @@ export function ClaimSummary({ claim }: { claim: Claim }) {
         </Muted>
       )}
       {heldBy.length > 0 && (
-        <Notice tone="warning" title="Another team has this namespace">
+        <Notice
+          tone="warning"
+          title="Another team or repository has this namespace"
+        >
           <Typography variant="body2">
             Ask <CatalogLinks entityRefs={heldBy.filter(Boolean)} /> before you
             confirm.

@@ -1,7 +1,8 @@
 import { makeStyles } from '@material-ui/core/styles';
 import type { FleetPage, SyncStatus } from 'backstage-plugin-drift-common';
+import { NO_HEALTH, SYNC_ORDER } from 'backstage-plugin-drift-common';
 import { useIsNarrow } from '../../hooks/useIsNarrow';
-import { countIn, NO_HEALTH, SYNC_ORDER } from '../../model/fleet';
+import { countIn } from '../../model/fleet';
 import { count } from '../../model/text';
 import { Badge } from '../common/Badge';
 import { DataTable } from '../common/DataTable';
@@ -10,7 +11,7 @@ import { type Tone, toneStyles } from '../common/tones';
 import { SYNC_LOOKS } from '../status/StatusBadges';
 import type { FleetState } from './useFleetState';
 
-const HEALTH_ORDER = [
+const HEALTH_COLUMNS = [
   'Healthy',
   'Progressing',
   'Suspended',
@@ -76,7 +77,7 @@ export function StatusMatrix({
 }) {
   const classes = useStyles();
   const isNarrow = useIsNarrow('sm');
-  const healths = HEALTH_ORDER.filter(
+  const healths = HEALTH_COLUMNS.filter(
     health =>
       health === 'Healthy' ||
       health === 'Degraded' ||
