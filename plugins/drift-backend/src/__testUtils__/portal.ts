@@ -138,9 +138,9 @@ export async function startPortal(
   const data = {
     ...config,
     app: { baseUrl },
+    // A credential, so that Drift keeps no key in the home folder.
     auth: {
-      providers: { test: {} },
-      session: { secret: 'a-session-secret-for-tests' },
+      providers: { test: { clientSecret: 'a-client-secret-for-tests' } },
     },
     backend: {
       baseUrl,
