@@ -5,6 +5,23 @@
  * @packageDocumentation
  */
 
+export {
+  type ApplicationQuery,
+  type ArgoInstance,
+  ArgoApi,
+} from './argocd/api/ArgoApi';
+export {
+  type Application,
+  APPLICATION_TYPE,
+  IN_CLUSTER,
+  parseApplication,
+  summarizeApplication,
+} from './argocd/application';
+export { readArgoConfig } from './argocd/argoConfig';
+export {
+  type ApplicationOptions,
+  loadApplication,
+} from './argocd/loadApplication';
 export { checkOnce } from './check/checkOnce';
 export { type CheckOptions } from './check/checker';
 export { Inspection } from './check/Inspection';
@@ -16,7 +33,7 @@ export {
   findUnmanaged,
   kindsToSearch,
 } from './claims/unmanaged';
-export { claimsOn } from './claims/claims';
+export { controllerClaimOn } from './claims/claims';
 export { type ObjectQuery, ObjectReader } from './cluster/ObjectReader';
 export { ClusterClient } from './cluster/client';
 export { Discovery } from './cluster/discovery';
@@ -30,6 +47,10 @@ export { type Maskable, hideCredentials } from './credentials/hideCredentials';
 export { Adopter } from './edit/Adopter';
 export { CannotAdopt } from './edit/CannotAdopt';
 export { type Edit, type FileEdit } from './edit/files';
+export { describeFluxSource } from './flux/describeFluxSource';
+export { type FluxReference, FluxCluster } from './flux/FluxCluster';
+export { readFluxInventory } from './flux/fluxStatus';
+export { loadFluxObject } from './flux/loadFluxObject';
 export {
   type Health,
   type HealthCheck,
@@ -37,8 +58,13 @@ export {
   assessHealth,
   worstHealth,
 } from './health';
-export { ClusterError, SourceError, messageOf } from './model/errors';
-export { type FieldPath, formatPath, valueAt } from './model/fieldPath';
+export {
+  ClusterError,
+  SourceError,
+  isForbidden,
+  messageOf,
+} from './model/errors';
+export { type FieldPath, formatPath } from './model/fieldPath';
 export { type Finding } from './model/finding';
 export {
   type Json,
@@ -47,10 +73,10 @@ export {
   get,
   getList,
   getString,
-  isMap,
   leavesOf,
   parseJson,
 } from './model/json';
+export { parseLabelSelector } from './model/labelSelector';
 export {
   type Manifest,
   type ResourceRef,
@@ -68,24 +94,14 @@ export { holdsMuch, inWriteOrder } from './repair/kinds';
 export { handBack, intentOf, readObject, sendWrite } from './repair/sending';
 export { prepareUndo } from './repair/undo';
 export { readCapabilities } from './render/capabilities';
-export {
-  detectSourceType,
-  listTreeFolder,
-  parseYamlMap,
-  readTreeFile,
-} from './render/files';
+export { detectSourceType, parseYamlMap, readTreeFile } from './render/files';
 export { type RemoteChart } from './render/helm/pullChart';
 export {
   readReleaseRecords,
   releaseSecretPrefix,
   withReleaseHistory,
 } from './render/helm/releases';
-export {
-  type HelmRequest,
-  mergeValues,
-  renderHelm,
-} from './render/helm/renderHelm';
-export { differingPaths } from './render/helm/uncertainty';
+export { type HelmRequest, renderHelm } from './render/helm/renderHelm';
 export {
   type Capabilities,
   type ChartAccess,
@@ -93,15 +109,18 @@ export {
   type Tree,
 } from './render/host';
 export { toHttpUrl } from './render/kustomize/remote';
-export {
-  buildKustomization,
-  renderKustomize,
-} from './render/kustomize/renderKustomize';
+export { renderKustomize } from './render/kustomize/renderKustomize';
 export { withScratch } from './render/runTool';
 export { decodeText } from './sources/decodeText';
 export {
+  type LoadedDeployment,
+  type ObjectLister,
+  type RenderedRevision,
+  type SourceAccess,
+  type SyncBehaviour,
+} from './sources/deployment';
+export {
   type DeclaredObject,
-  type DeployerRule,
   type DesiredState,
   type Recipe,
   madeBy,

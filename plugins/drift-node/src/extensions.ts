@@ -1,5 +1,6 @@
 import { createExtensionPoint } from '@backstage/backend-plugin-api';
 import type { HealthCheck } from 'backstage-plugin-drift-engine';
+import type { DriftDeployer } from './deployers';
 import type { DriftSource } from './sources';
 
 /** @public */
@@ -29,3 +30,17 @@ export interface DriftSourcesExtensionPoint {
  */
 export const driftSourcesExtensionPoint =
   createExtensionPoint<DriftSourcesExtensionPoint>({ id: 'drift.sources' });
+
+/** @public */
+export interface DriftDeployersExtensionPoint {
+  /** Each kind can have one deployer. */
+  addDeployer(deployer: DriftDeployer): void;
+}
+
+/**
+ * Lets a module sync and pause the targets of its source.
+ *
+ * @public
+ */
+export const driftDeployersExtensionPoint =
+  createExtensionPoint<DriftDeployersExtensionPoint>({ id: 'drift.deployers' });

@@ -5,12 +5,16 @@
  */
 
 export * from './extensions';
+export type * from './deployers';
 export type * from './sources';
 export {
   type DesiredState,
   type Health,
   type HealthCheck,
+  type JsonMap,
   type Manifest,
+  type SyncBehaviour,
+  CannotWrite,
   SourceError,
   parseManifests,
 } from 'backstage-plugin-drift-engine';

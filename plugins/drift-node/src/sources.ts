@@ -2,9 +2,9 @@ import type { Entity } from '@backstage/catalog-model';
 import type { Target } from 'backstage-plugin-drift-common';
 import type {
   DesiredState,
-  Manifest,
-  ObjectQuery,
+  ObjectLister,
   RenderHost,
+  SyncBehaviour,
   Tree,
 } from 'backstage-plugin-drift-engine';
 
@@ -58,12 +58,10 @@ export interface FoundTargets<Spec = unknown> {
  *
  * @public
  */
-export interface ClusterReader {
+export interface ClusterReader extends ObjectLister {
   /** The clusters to search: not those that need a signed-in user. */
   clusterNames: string[];
   allClusterNames: string[];
-  /** Undefined if the cluster does not serve the kind. A refusal throws a `ClusterError` with status 403. */
-  listObjects(query: ObjectQuery): Promise<Manifest[] | undefined>;
 }
 
 /** @public */
@@ -107,18 +105,4 @@ export interface LoadedSource extends Pick<
 > {
   desired: DesiredState;
   syncBehaviour?: SyncBehaviour;
-}
-
-/**
- * What the `deployer` does when it is asked for a sync.
- *
- * @public
- */
-export interface SyncBehaviour {
-  /** It deletes what the source has dropped. */
-  prunes: boolean;
-  /** It ignores the request. */
-  isSuspended?: boolean;
-  /** It also resets the fields that its ignore rules cover. */
-  resetsIgnoredFields?: boolean;
 }

@@ -1,5 +1,6 @@
 import type { Difference, Refusal } from 'backstage-plugin-drift-common';
 import { groupKindOf } from 'backstage-plugin-drift-engine';
+import type { Deployers } from './Deployers';
 import type { HashedFinding } from './finding';
 import type { CurrentTarget } from './status/currentEntity';
 
@@ -20,23 +21,27 @@ export function neverAdoptable(
     : undefined;
 }
 
-export function whyNoSync({
-  deployer,
-  syncBehaviour,
-  pause,
-}: CurrentTarget): string | undefined {
-  if (!deployer?.resource)
-    return 'Neither Argo CD nor Flux deploys this target';
+export function whyNoSync(
+  { deployer, syncBehaviour, pause }: CurrentTarget,
+  deployers: Deployers,
+): string | undefined {
+  if (!deployer)
+    return 'No deployer, such as Argo CD or Flux, deploys this target';
+  if (!deployers.of(deployer.resource))
+    return `Drift has no module that can ask ${deployer.name} for a sync`;
   if (deployer.shared)
     return `Other entities share ${deployer.object}, and a sync would change their objects too`;
   if (pause) return 'The target is paused. Revoke the pause first.';
   return syncBehaviour?.isSuspended
-    ? `${deployer.object} is suspended, so Flux would ignore the request`
+    ? `${deployer.object} is suspended, so ${deployer.name} would ignore the request`
     : undefined;
 }
 
-export function syncRefusal(target: CurrentTarget): Refusal | undefined {
-  const message = whyNoSync(target);
+export function syncRefusal(
+  target: CurrentTarget,
+  deployers: Deployers,
+): Refusal | undefined {
+  const message = whyNoSync(target, deployers);
   return message
     ? { message }
     : target.grant.toSync(target.inventory?.objects ?? []);

@@ -1,18 +1,16 @@
-import type { Deployer } from 'backstage-plugin-drift-common';
-import { type Json, resourceKey } from 'backstage-plugin-drift-engine';
+import { type JsonMap, resourceKey } from 'backstage-plugin-drift-engine';
+import type { DeploymentAddress } from 'backstage-plugin-drift-node';
 import type { GrantSubject } from './scopes/coverage';
 
-export type DeployerAddress = NonNullable<Deployer['resource']>;
-
-/** A pause as one Application, Kustomization or HelmRelease has it. */
+/** A pause as one deployment has it. */
 export interface PushedPause {
-  address: DeployerAddress;
+  address: DeploymentAddress;
   entityRef: string;
   target: string;
   exceptionId: string;
   subject?: GrantSubject;
-  /** Stored before the object is touched: what to put back. Null stands for an absent field. */
-  original?: { uid: Json; value: Json };
+  /** Stored before the object is touched: what the deployer needs to release it. */
+  original?: JsonMap;
   /** The object has been seen paused. */
   holds?: boolean;
   /** Somebody resumed it during the pause. */
@@ -28,7 +26,5 @@ export interface PushedPause {
   };
 }
 
-export const keyOfDeployer = (address: DeployerAddress) =>
+export const keyOfDeployer = (address: DeploymentAddress) =>
   `${address.cluster ?? address.instance} ${resourceKey(address)}`;
-
-export const isArgo = ({ kind }: DeployerAddress) => kind === 'Application';

@@ -1,8 +1,15 @@
-import { createBackendPlugin } from '@backstage/backend-plugin-api';
+import { argoCdModule } from '../deployers/argocd/module';
+import { fluxModule } from '../deployers/flux/module';
+import { Deployers } from '../model/Deployers';
+import {
+  createBackendFeatureLoader,
+  createBackendPlugin,
+} from '@backstage/backend-plugin-api';
 import { driftPermissions } from 'backstage-plugin-drift-common';
 import type { HealthCheck } from 'backstage-plugin-drift-engine';
 import {
   type DriftSource,
+  driftDeployersExtensionPoint,
   driftHealthExtensionPoint,
   driftSourcesExtensionPoint,
 } from 'backstage-plugin-drift-node';
@@ -10,8 +17,7 @@ import { routerOf } from '../api/router';
 import { startFeatures } from './features';
 import { backstageServices, createServices } from './services';
 
-/** @public */
-export const driftPlugin = createBackendPlugin({
+const pluginAlone = createBackendPlugin({
   pluginId: 'drift',
   register(env) {
     const healthChecks: HealthCheck[] = [];
@@ -22,12 +28,17 @@ export const driftPlugin = createBackendPlugin({
     env.registerExtensionPoint(driftSourcesExtensionPoint, {
       addSource: source => void sources.push(source),
     });
+    const deployers = new Deployers();
+    env.registerExtensionPoint(driftDeployersExtensionPoint, {
+      addDeployer: deployer => deployers.add(deployer),
+    });
 
     env.registerInit({
       deps: backstageServices,
       async init(backstage) {
         backstage.permissionsRegistry.addPermissions(driftPermissions);
         const services = await createServices(backstage, {
+          deployers,
           healthChecks,
           sources,
         });
@@ -37,4 +48,13 @@ export const driftPlugin = createBackendPlugin({
       },
     });
   },
+});
+
+/**
+ * The plugin, with its modules for Argo CD and Flux.
+ *
+ * @public
+ */
+export const driftPlugin = createBackendFeatureLoader({
+  loader: () => [pluginAlone, fluxModule, argoCdModule],
 });

@@ -9,8 +9,7 @@ import type { HealthCheck } from 'backstage-plugin-drift-engine';
 import type { DriftSource } from 'backstage-plugin-drift-node';
 import { Database } from '../database/Database';
 import { clearUnassigned } from '../database/unassigned';
-import { createArgoCdSource } from '../deployers/argocd/argoCdSource';
-import { fluxSource } from '../deployers/flux/fluxSource';
+import type { Deployers } from '../model/Deployers';
 import { readConfiguredHosts } from '../model/scopes/hosts';
 import { readSettings } from '../model/settings';
 import { Access } from '../services/access/Access';
@@ -70,7 +69,11 @@ export type AllServices = Awaited<ReturnType<typeof createServices>>;
 
 export async function createServices(
   backstage: BackstageServices,
-  extensions: { healthChecks: HealthCheck[]; sources: DriftSource[] },
+  extensions: {
+    deployers: Deployers;
+    healthChecks: HealthCheck[];
+    sources: DriftSource[];
+  },
 ) {
   const { config, lifecycle, logger } = backstage;
   const settings = readSettings(config);
@@ -81,10 +84,11 @@ export async function createServices(
   );
   const integrations = ScmIntegrations.fromConfig(config);
   const hashKey = settings.hashKey ?? database.hashKey;
-  const { healthChecks } = extensions;
+  const { deployers, healthChecks } = extensions;
   const base = {
     ...backstage,
     database,
+    deployers,
     hashKey,
     integrations,
     settings,
@@ -114,11 +118,7 @@ export async function createServices(
       config.getOptionalString('backend.workingDirectory'),
     ),
     scopes: settings.scopes,
-    sources: createSources(integrations, [
-      fluxSource,
-      createArgoCdSource(config),
-      ...extensions.sources,
-    ]),
+    sources: createSources(integrations, extensions.sources),
     unchangedChecks: new UnchangedChecks(database),
   });
   lifecycle.addShutdownHook(() => scanner.stop().finally(() => leases.stop()));

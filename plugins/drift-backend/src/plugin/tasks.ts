@@ -4,7 +4,7 @@ import type { PullRequests } from '../features/adopt/PullRequests';
 import type { Attributor } from '../features/audit/Attributor';
 import { recordTrend } from '../features/fleet/trend';
 import { applyRetention } from '../features/journal/retention';
-import { PauseKeeper } from '../features/sync/PauseKeeper';
+import { PauseKeeper } from '../features/pauses/PauseKeeper';
 import { scheduleLeasedTask } from '../services/leases/leasedTasks';
 import { HOUR_MS } from '../util/durations';
 import { settleRecurrences } from '../watch/recording/settleRecurrences';

@@ -2,7 +2,7 @@ import type { ScmIntegrationRegistry } from '@backstage/integration';
 import type { DriftSource } from 'backstage-plugin-drift-node';
 import { createPathSource } from './path/pathSource';
 
-/** In tiers: a team's own `drift/` annotations win over what a deployer's would find. */
+/** In tiers: a team's own `drift/` annotations win over the annotations of any other source. */
 export function createSources(
   integrations: ScmIntegrationRegistry,
   added: DriftSource[],

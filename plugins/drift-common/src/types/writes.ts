@@ -60,7 +60,10 @@ export interface Adoption {
   repository?: string;
   /** The branch that a pull request merges into. */
   branch?: string;
-  /** The edit as a unified diff for `git apply`; or, if not `verified`, YAML to start from. */
+  /**
+   * The edit as a unified diff for `git apply`; or, if not `verified`, YAML to start from. A verified
+   * edit has none if the diff would show a line that may hold a secret.
+   */
   patch?: string;
   /** A render with the edit lacks the finding, and differs in nothing else. */
   verified: boolean;

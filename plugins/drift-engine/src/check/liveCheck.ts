@@ -6,10 +6,10 @@ import type { FieldPath } from '../model/fieldPath';
 import type { Finding } from '../model/finding';
 import { type ResourceRef, resourceKey } from '../model/manifest';
 import { type CheckOptions, Checker } from './checker';
-import type { ClusterReport } from './report';
 import type { Plan } from './plan';
+import type { ClusterReport } from './report';
 
-const MOST_GLIMPSES = 1000;
+const MOST_TRANSIENT_FINDINGS = 1000;
 
 /**
  * Looks at the declared objects as they were at one moment.
@@ -32,7 +32,7 @@ export class LiveCheck {
   private plan?: Plan;
   /** The names that matter in each collection; all do in one that is absent here. */
   private names = new Map<string, Set<string>>();
-  private glimpses = new Map<string, Finding>();
+  private transientFindings = new Map<string, Finding>();
   private closed = false;
 
   constructor(
@@ -63,9 +63,9 @@ export class LiveCheck {
   }
 
   /** What differed after each event since the last call, oldest first, even if the next event undid it. */
-  takeGlimpses(): Finding[] {
-    const findings = [...this.glimpses.values()];
-    this.glimpses = new Map();
+  takeTransientFindings(): Finding[] {
+    const findings = [...this.transientFindings.values()];
+    this.transientFindings = new Map();
     return findings;
   }
 
@@ -112,8 +112,9 @@ export class LiveCheck {
   }
 
   /** The comparison is remembered, so the report that follows does not repeat it. */
-  private glimpse(path: string, name: string): void {
-    if (!this.plan || this.glimpses.size >= MOST_GLIMPSES) return;
+  private noteTransientFindings(path: string, name: string): void {
+    if (!this.plan || this.transientFindings.size >= MOST_TRANSIENT_FINDINGS)
+      return;
     const objects = this.plan.objects.filter(
       ({ resource, placement }) =>
         resource.name === name &&
@@ -127,7 +128,7 @@ export class LiveCheck {
         dropped: [],
       });
       for (const finding of report?.findings ?? [])
-        this.glimpses.set(
+        this.transientFindings.set(
           `${resourceKey(finding.resource)} ${finding.field} ${finding.liveHash}`,
           finding,
         );
@@ -143,7 +144,7 @@ export class LiveCheck {
       subscription = this.watches.subscribe(collection, name => {
         if (name !== undefined) {
           if (this.names.get(path)?.has(name) === false) return;
-          this.glimpse(path, name);
+          this.noteTransientFindings(path, name);
         }
         this.onChange();
       });

@@ -103,7 +103,9 @@ it('follows a Secret that changes while its copy does not', async () => {
     );
     await set(configMap, { early: DECLARED, copy: ROTATED });
     await until({ 'data.early': '(hidden)', 'data.copy': ROTATED });
-    expect(JSON.stringify(check.takeGlimpses())).not.toContain(DECLARED);
+    expect(JSON.stringify(check.takeTransientFindings())).not.toContain(
+      DECLARED,
+    );
 
     const hidden = { 'data.early': '(hidden)', 'data.copy': '(hidden)' };
     await set(secret, { word: base64(ROTATED) });

@@ -126,6 +126,17 @@ export function claimsOn(live: Manifest, declared?: Manifest): Claim[] {
   return claims.filter(claim => claim !== undefined);
 }
 
+/**
+ * The first claim on any of the objects by a tool that keeps reconciling them.
+ *
+ * @public
+ */
+export function controllerClaimOn(objects: Manifest[]): Claim | undefined {
+  return objects
+    .flatMap(live => claimsOn(live))
+    .find(({ tool }) => tool === 'Argo CD' || tool === 'Flux');
+}
+
 /** The owners that compete for a declared object, if there are two or more. */
 export function findConflict(
   live: Manifest,

@@ -1,8 +1,10 @@
+import {
+  type HealthStatus,
+  HEALTH_ORDER,
+} from 'backstage-plugin-drift-common/model';
 import type { Manifest } from '../model/manifest';
 
-/** @public */
-export type HealthStatus =
-  'Healthy' | 'Suspended' | 'Progressing' | 'Missing' | 'Degraded' | 'Unknown';
+export type { HealthStatus };
 
 /** @public */
 export interface Health {
@@ -30,29 +32,19 @@ export type Rule = (live: Manifest, now: Date) => Health | undefined;
 /** Keyed by `group/Kind`, or by `group/*` for a whole group. */
 export type Rules = Record<string, Rule>;
 
-const WORST_FIRST: readonly HealthStatus[] = [
-  'Degraded',
-  'Missing',
-  'Unknown',
-  'Progressing',
-  'Suspended',
-  'Healthy',
-];
-
 export function isHealthStatus(value: unknown): value is HealthStatus {
-  return WORST_FIRST.some(status => status === value);
+  return HEALTH_ORDER.some(status => status === value);
 }
 
 /**
- * The first item with the worst status, in the order Degraded, Missing,
- * Unknown, Progressing, Suspended, Healthy.
+ * The first item with the worst status.
  *
  * @public
  */
 export function worstHealth<T extends { status: HealthStatus }>(
   items: Iterable<T>,
 ): T | undefined {
-  const rank = (item: T) => WORST_FIRST.indexOf(item.status);
+  const rank = (item: T) => HEALTH_ORDER.indexOf(item.status);
   let worst: T | undefined;
   for (const item of items) {
     if (!worst || rank(item) < rank(worst)) worst = item;

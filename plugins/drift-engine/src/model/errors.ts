@@ -33,3 +33,8 @@ export function messageOf(error: unknown): string {
   // A failed connection to several addresses has only a code.
   return message || code || String(error);
 }
+
+/** @public */
+export function isForbidden(error: unknown): boolean {
+  return error instanceof ClusterError && error.status === 403;
+}

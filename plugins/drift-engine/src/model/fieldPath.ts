@@ -1,16 +1,12 @@
+import type { FieldPath } from 'backstage-plugin-drift-common/model';
 import { type Json, get, isMap } from './json';
 
+export type { FieldPath };
+
+export type Step = FieldPath[number];
+
 /** The key fields of a list item, such as `{ name: 'app' }`. */
-export type ItemKey = Record<string, string | number | boolean>;
-
-export type Step = string | number | ItemKey;
-
-/**
- * Field names, list indexes and list keys.
- *
- * @public
- */
-export type FieldPath = readonly Step[];
+export type ItemKey = Exclude<Step, string | number>;
 
 const PLAIN_NAME = /^[A-Za-z_][\w-]*$/;
 const PLAIN_KEY = /^[\w./:@-]+$/;

@@ -1,4 +1,4 @@
-import type { FieldPath } from './fieldPath';
+import type { Difference } from 'backstage-plugin-drift-common/model';
 import type { ResourceRef } from './manifest';
 
 /**
@@ -6,21 +6,7 @@ import type { ResourceRef } from './manifest';
  *
  * @public
  */
-export interface Finding {
-  type:
-    'changed' | 'added' | 'removed' | 'missing' | 'extraneous' | 'unmanaged';
-  cause: 'live-edit' | 'git-change' | 'controller' | 'unknown';
-  resource: ResourceRef;
-  path: FieldPath;
-  /** The path as text. */
-  field: string;
-  desired?: unknown;
-  live?: unknown;
-  default?: unknown;
-  masked?: boolean;
-  manager?: string;
-  writtenAt?: string;
-  detail?: string;
+export interface Finding extends Difference {
   /** A keyed hash of the live value, hidden parts included. Set when a key was given. */
   liveHash?: string;
 }

@@ -1,3 +1,4 @@
+import type { ResourceRef } from 'backstage-plugin-drift-common/model';
 import type { JsonMap } from './json';
 
 /**
@@ -11,13 +12,7 @@ export interface Manifest extends JsonMap {
   metadata: JsonMap & { name?: string; namespace?: string };
 }
 
-/** @public */
-export interface ResourceRef {
-  apiVersion: string;
-  kind: string;
-  namespace?: string;
-  name: string;
-}
+export type { ResourceRef };
 
 /** The API group; empty for the core group. */
 export function groupOf(apiVersion: string): string {

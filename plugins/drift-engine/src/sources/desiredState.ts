@@ -69,6 +69,8 @@ export interface DesiredState {
   readsSecrets?: boolean;
   /** The tool that deploys the objects; another one's claim on them is a conflict. */
   deployer?: 'Argo CD' | 'Flux' | 'Helm';
+  /** `deployed` lists exactly what was applied, so an object that it lacks never was. */
+  isDeployedExact?: boolean;
   /** The Helm release that this source accounts for, as `namespace/name`. */
   release?: string;
   /** The objects in that release's latest revision, with raw values. */

@@ -74,6 +74,8 @@ describe('faults', () => {
     [CLEAN.replace('kind: ', 'kind:\u00a0'), 'replace the no-break space'],
     [`// note\n${JSON.stringify(OBJECT, null, 2)}`, 'neither has // comments'],
     [Buffer.from(CLEAN, 'latin1'), 'a.yaml:6: not valid UTF-8'],
+    [`${HEAD}data:\n  a: "b"\n c: d\n`, 'a.yaml:7: invalid YAML'],
+    [`${HEAD}data:\n  a: b\n]\n`, 'a.yaml:7: invalid YAML'],
     [CLEAN.replace('kind', 'Kind'), 'a.yaml:1: the object has no kind'],
     [
       CLEAN.replace('name: web', 'labels: {}'),

@@ -5,6 +5,8 @@ import { TOO_MANY_MERGES, kubectlSchema } from './kubectlYaml';
 import { loadLeniently } from './lenientYaml';
 import { LIMITS, formatMebibytes } from './limits';
 
+const ALIAS_OR_TAG = /(^|[\s[{,:])[*&!%]/;
+
 /** The text is not YAML, as opposed to being beyond a limit. */
 export class YamlSyntaxError extends SourceError {}
 
@@ -71,21 +73,25 @@ function parseYaml(
     const options = () => ({
       schema: createSchema(),
       json: true,
-      maxDepth: LIMITS.nesting,
+      // `checkExpandedSize` holds the limit, and can say so in its own words.
+      maxDepth: Infinity,
     });
     return loadLeniently(lines, options).map(value => ({
       value: value as Json,
       line,
     }));
   } catch (error) {
+    // The stack has overflowed.
+    if (error instanceof RangeError) throw tooDeep(`${file}:${line}`);
     if (!(error instanceof YAMLException)) throw error;
     // `{{ x }}` reads as a map with a map for a key, a fault that the parser cannot place.
-    const template = /complex keys/.test(error.reason)
-      ? lines.findIndex(text => /(^|:|-)\s*\{\{/.test(text))
-      : -1;
-    const offset = template < 0 ? (error.mark?.line ?? 0) : template;
+    const offset = error.mark?.position
+      ? error.mark.line
+      : Math.max(
+          0,
+          lines.findIndex(text => /(^|:|-)\s*\{\{/.test(text)),
+        );
     const place = `${file}:${firstLine + offset}`;
-    if (/maxDepth/.test(error.reason)) throw tooDeep(place);
     if (error.reason === TOO_MANY_MERGES) throw tooLarge(place);
     throw new YamlSyntaxError(
       `${place}: ${describeFault(error.reason, lines, offset)}`,
@@ -121,14 +127,14 @@ function describeFault(
     return 'invalid YAML; replace the no-break space here or on the line before';
   if (/^\s*\/[/*]/.test(lines[0]) || /^\s*\/[/*]/m.test(nearby))
     return 'invalid YAML or JSON; neither has // comments';
-  // An unquoted password that starts with `*` or `!` reads as an alias or a tag, which the parser quotes.
-  if (/alias|anchor/.test(reason))
-    return 'invalid YAML: a bad alias or anchor; quote a value that starts with * or &';
-  if (/\btag\b|directive/.test(reason))
-    return 'invalid YAML: a bad tag or directive; quote a value that starts with ! or %';
   if (line.includes('{{'))
     return 'invalid YAML; render a template first, or quote a value that starts with {';
-  return `invalid YAML: ${reason}`;
+  // An unquoted password that starts with `*` or `!` reads as an alias or a tag, which the parser would quote.
+  if (ALIAS_OR_TAG.test(line))
+    return 'invalid YAML; check its aliases and tags, and quote a value that starts with *, &, ! or %';
+  return lines.some(text => ALIAS_OR_TAG.test(text))
+    ? 'invalid YAML; check the indentation, quotes and brackets'
+    : `invalid YAML: ${reason}`;
 }
 
 /** Aliases share their value, so a small file can stand for an enormous one. */

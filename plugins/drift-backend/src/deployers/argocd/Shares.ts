@@ -1,11 +1,10 @@
 import { type Manifest, SourceError } from 'backstage-plugin-drift-engine';
-import { setTimeout } from 'node:timers/promises';
 import { TargetError } from '../../model/problems';
+import { endsWithin } from '../../util/pacing';
 import type { MayRead } from './access';
-import { type Selector, parseSelector } from './labelSelector';
+import { type Selector, parseSelector } from './annotations';
 
 const LONGEST_WAIT_MS = 10_000;
-const POLL_MS = 50;
 
 interface Claim {
   selects?: Selector;
@@ -14,6 +13,15 @@ interface Claim {
   seenAt: number;
   /** What the scopes said to the entity's load. Undefined until they have. */
   verdict?: 'passed' | 'refused';
+  /** Resolves at the first verdict, or when the claim is withdrawn. */
+  decided: Promise<void>;
+  markDecided(): void;
+}
+
+function newClaim(firstSeenAt: number) {
+  let markDecided!: () => void;
+  const decided = new Promise<void>(resolve => (markDecided = resolve));
+  return { firstSeenAt, decided, markDecided };
 }
 
 /** Which entities name which Application. Each scan renews an entity's claim. */
@@ -40,9 +48,12 @@ export class Shares {
     const now = Date.now();
     const selects = selector ? parseSelector(selector) : undefined;
     const claims = this.claims.get(application) ?? new Map<string, Claim>();
-    const claim = { firstSeenAt: now, ...claims.get(entityRef), seenAt: now };
+    const claim = { ...(claims.get(entityRef) ?? newClaim(now)), seenAt: now };
     if (mayRead) claims.set(entityRef, { ...claim, selects, mayRead });
-    else claims.delete(entityRef);
+    else {
+      claims.delete(entityRef);
+      claim.markDecided();
+    }
     this.claims.set(application, claims);
   }
 
@@ -55,7 +66,9 @@ export class Shares {
     const own = () => this.claims.get(application)?.get(entityRef);
     const decide = (verdict: Claim['verdict']) => {
       const claim = own();
-      if (claim) claim.verdict = verdict;
+      if (!claim) return;
+      claim.verdict = verdict;
+      claim.markDecided();
     };
     const isFirst = !own()?.verdict;
     const loaded = await load().catch(error => {
@@ -74,7 +87,7 @@ export class Shares {
     entityRef: string,
     objects: Manifest[],
   ): Promise<Selector | undefined> {
-    await this.settled(application);
+    await this.awaitVerdicts(application);
     const selects = this.claims.get(application)?.get(entityRef)?.selects;
     const holders = this.claimsOn(application).filter(([, claim]) =>
       counts(claim, objects),
@@ -91,16 +104,22 @@ export class Shares {
   }
 
   /** A guess at the shares would open findings, only to resolve them a moment later. */
-  private async settled(application: string): Promise<void> {
+  private async awaitVerdicts(application: string): Promise<void> {
+    const undecided = () =>
+      this.claimsOn(application)
+        .filter(
+          ([, { verdict, firstSeenAt }]) =>
+            !verdict && this.isFresh(firstSeenAt),
+        )
+        .map(([, { decided }]) => decided);
     const deadline = Date.now() + LONGEST_WAIT_MS;
-    const isOpen = ([, { verdict, firstSeenAt }]: [string, Claim]) =>
-      !verdict && this.isFresh(firstSeenAt);
-    while (this.claimsOn(application).some(isOpen)) {
-      if (Date.now() > deadline)
+    // Another entity may claim the Application while the known ones load.
+    for (let open = undecided(); open.length; open = undecided()) {
+      if (Date.now() >= deadline)
         throw new SourceError(
           'Another entity names this Application and has not loaded it yet, so its objects cannot be divided',
         );
-      await setTimeout(POLL_MS, undefined, { ref: false });
+      await endsWithin(Promise.all(open), deadline - Date.now());
     }
   }
 

@@ -1,19 +1,13 @@
 import {
+  type Application,
   type Manifest,
   refOf,
   resourceKey,
+  summarizeApplication,
 } from 'backstage-plugin-drift-engine';
 import { coversResource, scopesCovering } from '../../model/scopes/coverage';
 import { inScopeForm } from '../../model/scopes/location';
 import type { Scope } from '../../model/scopes/scopes';
-import {
-  type Application,
-  inventoryOf,
-  isGit,
-  namespaceOf,
-  repositoryOf,
-  sourcesOf,
-} from './application';
 
 export type MayRead = (object: Manifest) => boolean;
 
@@ -26,21 +20,21 @@ export function accessTo(
   scopes: Scope[],
   target: { location: string; cluster: string },
 ): MayRead | undefined {
-  const sources = sourcesOf(app).map(({ source }) => source);
+  const summary = summarizeApplication(app);
   const covering = scopesCovering(scopes, {
     ...target,
-    repositories: sources.map(source => inScopeForm(repositoryOf(source))),
-    refs: sources.filter(isGit).map(source => source.targetRevision || 'HEAD'),
+    repositories: summary.repositories.map(url => inScopeForm(url)),
+    refs: summary.gitRefs,
   });
   if (!covering.length) return undefined;
   const clusterScoped = new Set(
-    inventoryOf(app)
+    summary.inventory
       ?.filter(ref => !ref.namespace)
       .map(ref => resourceKey(ref)),
   );
   return object => {
     const ref = { ...refOf(object), namespace: undefined };
-    const namespace = object.metadata.namespace || namespaceOf(app);
+    const namespace = object.metadata.namespace || summary.namespace;
     return coversResource(
       covering,
       clusterScoped.has(resourceKey(ref)) ? ref : { ...ref, namespace },

@@ -1,7 +1,13 @@
 import type { Entity } from '@backstage/catalog-model';
-import { type Json, getString } from 'backstage-plugin-drift-engine';
+import {
+  type ApplicationQuery,
+  type Json,
+  get,
+  getString,
+  messageOf,
+  parseLabelSelector,
+} from 'backstage-plugin-drift-engine';
 import { TargetError } from '../../model/problems';
-import { parseSelector } from './labelSelector';
 
 const NAME = 'argocd/app-name';
 const SELECTOR = 'argocd/app-selector';
@@ -10,18 +16,12 @@ const KUBERNETES_ID = 'backstage.io/kubernetes-id';
 
 export const ARGO_ANNOTATIONS = [NAME, SELECTOR, PROJECT];
 
-export interface ApplicationQuery {
-  name?: string;
-  selector?: string;
-  project?: string;
-  namespace?: string;
-  instances?: string[];
-}
-
 const annotation = ({ metadata }: Entity, key: string) =>
   metadata.annotations?.[key]?.trim() || undefined;
 
-export function readQuery(entity: Entity): ApplicationQuery {
+export function readQuery(
+  entity: Entity,
+): ApplicationQuery & { instances?: string[] } {
   const [name, selector, project] = ARGO_ANNOTATIONS.map(key =>
     annotation(entity, key),
   );
@@ -39,6 +39,18 @@ export function readQuery(entity: Entity): ApplicationQuery {
     .map(instance => instance.trim())
     .filter(Boolean);
   return { name, selector, project, namespace, instances };
+}
+
+export type Selector = (object: Json | undefined) => boolean;
+
+/** For a selector from an entity's annotations, whose faults are the entity's and not a source's. */
+export function parseSelector(selector: string): Selector {
+  try {
+    const matches = parseLabelSelector(selector);
+    return object => matches(get(object, 'metadata', 'labels'));
+  } catch (error) {
+    throw new TargetError(messageOf(error));
+  }
 }
 
 export function matcherFor({

@@ -1,12 +1,7 @@
+import { type Application, IN_CLUSTER } from 'backstage-plugin-drift-engine';
 import { TargetError } from '../../model/problems';
-import type { Application } from './application';
 import type { Home } from './homes';
 import type { ArgoSettings } from './settings';
-
-export const OWN = {
-  server: 'https://kubernetes.default.svc',
-  name: 'in-cluster',
-};
 
 const plain = (url: string | undefined) =>
   url?.replace(/(?<!\/)\/+$/, '').replace(/:443$/, '');
@@ -23,11 +18,11 @@ export async function resolveDestination(
     throw new TargetError(
       "The Application's destination needs either a server or a name",
     );
-  const isOwn = plain(server) === OWN.server || name === OWN.name;
+  const isOwn = plain(server) === IN_CLUSTER.server || name === IN_CLUSTER.name;
   const own = isOwn ? await home.clusterOf(app) : undefined;
   if (own) return own;
 
-  const wanted = isOwn ? OWN : { server: plain(server), name };
+  const wanted = isOwn ? IN_CLUSTER : { server: plain(server), name };
   const mapped = destinations.find(
     entry =>
       (!entry.from || entry.from === home.name) &&

@@ -4,22 +4,16 @@ import {
   ClusterError,
   SourceError,
   getString,
+  parseApplication,
+  summarizeApplication,
 } from 'backstage-plugin-drift-engine';
-import type { FoundTargets, SourceTarget } from 'backstage-plugin-drift-node';
+import type { FoundTargets } from 'backstage-plugin-drift-node';
 import { TargetError } from '../../model/problems';
 import { locationOf } from '../../model/scopes/location';
 import type { Scope } from '../../model/scopes/scopes';
 import type { Shares } from './Shares';
 import { accessTo } from './access';
 import { matcherFor, readObjectSelector, readQuery } from './annotations';
-import {
-  type Application,
-  leadingIndex,
-  namespaceOf,
-  parseApplication,
-  repositoryOf,
-  sourcesOf,
-} from './application';
 import { resolveDestination } from './destination';
 import type { Home } from './homes';
 import type { ArgoSettings } from './settings';
@@ -42,15 +36,6 @@ function explain(error: unknown): string {
   )
     return error.message;
   throw error;
-}
-
-function describeSource(app: Application): SourceTarget['source'] {
-  const { source } = sourcesOf(app)[leadingIndex(app)];
-  return {
-    repository: repositoryOf(source).replace(/\/\/[^/]*@/, '//'),
-    path: source.chart || source.path || '.',
-    ref: source.targetRevision || undefined,
-  };
 }
 
 /** One target for each Application that the entity's annotations name. */
@@ -100,11 +85,12 @@ export async function findApplications(
         selector,
         mayRead: accessTo(app, scopes, { location, cluster }),
       });
+      const summary = summarizeApplication(app);
       return {
         name: targetName,
         cluster,
-        namespace: namespaceOf(app),
-        source: describeSource(app),
+        namespace: summary.namespace,
+        source: summary.source,
         spec: { entityRef, home: home.name, namespace, name },
       };
     } catch (error) {

@@ -1,12 +1,13 @@
 import {
+  type Application,
+  type ApplicationQuery,
   type Json,
+  APPLICATION_TYPE,
+  ArgoApi,
   ClusterError,
   getString,
 } from 'backstage-plugin-drift-engine';
 import type { ClusterReader } from 'backstage-plugin-drift-node';
-import type { ApplicationQuery } from './annotations';
-import { ArgoApi } from './api/ArgoApi';
-import { type Application, APPLICATION_TYPE } from './application';
 import type { ArgoSettings } from './settings';
 
 /** Where Applications are read: a cluster, or an Argo CD instance's API. */

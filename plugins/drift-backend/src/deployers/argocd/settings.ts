@@ -1,16 +1,9 @@
 import { type Config, readDurationFromConfig } from '@backstage/config';
 import { durationToMilliseconds } from '@backstage/types';
-
-export interface Instance {
-  name: string;
-  url: string;
-  token?: string;
-  username?: string;
-  password?: string;
-}
+import { type ArgoInstance } from 'backstage-plugin-drift-engine';
 
 export interface ArgoSettings {
-  instances: Instance[];
+  instances: ArgoInstance[];
   /** Where to look for Applications. Default: everywhere. */
   clusters?: string[];
   namespaces?: string[];

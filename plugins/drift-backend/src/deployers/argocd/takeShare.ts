@@ -2,13 +2,13 @@ import {
   type DesiredState,
   type Manifest,
   type ResourceRef,
-  ClusterError,
   SourceError,
+  isForbidden,
   refOf,
   resourceKey,
 } from 'backstage-plugin-drift-engine';
 import type { ClusterReader } from 'backstage-plugin-drift-node';
-import type { Selector } from './labelSelector';
+import type { Selector } from './annotations';
 
 /** Keeps one entity's objects. Those that Git has dropped go by their live labels. */
 export async function takeShare(
@@ -35,7 +35,7 @@ export async function takeShare(
       .listObjects({ ...type, cluster, namePrefix: name })
       .catch(error => {
         // Without labels it goes to whoever takes the rest, whose check reports the refusal.
-        if (error instanceof ClusterError && error.status === 403) return [];
+        if (isForbidden(error)) return [];
         throw error;
       });
     return live?.find(({ metadata }) => metadata.name === name);

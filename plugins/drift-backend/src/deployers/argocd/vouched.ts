@@ -1,10 +1,10 @@
-import { type Json, getList, getString } from 'backstage-plugin-drift-engine';
 import {
   type Application,
-  namespaceOf,
-  repositoryOf,
-  sourcesOf,
-} from './application';
+  type Json,
+  getList,
+  getString,
+  summarizeApplication,
+} from 'backstage-plugin-drift-engine';
 
 /**
  * What an Application confirms. Its Git may declare objects anywhere, and a team may write an
@@ -21,10 +21,11 @@ export function vouchedBy(app: Application, object: Json) {
         ? getString(resource, 'name')!
         : (getString(resource, 'namespace') ?? ''),
     );
+  const { repositories, namespace } = summarizeApplication(app);
   const isArgoCdsOwn = app.metadata.namespace === controllerNamespace;
   return {
-    repositories: sourcesOf(app).map(({ source }) => repositoryOf(source)),
-    namespaces: [...deployed, ...(isArgoCdsOwn ? [namespaceOf(app)] : [])],
+    repositories,
+    namespaces: [...deployed, ...(isArgoCdsOwn ? [namespace] : [])],
   };
 }
 

@@ -1,10 +1,13 @@
 import type { Entity } from '@backstage/catalog-model';
 import {
+  type FluxReference,
   type Manifest,
   ClusterError,
+  FluxCluster,
   SourceError,
+  describeFluxSource,
   getString,
-  toHttpUrl,
+  isForbidden,
 } from 'backstage-plugin-drift-engine';
 import type {
   ClusterReader,
@@ -12,22 +15,12 @@ import type {
   SourceTarget,
 } from 'backstage-plugin-drift-node';
 import { toProblem } from '../../model/problems';
-import {
-  type Reference,
-  FluxCluster,
-  isForbidden,
-  namespaceOf,
-} from './FluxCluster';
-import { readChartSource } from './chartSource';
-import type { GitSource } from './gitRepository';
-import { resolveKustomization } from './loadKustomization';
-import { helmReleaseSpec, parseSpec } from './specs';
 
 export const KUBERNETES_ID = 'backstage.io/kubernetes-id';
 const CLUSTER = 'backstage.io/kubernetes-cluster';
 const KINDS = ['Kustomization', 'HelmRelease'] as const;
 
-export type FluxSpec = Reference<(typeof KINDS)[number]>;
+export type FluxSpec = FluxReference<(typeof KINDS)[number]>;
 
 export async function findFluxTargets(
   { metadata }: Entity,
@@ -105,14 +98,14 @@ async function toTarget(
 ): Promise<SourceTarget<FluxSpec>> {
   const spec = {
     kind,
-    namespace: namespaceOf(object),
+    namespace: object.metadata.namespace ?? '',
     name: object.metadata.name ?? '',
   };
   return {
     name: `${kind.toLowerCase()}/${spec.namespace}/${spec.name}@${cluster.name.replaceAll(':', '-')}`,
     cluster: cluster.name,
     namespace: getString(object, 'spec', 'targetNamespace') || spec.namespace,
-    source: await describeSource(cluster, object).catch(error => {
+    source: await describeFluxSource(cluster, object).catch(error => {
       // Loading meets the same fault, and reports it for this target alone.
       if (error instanceof SourceError || error instanceof ClusterError)
         return undefined;
@@ -120,25 +113,4 @@ async function toTarget(
     }),
     spec,
   };
-}
-
-async function describeSource(
-  cluster: FluxCluster,
-  object: Manifest,
-): Promise<SourceTarget['source']> {
-  const inGit = ({ git, path }: { git: GitSource; path: string }) => ({
-    repository: toHttpUrl(git.url),
-    ref: git.ref,
-    path,
-  });
-  if (object.kind === 'Kustomization')
-    return inGit(await resolveKustomization(object, cluster));
-  const source = await readChartSource(
-    object,
-    parseSpec(object, helmReleaseSpec),
-    cluster,
-  );
-  if ('git' in source) return inGit(source);
-  const { repository, name, version } = source.remote;
-  return { repository, path: name, ref: version };
 }

@@ -20,6 +20,9 @@ import { formatPatch } from './formatPatch';
 import { type ProvenEdit, proveEdit } from './proveEdit';
 import type { PullRequests } from './PullRequests';
 
+const NO_PATCH =
+  'There is no patch, since it would show a line that may hold a secret.';
+
 export interface AdoptServices {
   database: Database;
   freshTargets: FreshTargets;
@@ -64,8 +67,8 @@ export async function adoptFinding(
     return { dryRun, verified: false, patch, refusal, pullRequest };
   }
 
-  const patch = formatPatch(edit, adopter);
-  if (holdsRedacted(patch))
+  const patch = formatPatch(edit.files, adopter);
+  if (holdsRedacted(patch ?? adopter.sketch))
     return {
       dryRun,
       verified: false,
@@ -86,6 +89,13 @@ export async function adoptFinding(
   };
   if (pullRequest) return adoption;
   const refusal = await whyNoPullRequest(services, fresh, edit, base);
+  if (refusal && !patch)
+    return {
+      dryRun,
+      verified: false,
+      patch: adopter.sketch,
+      refusal: { ...refusal, message: `${NO_PATCH} ${refusal.message}` },
+    };
   if (refusal || dryRun) return { ...adoption, refusal };
   return {
     ...adoption,
@@ -112,7 +122,7 @@ async function whyNoPullRequest(
 ): Promise<Refusal | undefined> {
   if (!(await pullRequests.hostOf(repository)))
     return {
-      message: `Drift opens pull requests on GitHub, GitLab and Gitea, with the credentials in the portal's "integrations", and has none for ${repository}. Apply the patch with git apply.`,
+      message: `Drift opens pull requests on GitHub, GitLab and Gitea, with the credentials in the portal's "integrations", and has none for ${repository}.`,
     };
   if (!base)
     return {

@@ -8,12 +8,22 @@ import { startArgoWorld } from '../../deployers/argocd/__testUtils__/argoWorld';
 import * as flux from '../../deployers/flux/__testUtils__/flux';
 import {
   adopt,
+  changedLines,
   commitPatch,
   configMap,
   findingOf,
 } from './__testUtils__/adopting';
 
 jest.setTimeout(120_000);
+
+// An edit that has no patch reaches users only in a pull request, which this Git host cannot open.
+let mockEditedFiles;
+jest.mock('./formatPatch', () => ({
+  formatPatch(files, secrecy) {
+    mockEditedFiles = files;
+    return jest.requireActual('./formatPatch').formatPatch(files, secrecy);
+  },
+}));
 
 const PASSWORD = 'env-password-canary';
 
@@ -141,6 +151,18 @@ async function adopted(name, what) {
   return lines.map(line => line.replace(/^(.) +/, '$1'));
 }
 
+/** Like `adopted`, for an edit whose patch would show a secret. */
+async function adoptedWithoutPatch(name, what) {
+  expect(await preview(name, what)).toMatchObject(refused('There is no patch'));
+  await world.repository.commit(
+    Object.fromEntries(
+      mockEditedFiles.map(({ path, after }) => [path, after ?? null]),
+    ),
+  );
+  await portal.until(name, { sync: 'Synced', findings: [] });
+  return changedLines(world.repository);
+}
+
 const lastChanged = () =>
   world.repository.git('show', '--format=', '--name-only');
 
@@ -256,7 +278,7 @@ describe('plain manifests', () => {
     await patchJson('plain', 'configmap/app', set('/data/colour', 'blue'));
     await adopted('plain', 'colour');
     await patchJson('plain', 'configmap/json', set('/data/size', 'large'));
-    await adopted('plain', 'size');
+    await adoptedWithoutPatch('plain', 'size');
     for (const [file, from, to] of [
       ['plain/k8s/all settings.yaml', 'red', 'blue'],
       ['plain/k8s/list.json', 'small', 'large'],
@@ -266,9 +288,12 @@ describe('plain manifests', () => {
       );
   });
 
-  it.each(['ConfigMap', 'Secret'])('removes a missing %s', async kind => {
+  it.each([
+    ['ConfigMap', adopted],
+    ['Secret', adoptedWithoutPatch],
+  ])('removes a missing %s', async (kind, commit) => {
     await kubectl('plain', `delete ${kind} gone`);
-    const lines = await adopted('plain', 'missing');
+    const lines = await commit('plain', 'missing');
     expect(lines.join()).toContain(`kind: ${kind}`);
     expect(lines.filter(line => line.startsWith('+'))).toEqual([]);
   });

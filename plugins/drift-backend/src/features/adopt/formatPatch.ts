@@ -1,7 +1,5 @@
 import type { Adopter, FileEdit } from 'backstage-plugin-drift-engine';
 import { structuredPatch } from 'diff';
-import { binaryDelta } from './binaryDelta';
-import type { ProvenEdit } from './proveEdit';
 
 const CONTEXT_LINES = 3;
 const NO_LINE_BREAK = '\n\\ No newline at end of file\n';
@@ -56,27 +54,25 @@ function hunksOf(
   ].join('');
 }
 
-/** A patch for `git apply` that shows no line which may hold a secret. */
+/** A patch for `git apply`. Undefined if it would have to show a line that may hold a secret. */
 export function formatPatch(
-  { files, commit }: Pick<ProvenEdit, 'files' | 'commit'>,
+  files: FileEdit[],
   secrecy: Pick<Adopter, 'hiddenLines'>,
-): string {
-  const notes: string[] = [];
-  const parts = files.map(file => {
+): string | undefined {
+  let patch = '';
+  for (const file of files) {
     const { path, before, after } = file;
+    const hunks = hunksOf(file, secrecy.hiddenLines(path, before ?? ''));
+    if (!hunks) return undefined;
     const [a, b] = ['a', 'b'].map(side => quote(`${side}/${path}`));
-    const head = [
+    patch += [
       `diff --git ${a} ${b}\n`,
       before === undefined ? 'new file mode 100644\n' : '',
       after === undefined ? 'deleted file mode 100644\n' : '',
+      `--- ${before === undefined ? '/dev/null' : a}\n`,
+      `+++ ${after === undefined ? '/dev/null' : b}\n`,
+      hunks,
     ].join('');
-    const hunks = hunksOf(file, secrecy.hiddenLines(path, before ?? ''));
-    if (hunks)
-      return `${head}--- ${before === undefined ? '/dev/null' : a}\n+++ ${after === undefined ? '/dev/null' : b}\n${hunks}`;
-    notes.push(
-      `# The change to ${quote(path)} is in Git's binary form, as the lines around it may hold a secret.\n# Apply it, and read it with git diff.\n`,
-    );
-    return head + binaryDelta(file, commit.length === 64 ? 'sha256' : 'sha1');
-  });
-  return [...notes, ...parts].join('');
+  }
+  return patch;
 }

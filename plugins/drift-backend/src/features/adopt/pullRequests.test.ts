@@ -154,6 +154,18 @@ describe('on Gitea', () => {
       before,
     );
   });
+
+  it('opens a pull request for an edit whose patch would show a secret', async () => {
+    await world.cluster.kubectl(['-n', 'web', 'delete', 'secret', 'web']);
+    const finding = await findingOf(portal, 'web', 'missing');
+    const { body } = await adopt(portal, finding);
+    expect(body).toMatchObject({
+      verified: true,
+      pullRequest: { openedBy: 'user:default/developer' },
+    });
+    expect(body).not.toHaveProperty('patch');
+    expect(JSON.stringify(body)).not.toContain(SECRET_VALUE);
+  });
 });
 
 it.each([

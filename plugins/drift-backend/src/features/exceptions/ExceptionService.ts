@@ -10,6 +10,7 @@ import type { Database } from '../../database/Database';
 import { readException } from '../../database/exceptions';
 import { readStates } from '../../database/states';
 import type { CallerRules, Decision } from '../../model/access/CallerRules';
+import type { Deployers } from '../../model/Deployers';
 import type { StoredException } from '../../model/exceptions/exception';
 import { handsOver, whyBroad } from '../../model/exceptions/handOver';
 import { policiesFor, toRequirement } from '../../model/exceptions/policies';
@@ -29,6 +30,7 @@ import { handedOver } from './subjects';
 export interface ExceptionServices {
   access: Access;
   database: Database;
+  deployers: Deployers;
   listings: Listings;
   rulebook: Rulebook;
   settings: Settings;

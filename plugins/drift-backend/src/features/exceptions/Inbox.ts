@@ -13,6 +13,7 @@ import {
 } from '../../database/exceptions';
 import { expireAllDue } from '../../database/exceptionSteps';
 import type { CallerRules } from '../../model/access/CallerRules';
+import type { Deployers } from '../../model/Deployers';
 import {
   type StoredException,
   OPEN_STATES,
@@ -58,6 +59,7 @@ function viewsOf(userRef: string, now: string): Record<InboxView, View> {
 export interface InboxServices {
   access: Access;
   database: Database;
+  deployers: Deployers;
   rulebook: Rulebook;
   settings: Settings;
   values: ValueReaders;

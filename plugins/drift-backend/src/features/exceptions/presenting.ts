@@ -4,6 +4,7 @@ import type { Database } from '../../database/Database';
 import { readPushedPauses } from '../../database/pushedPauses';
 import { readStates } from '../../database/states';
 import type { CallerRules } from '../../model/access/CallerRules';
+import type { Deployers } from '../../model/Deployers';
 import { enforcementOf } from '../../model/exceptions/enforcement';
 import { type StoredException, asOf } from '../../model/exceptions/exception';
 import type { Settings } from '../../model/settings';
@@ -12,13 +13,14 @@ import type { ValueReaders } from '../../services/access/ValueReaders';
 
 export interface PresentingServices {
   database: Database;
+  deployers: Deployers;
   settings: Settings;
   values: ValueReaders;
 }
 
 /** Exceptions of any entities as the caller gets them, beside each entity's state of now. */
 export async function presentExceptions(
-  { database, settings, values }: PresentingServices,
+  { database, deployers, settings, values }: PresentingServices,
   credentials: BackstageCredentials,
   items: Array<{ exception: StoredException; rules: CallerRules }>,
 ): Promise<DriftException[]> {
@@ -37,7 +39,12 @@ export async function presentExceptions(
     const { entityRef } = exception;
     const { findings } = states.get(entityRef)!;
     const shown = rules.present(asOf(exception, now), findings, now);
-    const enforcement = enforcementOf(shown, targets.get(entityRef)!, pushed);
+    const enforcement = enforcementOf(
+      shown,
+      targets.get(entityRef)!,
+      pushed,
+      deployers,
+    );
     return { ...shown, enforcement };
   });
   return values.each(credentials, exceptions, (filter, one) =>

@@ -1,5 +1,5 @@
 import { ConflictError } from '@backstage/errors';
-import { CannotWrite } from 'backstage-plugin-drift-engine';
+import { CannotWrite, controllerClaimOn } from 'backstage-plugin-drift-engine';
 import type { Database, EntityChange } from '../../database/Database';
 import { lock } from '../../database/dialect';
 import { readHealPolicy, writeHold } from '../../database/healHolds';
@@ -13,7 +13,6 @@ import type {
 import { DRIFT_ITSELF } from '../../model/write';
 import type { Writer } from '../../services/writes/Writer';
 import { MINUTE_MS, shift } from '../../util/durations';
-import { controllerClaimOn } from '../../watch/repair/controllerClaim';
 import { DeployedState } from '../../watch/repair/DeployedState';
 import type { FreshTargets } from '../../watch/repair/FreshTargets';
 import {

@@ -1,5 +1,8 @@
-import { type Manifest, getString } from 'backstage-plugin-drift-engine';
-import { controllerClaimOn } from '../../watch/repair/controllerClaim';
+import {
+  type Manifest,
+  controllerClaimOn,
+  getString,
+} from 'backstage-plugin-drift-engine';
 
 // How people tell Helm, Argo CD and Flux that an object outlives its manifest.
 const MARKS = {

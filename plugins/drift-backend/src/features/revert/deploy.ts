@@ -1,11 +1,11 @@
 import { ConflictError } from '@backstage/errors';
+import { controllerClaimOn } from 'backstage-plugin-drift-engine';
 import { UnprocessableError } from '../../model/errors';
 import { whyNoDeploy } from '../../model/offers';
 import type {
   CurrentFinding,
   CurrentTarget,
 } from '../../model/status/currentEntity';
-import { controllerClaimOn } from '../../watch/repair/controllerClaim';
 import type { FreshTarget } from '../../watch/repair/FreshTarget';
 import {
   type Goal,

@@ -13,6 +13,7 @@ import { readClosedExceptions } from '../../database/exceptions';
 import { readStates } from '../../database/states';
 import { readEntityRefPage } from '../../database/targets';
 import { actionRefusal } from '../../model/access/actions';
+import type { Deployers } from '../../model/Deployers';
 import { asOf } from '../../model/exceptions/exception';
 import { ownersOf } from '../../model/listing';
 import type { Settings } from '../../model/settings';
@@ -36,6 +37,7 @@ const ENTITIES_PER_READ = 200;
 export interface StatusServices {
   access: Access;
   database: Database;
+  deployers: Deployers;
   rulebook: Rulebook;
   settings: Settings;
   values: ValueReaders;
@@ -92,10 +94,15 @@ export class StatusService {
       maxPauseDurationMs: settings.maxPauseDurationMs,
     };
     return filter.status(
-      await withOffers(database.knex, settings.selfHeal, status, {
-        entity: current,
-        rules,
-      }),
+      await withOffers(
+        database.knex,
+        { selfHeal: settings.selfHeal, deployers: this.services.deployers },
+        status,
+        {
+          entity: current,
+          rules,
+        },
+      ),
     );
   }
 

@@ -11,6 +11,7 @@ import { readPushedPauses } from '../../database/pushedPauses';
 import { readSwitch } from '../../database/writes';
 import { actionRefusal } from '../../model/access/actions';
 import type { CallerRules } from '../../model/access/CallerRules';
+import type { Deployers } from '../../model/Deployers';
 import { enforcementOf } from '../../model/exceptions/enforcement';
 import type { HealSettings } from '../../model/healing/settings';
 import {
@@ -30,7 +31,7 @@ const refuse = (message: string | undefined): Refusal | undefined =>
 /** Adds what the caller may do about an entity's drift, and what Drift will do unasked. */
 export async function withOffers(
   knex: Knex,
-  selfHeal: HealSettings,
+  { selfHeal, deployers }: { selfHeal: HealSettings; deployers: Deployers },
   status: EntityStatus,
   { entity, rules }: { entity: CurrentEntity; rules: CallerRules },
 ): Promise<EntityStatus> {
@@ -88,7 +89,8 @@ export async function withOffers(
         refuse(whyNoDeploy(target)) ??
         ifAll(own.map(({ resource }) => target.grant.toObject(resource))),
       syncRefusal:
-        shown.deployer && (general('sync', target) ?? syncRefusal(target)),
+        shown.deployer &&
+        (general('sync', target) ?? syncRefusal(target, deployers)),
     };
   });
 
@@ -98,7 +100,7 @@ export async function withOffers(
     targets,
     exceptions: status.exceptions.map(exception => ({
       ...exception,
-      enforcement: enforcementOf(exception, status.targets, pushed),
+      enforcement: enforcementOf(exception, status.targets, pushed, deployers),
     })),
     writesStopped: stopped,
     undoRefusal: actionRefusal(rules, 'revert') ?? halt,

@@ -1,13 +1,12 @@
-import type { RootConfigService } from '@backstage/backend-plugin-api';
 import { ConflictError } from '@backstage/errors';
 import type { SyncRequest, SyncResult } from 'backstage-plugin-drift-common';
 import { formatResource, resourceKey } from 'backstage-plugin-drift-engine';
 import type { Database } from '../../database/Database';
 import { readCurrentEntity } from '../../database/states';
+import type { Deployers } from '../../model/Deployers';
 import { OutsideScopeError, UnprocessableError } from '../../model/errors';
 import { withoutHash } from '../../model/finding';
 import { whyNoSync } from '../../model/offers';
-import type { DeployerAddress } from '../../model/pushedPause';
 import type { Settings } from '../../model/settings';
 import {
   type CurrentFinding,
@@ -21,46 +20,49 @@ import type { FreshTargets } from '../../watch/repair/FreshTargets';
 import { digest } from '../../watch/repair/previewId';
 import { requestSync } from './requestSync';
 
-/** By the controllers' documented behaviour: neither can be asked for a dry run. */
+/** By the deployers' documented behaviour, since none can be asked for a dry run. */
 function wouldChange(
   { difference: { type, manager = '', path, cause } }: CurrentFinding,
-  { kind }: DeployerAddress,
   prunes: boolean,
+  removesAddedField: (manager: string) => boolean,
 ): boolean {
   if (type === 'unmanaged') return false;
   if (type === 'extraneous') return prunes;
   if (type !== 'added' || cause === 'git-change') return true;
   // What lies in a list without keys is replaced with that list.
   if (path.some(step => typeof step === 'number')) return true;
-  return kind === 'Kustomization'
-    ? /^(kubectl|kustomize-controller)/.test(manager)
-    : /^(argocd-|helm)/.test(manager);
+  return removesAddedField(manager);
 }
 
 export interface SyncServices {
   clusters: Clusters;
-  config: RootConfigService;
   database: Database;
+  deployers: Deployers;
   freshTargets: FreshTargets;
   hashKey: string;
   settings: Settings;
   writer: Writer;
 }
 
-/** Asks Argo CD or Flux to sync a whole target. */
+/** Asks a target's deployer to sync all of it. */
 export async function syncTarget(
   services: SyncServices,
   { entityRef, actor }: { entityRef: string; actor: string },
   { target: name, dryRun = false, ...request }: SyncRequest,
 ): Promise<SyncResult> {
-  const { database, settings } = services;
+  const { database, deployers, settings } = services;
   await requireWritesAllowed(database.knex);
   const entity = await readCurrentEntity(database.knex, settings, entityRef);
   const target = requireKnownTarget(entity, name);
   const fresh = await services.freshTargets.open(entityRef, name);
-  const { revision, deployer, syncBehaviour } = fresh.target.loaded;
-  const obstacle = whyNoSync({ ...target, deployer, syncBehaviour });
-  if (obstacle || !deployer?.resource) throw new UnprocessableError(obstacle);
+  const { revision, deployer: reported, syncBehaviour } = fresh.target.loaded;
+  const address = reported?.resource;
+  const deployer = deployers.of(address);
+  const obstacle = whyNoSync(
+    { ...target, deployer: reported, syncBehaviour },
+    deployers,
+  );
+  if (obstacle || !address || !deployer) throw new UnprocessableError(obstacle);
   const { objects, dropped } = fresh.head.plan;
   const refusal = fresh.grant.toSync(
     [...objects, ...dropped].map(({ resource }) => resource),
@@ -81,9 +83,15 @@ export async function syncTarget(
     throw new ConflictError(
       'The cluster or Git has just changed. Preview again.',
     );
-  const { resource: address } = deployer;
+
   const { prunes = false, resetsIgnoredFields } = syncBehaviour ?? {};
-  const changes = findings.filter(one => wouldChange(one, address, prunes));
+  const changes = findings.filter(one =>
+    wouldChange(
+      one,
+      prunes,
+      manager => deployer.removesAddedField?.(address, manager) ?? false,
+    ),
+  );
   if (!dryRun) {
     const order = {
       ...fresh.identity,
@@ -93,12 +101,12 @@ export async function syncTarget(
       revision,
       refusal,
     };
-    await requestSync(services, address, order, prunes);
+    await requestSync(services, { deployer, address, prune: prunes }, order);
   }
   return {
     dryRun,
     previewId,
-    deployer: deployer.object,
+    deployer: reported.object,
     revision,
     changes: changes.map(finding => ({
       ...withoutHash(finding),

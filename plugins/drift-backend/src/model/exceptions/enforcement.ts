@@ -3,14 +3,15 @@ import type {
   Enforcement,
   Target,
 } from 'backstage-plugin-drift-common';
+import type { Deployers } from '../Deployers';
 import { type PushedPause, keyOfDeployer } from '../pushedPause';
-import { ignoreSnippet, pauseSnippet } from './snippets';
 
-/** Undefined where no controller would revert what the exception covers. */
+/** Undefined where no deployer would revert what the exception covers. */
 export function enforcementOf(
   exception: DriftException,
   targets: Target[],
   pushed: Map<string, PushedPause> | undefined,
+  deployers: Deployers,
 ): Enforcement | undefined {
   const { state, kind, findings, handOver } = exception;
   const names = [
@@ -24,9 +25,13 @@ export function enforcementOf(
   const { name, object, resource } = target.deployer;
   const message = `Approved, but not enforced: ${name} will still revert this.`;
   if (!resource) return { enforced: false, message };
+  const deployer = deployers.of(resource);
   if (kind !== 'pause') {
-    const own = findings.filter(finding => finding.target === target.name);
-    const snippet = ignoreSnippet(resource, { ...exception, findings: own });
+    const snippet = deployer?.snippet?.(resource, {
+      type: 'parts',
+      parts: findings.filter(finding => finding.target === target.name),
+      manager: handOver?.path ? undefined : handOver?.manager,
+    });
     return { enforced: false, message, snippet };
   }
   const { holds, obstacle } = pushed?.get(keyOfDeployer(resource)) ?? {};
@@ -36,6 +41,9 @@ export function enforcementOf(
   return {
     enforced: false,
     message: `${message} ${reason.replace(/\.?$/, '.')}`,
-    snippet: obstacle && (obstacle.snippet ?? pauseSnippet(resource)),
+    snippet:
+      obstacle &&
+      (obstacle.snippet ??
+        deployer?.snippet?.(resource, { type: 'deployment' })),
   };
 }

@@ -7,7 +7,7 @@ import {
   readPushedPauses,
   writePushedPause,
 } from '../../database/pushedPauses';
-import { PauseKeeper } from '../../features/sync/PauseKeeper';
+import { PauseKeeper } from '../../features/pauses/PauseKeeper';
 import { Leases } from './Leases';
 
 jest.setTimeout(60_000);

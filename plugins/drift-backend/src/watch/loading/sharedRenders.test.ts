@@ -1,6 +1,10 @@
 import { ConfigReader } from '@backstage/config';
 import { ScmIntegrations } from '@backstage/integration';
 import {
+  loadApplication,
+  parseApplication,
+} from 'backstage-plugin-drift-engine';
+import {
   GitRepository,
   startFaultProxy,
   startGitServer,
@@ -9,8 +13,6 @@ import {
 } from 'drift-testbed';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseApplication } from '../../deployers/argocd/application';
-import { renderApplication } from '../../deployers/argocd/render/renderApplication';
 import { fluxSource } from '../../deployers/flux/fluxSource';
 import { Grant } from '../../model/scopes/Grant';
 import { readScopes } from '../../model/scopes/scopes';
@@ -118,7 +120,7 @@ function argo(repoURL, ...sources) {
       sources: sources.map(source => ({ repoURL, ...source })),
     },
   });
-  return follow(context => renderApplication(app, context));
+  return follow(context => loadApplication(app, context));
 }
 
 const sourceRef = { kind: 'GitRepository', name: 'web' };

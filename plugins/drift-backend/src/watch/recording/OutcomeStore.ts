@@ -30,7 +30,10 @@ export class OutcomeStore {
   ): Promise<boolean> {
     const { entityRef, target } = this.identity;
     const text = JSON.stringify(outcome);
-    const fleeting = this.fleetingBeside(outcome, live?.takeGlimpses() ?? []);
+    const fleeting = this.fleetingBeside(
+      outcome,
+      live?.takeTransientFindings() ?? [],
+    );
     const isNews = text !== this.recorded || Boolean(fleeting?.length);
     if (isNews) {
       const observations = { fleeting, gitChanges, trace: live?.tracer() };

@@ -171,12 +171,12 @@ export class DeployedState implements Goal {
       throw new CannotWrite(undeployed(this.deployer));
   }
 
-  /** It is not in Flux's inventory, or it was deployed to another namespace. */
+  /** It is not in the deployer's inventory, or it was deployed to another namespace. */
   private wasNeverApplied({ resource }: Difference): boolean {
     const { plan, findings } = this.fresh.head;
-    const { deployer, deployed } = plan.source;
+    const { isDeployedExact, deployed } = plan.source;
     const isUnlisted =
-      deployer === 'Flux' &&
+      isDeployedExact &&
       !plan.source.released &&
       !deployed?.some(one => resourceKey(one) === resourceKey(resource));
     return (

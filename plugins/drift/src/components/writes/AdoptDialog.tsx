@@ -52,6 +52,13 @@ export function AdoptDialog({
               <RefusalDetails refusal={refusal} />
             </Notice>
           )}
+          {verified && !patch && (
+            <Typography variant="body2">
+              Drift rendered the source with its edit: the finding is gone, and
+              nothing else changes. There is no patch, since it would show a
+              line that may hold a secret. Read the edit in the pull request.
+            </Typography>
+          )}
           {patch && (
             <>
               <div>

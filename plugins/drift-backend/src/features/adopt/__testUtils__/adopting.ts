@@ -23,6 +23,11 @@ export const adopt = (portal, { id }, body = {}, caller = 'developer') =>
 export async function commitPatch(repository, patch) {
   await run('git', ['apply'], { cwd: repository.folder, input: patch });
   await repository.commit({});
+  return changedLines(repository);
+}
+
+/** Those of the last commit. */
+export async function changedLines(repository) {
   const shown = await repository.git('show', '--format=', '--unified=0');
   return shown.split('\n').filter(line => /^[+-](?!\+\+ |-- )/.test(line));
 }

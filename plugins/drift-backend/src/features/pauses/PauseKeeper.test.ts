@@ -1,0 +1,135 @@
+import { mockServices } from '@backstage/backend-test-utils';
+import { CannotWrite } from 'backstage-plugin-drift-engine';
+import { waitFor } from 'drift-testbed';
+import { openDatabase } from '../../database/__testUtils__/databases';
+import {
+  readPushedPauses,
+  writePushedPause,
+} from '../../database/pushedPauses';
+import { createArgoCdDeployer } from '../../deployers/argocd/argoCdDeployer';
+import { fluxDeployer } from '../../deployers/flux/fluxDeployer';
+import { Deployers } from '../../model/Deployers';
+import { PauseKeeper } from './PauseKeeper';
+
+const STEP_MS = 30_000;
+let database;
+
+beforeAll(async () => {
+  database = await openDatabase();
+  jest.useFakeTimers({
+    doNotFake: ['nextTick', 'setImmediate', 'setTimeout', 'clearTimeout'],
+  });
+});
+
+afterAll(async () => {
+  jest.useRealTimers();
+  await database.knex.destroy();
+});
+
+const type = {
+  apiVersion: 'kustomize.toolkit.fluxcd.io/v1',
+  kind: 'Kustomization',
+};
+const PAUSED = { metadata: { uid: 'uid' }, spec: { suspend: true } };
+
+const storeEndedPause = cluster =>
+  writePushedPause(database.knex, {
+    address: { ...type, cluster, namespace: 'flux-system', name: 'web' },
+    entityRef: 'component:default/web',
+    target: 'web',
+    exceptionId: 'ended',
+    namespaces: ['web'],
+    original: { uid: 'uid', value: null },
+  });
+
+function keeperWith(write, read = async _cluster => PAUSED) {
+  const discovery = {
+    findType: async () => ({
+      ...type,
+      plural: 'kustomizations',
+      namespaced: true,
+    }),
+  };
+  const deployers = new Deployers();
+  deployers.add(fluxDeployer);
+  deployers.add(createArgoCdDeployer([]));
+  const services = {
+    database,
+    deployers,
+    clusters: {
+      get: name => ({ discovery, client: { get: () => read(name) } }),
+    },
+    logger: mockServices.logger.mock(),
+    settings: { scopes: [] },
+    writer: { write },
+  };
+  return new PauseKeeper(services, { name: 'unshared' });
+}
+
+it('waits longer after each refused write, up to 15 minutes, and also after a restart', async () => {
+  await storeEndedPause('main');
+  const attempts = [];
+  for (let step = 0; step < 120; step++) {
+    const keeper = keeperWith(async () => {
+      if (attempts.push(Date.now()) < 8) throw new CannotWrite('Refused');
+    });
+    await keeper.reconcile();
+    await keeper.idle();
+    jest.setSystemTime(Date.now() + STEP_MS);
+  }
+
+  const minutes = attempts
+    .slice(1)
+    .map((at, index) => (at - attempts[index]) / 60_000);
+  expect(minutes).toEqual([0.5, 1, 2, 4, 8, 15, 15]);
+  expect((await readPushedPauses(database.knex)).size).toBe(0);
+});
+
+it('goes on with one cluster while another does not answer', async () => {
+  const written = [];
+  let answer;
+  const slow = new Promise(resolve => (answer = resolve));
+  const keeper = keeperWith(
+    async ({ cluster }) => written.push(cluster),
+    async cluster => (cluster === 'slow' ? slow : PAUSED),
+  );
+  await storeEndedPause('slow');
+  await keeper.reconcile();
+  await storeEndedPause('main');
+  await keeper.reconcile();
+  await waitFor(() => expect(written).toEqual(['main']));
+  answer(PAUSED);
+  await keeper.idle();
+  expect(written).toEqual(['main', 'slow']);
+});
+
+it.each([
+  [type, { suspend: true }, null, { suspend: null }],
+  [
+    { apiVersion: 'argoproj.io/v1alpha1', kind: 'Application' },
+    { syncPolicy: {} },
+    { prune: true },
+    { syncPolicy: { automated: { prune: true } } },
+  ],
+])(
+  'releases a pause of %j in the form that version 0.1 stored',
+  async (kind, paused, value, restored) => {
+    await writePushedPause(database.knex, {
+      address: { ...kind, cluster: 'main', namespace: 'ops', name: 'web' },
+      entityRef: 'component:default/web',
+      target: 'web',
+      exceptionId: 'ended',
+      namespaces: ['web'],
+      holds: true,
+      original: { uid: 'uid', value },
+    });
+    const write = jest.fn();
+    const keeper = keeperWith(write, async () => ({ ...PAUSED, spec: paused }));
+    await keeper.reconcile();
+    await keeper.idle();
+    expect(
+      write.mock.calls.map(([order, { patch }]) => [order.type, patch]),
+    ).toEqual([['write.resumed', { spec: restored }]]);
+    expect((await readPushedPauses(database.knex)).size).toBe(0);
+  },
+);

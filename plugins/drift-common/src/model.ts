@@ -1,0 +1,9 @@
+/**
+ * The types that the API shares with the engine. This entry loads no other package, so the engine
+ * and the `drift` command stay free of Backstage.
+ *
+ * @packageDocumentation
+ */
+
+export type { Difference, FieldPath, ResourceRef } from './types/findings';
+export { type Deployer, type HealthStatus, HEALTH_ORDER } from './types/status';

@@ -1,0 +1,234 @@
+import { z } from 'zod';
+import { SourceError } from '../model/errors';
+import type { ResourceRef } from '../model/manifest';
+import { parseOptions } from './parse';
+
+/**
+ * How a destination names the cluster that Argo CD runs in.
+ *
+ * @public
+ */
+export const IN_CLUSTER = {
+  server: 'https://kubernetes.default.svc',
+  name: 'in-cluster',
+};
+
+/** @public */
+export const APPLICATION_TYPE = {
+  apiVersion: 'argoproj.io/v1alpha1',
+  kind: 'Application',
+};
+
+const text = z.string().optional();
+const flag = z.boolean().optional();
+const texts = z.array(z.string()).optional();
+
+// The options are checked by whoever renders: Argo CD knows more of them than we do.
+const source = z.looseObject({
+  repoURL: z.string(),
+  path: text,
+  chart: text,
+  targetRevision: text,
+  ref: text,
+});
+
+export const ignoredFields = z.strictObject({
+  jsonPointers: texts,
+  jqPathExpressions: texts,
+  managedFieldsManagers: texts,
+});
+
+const revisions = { revision: text, revisions: texts };
+const deployment = z.object({
+  ...revisions,
+  // Beside `sources`, Argo CD writes a `source` with an empty URL.
+  source: source.optional(),
+  sources: z.array(source).optional(),
+});
+
+const application = z.object({
+  metadata: z.object({
+    name: z.string(),
+    namespace: z.string(),
+    uid: text,
+    annotations: z.record(z.string(), z.string()).optional(),
+  }),
+  spec: z.strictObject({
+    project: text,
+    destination: z.strictObject({ server: text, name: text, namespace: text }),
+    source: source.optional(),
+    sources: z.array(source).optional(),
+    sourceHydrator: z
+      .object({
+        drySource: z.object({ repoURL: z.string() }),
+        syncSource: z.strictObject({
+          repoURL: text,
+          path: z.string(),
+          targetBranch: z.string(),
+        }),
+      })
+      .optional(),
+    ignoreDifferences: z
+      .array(
+        ignoredFields.extend({
+          group: text,
+          kind: z.string(),
+          name: text,
+          namespace: text,
+        }),
+      )
+      .optional(),
+    syncPolicy: z
+      .object({
+        automated: z
+          .object({ enabled: flag, prune: flag, selfHeal: flag })
+          .nullish(),
+        syncOptions: texts,
+        managedNamespaceMetadata: z.unknown().optional(),
+      })
+      .nullish(),
+    info: z.unknown().optional(),
+    revisionHistoryLimit: z.unknown().optional(),
+  }),
+  status: z
+    .object({
+      controllerNamespace: text,
+      sourceType: text,
+      sourceTypes: texts,
+      sync: z.object({ status: text, ...revisions }).optional(),
+      health: z.object({ status: text }).optional(),
+      conditions: z.array(z.object({ type: text })).optional(),
+      history: z.array(deployment).optional(),
+      operationState: z
+        .object({
+          phase: text,
+          operation: z
+            .object({
+              sync: z
+                .object({
+                  dryRun: flag,
+                  resources: z.array(z.unknown()).optional(),
+                })
+                .optional(),
+            })
+            .optional(),
+          syncResult: deployment.optional(),
+        })
+        .optional(),
+      resources: z
+        .array(
+          z.object({
+            group: text,
+            version: text,
+            kind: z.string(),
+            namespace: text,
+            name: z.string(),
+            hook: flag,
+            status: text,
+          }),
+        )
+        .optional(),
+    })
+    .default({}),
+});
+
+/** @public */
+export type Application = z.infer<typeof application>;
+export type ApplicationSource = z.infer<typeof source>;
+
+/** @public */
+export const parseApplication = (value: unknown): Application =>
+  parseOptions(application, value, '');
+
+/** Each source, with the place in the Application that errors should name. */
+export function sourcesOf({
+  spec,
+}: Application): Array<{ source: ApplicationSource; at: string }> {
+  if (spec.sourceHydrator) {
+    const { drySource, syncSource } = spec.sourceHydrator;
+    const hydrated = {
+      repoURL: syncSource.repoURL || drySource.repoURL,
+      path: syncSource.path,
+      targetRevision: syncSource.targetBranch,
+    };
+    return [{ source: hydrated, at: 'spec.sourceHydrator.syncSource' }];
+  }
+  if (spec.sources?.length)
+    return spec.sources.map((item, index) => ({
+      source: item,
+      at: `spec.sources.${index}`,
+    }));
+  if (!spec.source) throw new SourceError('The Application has no source');
+  return [{ source: spec.source, at: 'spec.source' }];
+}
+
+export const isGit = ({ chart, repoURL }: ApplicationSource) =>
+  !chart && !repoURL.startsWith('oci://');
+
+/** Argo CD writes the registry of an OCI chart without a scheme. */
+export const repositoryOf = ({ chart, repoURL }: ApplicationSource) =>
+  chart && !repoURL.includes('://') ? `oci://${repoURL}` : repoURL;
+
+/** The source whose revision stands for the target: the first in Git, if there is one. */
+export const leadingIndex = (app: Application) =>
+  Math.max(
+    0,
+    sourcesOf(app).findIndex(item => isGit(item.source)),
+  );
+
+export function leadingRevision(
+  app: Application,
+  record: { revision?: string; revisions?: string[] } | undefined,
+): string | undefined {
+  return record?.revisions?.[leadingIndex(app)] ?? record?.revision;
+}
+
+export const namespaceOf = ({ spec }: Application) =>
+  spec.destination.namespace || 'default';
+
+/** The name under which Argo CD tracks the Application's objects. */
+export function instanceNameOf({
+  metadata: { name, namespace },
+  status,
+}: Application): string {
+  return (status.controllerNamespace ?? namespace) === namespace
+    ? name
+    : `${namespace}_${name}`;
+}
+
+export function inventoryOf({
+  status,
+}: Application): ResourceRef[] | undefined {
+  return status.resources
+    ?.filter(({ hook }) => !hook)
+    .map(({ group, version = 'v1', kind, namespace, name }) => ({
+      apiVersion: group ? `${group}/${version}` : version,
+      kind,
+      ...(namespace && { namespace }),
+      name,
+    }));
+}
+
+/**
+ * Where an Application reads and deploys, as far as the object itself tells.
+ *
+ * @public
+ */
+export function summarizeApplication(app: Application) {
+  const sources = sourcesOf(app).map(({ source }) => source);
+  const leading = sources[leadingIndex(app)];
+  return {
+    namespace: namespaceOf(app),
+    /** The one whose revision stands for the whole, without credentials. */
+    source: {
+      repository: repositoryOf(leading).replace(/\/\/[^/]*@/, '//'),
+      path: leading.chart || leading.path || '.',
+      ref: leading.targetRevision || undefined,
+    },
+    repositories: sources.map(repositoryOf),
+    gitRefs: sources
+      .filter(isGit)
+      .map(source => source.targetRevision || 'HEAD'),
+    inventory: inventoryOf(app),
+  };
+}
