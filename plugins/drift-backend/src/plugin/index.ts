@@ -1,5 +1,5 @@
-import { argoCdModule } from '../deployers/argocd/module';
-import { fluxModule } from '../deployers/flux/module';
+import { registerArgoCd } from '../deployers/argocd/register';
+import { registerFlux } from '../deployers/flux/register';
 import { Deployers } from '../model/Deployers';
 import {
   createBackendFeatureLoader,
@@ -8,7 +8,9 @@ import {
 import { driftPermissions } from 'backstage-plugin-drift-common';
 import type { HealthCheck } from 'backstage-plugin-drift-engine';
 import {
+  type DriftDeployersExtensionPoint,
   type DriftSource,
+  type DriftSourcesExtensionPoint,
   driftDeployersExtensionPoint,
   driftHealthExtensionPoint,
   driftSourcesExtensionPoint,
@@ -17,7 +19,8 @@ import { routerOf } from '../api/router';
 import { startFeatures } from './features';
 import { backstageServices, createServices } from './services';
 
-const pluginAlone = createBackendPlugin({
+/** @public */
+export const driftPlugin = createBackendPlugin({
   pluginId: 'drift',
   register(env) {
     const healthChecks: HealthCheck[] = [];
@@ -25,17 +28,22 @@ const pluginAlone = createBackendPlugin({
       addHealthCheck: check => void healthChecks.push(check),
     });
     const sources: DriftSource[] = [];
-    env.registerExtensionPoint(driftSourcesExtensionPoint, {
+    const sourcesPoint: DriftSourcesExtensionPoint = {
       addSource: source => void sources.push(source),
-    });
+    };
+    env.registerExtensionPoint(driftSourcesExtensionPoint, sourcesPoint);
     const deployers = new Deployers();
-    env.registerExtensionPoint(driftDeployersExtensionPoint, {
+    const deployersPoint: DriftDeployersExtensionPoint = {
       addDeployer: deployer => deployers.add(deployer),
-    });
+    };
+    env.registerExtensionPoint(driftDeployersExtensionPoint, deployersPoint);
 
     env.registerInit({
       deps: backstageServices,
       async init(backstage) {
+        // Not as modules of a feature loader: `startTestBackend` would not see the plugin inside one.
+        registerFlux(sourcesPoint, deployersPoint);
+        registerArgoCd(sourcesPoint, deployersPoint, backstage.config);
         backstage.permissionsRegistry.addPermissions(driftPermissions);
         const services = await createServices(backstage, {
           deployers,
@@ -48,13 +56,4 @@ const pluginAlone = createBackendPlugin({
       },
     });
   },
-});
-
-/**
- * The plugin, with its modules for Argo CD and Flux.
- *
- * @public
- */
-export const driftPlugin = createBackendFeatureLoader({
-  loader: () => [pluginAlone, fluxModule, argoCdModule],
 });

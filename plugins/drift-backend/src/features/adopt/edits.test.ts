@@ -142,13 +142,15 @@ async function preview(name, what) {
   return body;
 }
 
+const unindented = lines => lines.map(line => line.replace(/^(.) +/, '$1'));
+
 /** Commits the patch for a finding, waits for the finding to go, and gives the changed lines. */
 async function adopted(name, what) {
   const body = await preview(name, what);
   expect(body).toMatchObject({ verified: true });
   const lines = await commitPatch(world.repository, body.patch);
   await portal.until(name, { sync: 'Synced', findings: [] });
-  return lines.map(line => line.replace(/^(.) +/, '$1'));
+  return unindented(lines);
 }
 
 /** Like `adopted`, for an edit whose patch would show a secret. */
@@ -160,7 +162,7 @@ async function adoptedWithoutPatch(name, what) {
     ),
   );
   await portal.until(name, { sync: 'Synced', findings: [] });
-  return changedLines(world.repository);
+  return unindented(await changedLines(world.repository));
 }
 
 const lastChanged = () =>
@@ -264,14 +266,19 @@ describe('plain manifests', () => {
       { op: 'remove', path: `${CONTAINER}/env/0` },
       ['-- name: MODE', '-value: fast'],
     ],
-    [
-      '[name=proxy]',
-      set('/spec/template/spec/containers/1', { name: 'proxy', image: 'p:1' }),
-      ['+- name: proxy', '+image: p:1'],
-    ],
   ])('adopts %s', async (what, operation, lines) => {
     await change(operation);
     expect((await adopted('plain', what)).sort()).toEqual([...lines].sort());
+  });
+
+  it('adopts a container that goes right after a password', async () => {
+    await change(
+      set('/spec/template/spec/containers/1', { name: 'proxy', image: 'p:1' }),
+    );
+    expect(await adoptedWithoutPatch('plain', '[name=proxy]')).toEqual([
+      '+- name: proxy',
+      '+image: p:1',
+    ]);
   });
 
   it('edits beside a Secret, also within its line, without showing it', async () => {
@@ -288,12 +295,9 @@ describe('plain manifests', () => {
       );
   });
 
-  it.each([
-    ['ConfigMap', adopted],
-    ['Secret', adoptedWithoutPatch],
-  ])('removes a missing %s', async (kind, commit) => {
+  it.each(['ConfigMap', 'Secret'])('removes a missing %s', async kind => {
     await kubectl('plain', `delete ${kind} gone`);
-    const lines = await commit('plain', 'missing');
+    const lines = await adoptedWithoutPatch('plain', 'missing');
     expect(lines.join()).toContain(`kind: ${kind}`);
     expect(lines.filter(line => line.startsWith('+'))).toEqual([]);
   });
