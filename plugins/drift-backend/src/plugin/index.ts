@@ -1,10 +1,4 @@
-import { registerArgoCd } from '../deployers/argocd/register';
-import { registerFlux } from '../deployers/flux/register';
-import { Deployers } from '../model/Deployers';
-import {
-  createBackendFeatureLoader,
-  createBackendPlugin,
-} from '@backstage/backend-plugin-api';
+import { createBackendPlugin } from '@backstage/backend-plugin-api';
 import { driftPermissions } from 'backstage-plugin-drift-common';
 import type { HealthCheck } from 'backstage-plugin-drift-engine';
 import {
@@ -16,6 +10,9 @@ import {
   driftSourcesExtensionPoint,
 } from 'backstage-plugin-drift-node';
 import { routerOf } from '../api/router';
+import { registerArgoCd } from '../deployers/argocd/register';
+import { registerFlux } from '../deployers/flux/register';
+import { Deployers } from '../model/Deployers';
 import { startFeatures } from './features';
 import { backstageServices, createServices } from './services';
 
