@@ -2,11 +2,17 @@ import { createBackendPlugin } from '@backstage/backend-plugin-api';
 import { driftPermissions } from 'backstage-plugin-drift-common';
 import type { HealthCheck } from 'backstage-plugin-drift-engine';
 import {
+  type DriftDeployersExtensionPoint,
   type DriftSource,
+  type DriftSourcesExtensionPoint,
+  driftDeployersExtensionPoint,
   driftHealthExtensionPoint,
   driftSourcesExtensionPoint,
 } from 'backstage-plugin-drift-node';
 import { routerOf } from '../api/router';
+import { registerArgoCd } from '../deployers/argocd/register';
+import { registerFlux } from '../deployers/flux/register';
+import { Deployers } from '../model/Deployers';
 import { startFeatures } from './features';
 import { backstageServices, createServices } from './services';
 
@@ -19,15 +25,25 @@ export const driftPlugin = createBackendPlugin({
       addHealthCheck: check => void healthChecks.push(check),
     });
     const sources: DriftSource[] = [];
-    env.registerExtensionPoint(driftSourcesExtensionPoint, {
+    const sourcesPoint: DriftSourcesExtensionPoint = {
       addSource: source => void sources.push(source),
-    });
+    };
+    env.registerExtensionPoint(driftSourcesExtensionPoint, sourcesPoint);
+    const deployers = new Deployers();
+    const deployersPoint: DriftDeployersExtensionPoint = {
+      addDeployer: deployer => deployers.add(deployer),
+    };
+    env.registerExtensionPoint(driftDeployersExtensionPoint, deployersPoint);
 
     env.registerInit({
       deps: backstageServices,
       async init(backstage) {
+        // Not as modules of a feature loader: `startTestBackend` would not see the plugin inside one.
+        registerFlux(sourcesPoint, deployersPoint);
+        registerArgoCd(sourcesPoint, deployersPoint, backstage.config);
         backstage.permissionsRegistry.addPermissions(driftPermissions);
         const services = await createServices(backstage, {
+          deployers,
           healthChecks,
           sources,
         });

@@ -8,12 +8,22 @@ import { startArgoWorld } from '../../deployers/argocd/__testUtils__/argoWorld';
 import * as flux from '../../deployers/flux/__testUtils__/flux';
 import {
   adopt,
+  changedLines,
   commitPatch,
   configMap,
   findingOf,
 } from './__testUtils__/adopting';
 
 jest.setTimeout(120_000);
+
+// An edit that has no patch reaches users only in a pull request, which this Git host cannot open.
+let mockEditedFiles;
+jest.mock('./formatPatch', () => ({
+  formatPatch(files, secrecy) {
+    mockEditedFiles = files;
+    return jest.requireActual('./formatPatch').formatPatch(files, secrecy);
+  },
+}));
 
 const PASSWORD = 'env-password-canary';
 
@@ -132,13 +142,27 @@ async function preview(name, what) {
   return body;
 }
 
+const unindented = lines => lines.map(line => line.replace(/^(.) +/, '$1'));
+
 /** Commits the patch for a finding, waits for the finding to go, and gives the changed lines. */
 async function adopted(name, what) {
   const body = await preview(name, what);
   expect(body).toMatchObject({ verified: true });
   const lines = await commitPatch(world.repository, body.patch);
   await portal.until(name, { sync: 'Synced', findings: [] });
-  return lines.map(line => line.replace(/^(.) +/, '$1'));
+  return unindented(lines);
+}
+
+/** Like `adopted`, for an edit whose patch would show a secret. */
+async function adoptedWithoutPatch(name, what) {
+  expect(await preview(name, what)).toMatchObject(refused('There is no patch'));
+  await world.repository.commit(
+    Object.fromEntries(
+      mockEditedFiles.map(({ path, after }) => [path, after ?? null]),
+    ),
+  );
+  await portal.until(name, { sync: 'Synced', findings: [] });
+  return unindented(await changedLines(world.repository));
 }
 
 const lastChanged = () =>
@@ -242,21 +266,26 @@ describe('plain manifests', () => {
       { op: 'remove', path: `${CONTAINER}/env/0` },
       ['-- name: MODE', '-value: fast'],
     ],
-    [
-      '[name=proxy]',
-      set('/spec/template/spec/containers/1', { name: 'proxy', image: 'p:1' }),
-      ['+- name: proxy', '+image: p:1'],
-    ],
   ])('adopts %s', async (what, operation, lines) => {
     await change(operation);
     expect((await adopted('plain', what)).sort()).toEqual([...lines].sort());
+  });
+
+  it('adopts a container that goes right after a password', async () => {
+    await change(
+      set('/spec/template/spec/containers/1', { name: 'proxy', image: 'p:1' }),
+    );
+    expect(await adoptedWithoutPatch('plain', '[name=proxy]')).toEqual([
+      '+- name: proxy',
+      '+image: p:1',
+    ]);
   });
 
   it('edits beside a Secret, also within its line, without showing it', async () => {
     await patchJson('plain', 'configmap/app', set('/data/colour', 'blue'));
     await adopted('plain', 'colour');
     await patchJson('plain', 'configmap/json', set('/data/size', 'large'));
-    await adopted('plain', 'size');
+    await adoptedWithoutPatch('plain', 'size');
     for (const [file, from, to] of [
       ['plain/k8s/all settings.yaml', 'red', 'blue'],
       ['plain/k8s/list.json', 'small', 'large'],
@@ -268,7 +297,7 @@ describe('plain manifests', () => {
 
   it.each(['ConfigMap', 'Secret'])('removes a missing %s', async kind => {
     await kubectl('plain', `delete ${kind} gone`);
-    const lines = await adopted('plain', 'missing');
+    const lines = await adoptedWithoutPatch('plain', 'missing');
     expect(lines.join()).toContain(`kind: ${kind}`);
     expect(lines.filter(line => line.startsWith('+'))).toEqual([]);
   });
