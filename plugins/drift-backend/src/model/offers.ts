@@ -53,6 +53,11 @@ export function whyNoDeploy({ deployer, pause }: CurrentTarget) {
   return pause && 'The target is paused. Revoke the pause first.';
 }
 
+export const rollOut = (deployer: unknown) => (deployer ? 'Sync' : 'Deploy');
+
+export const undeployed = (deployer: unknown) =>
+  `This comes from a change in Git that is not deployed yet, and a revert deploys nothing. ${rollOut(deployer)} rolls it out.`;
+
 /** What can be told without reading Git or the cluster. */
 export function whyNeverReverted(
   { type, cause, path }: Difference,
@@ -65,8 +70,3 @@ export function whyNeverReverted(
     ? `Drift cannot see what differs. Use ${rollOut(deployer)}.`
     : undefined;
 }
-
-export const rollOut = (deployer: unknown) => (deployer ? 'Sync' : 'Deploy');
-
-export const undeployed = (deployer: unknown) =>
-  `This comes from a change in Git that is not deployed yet, and a revert deploys nothing. ${rollOut(deployer)} rolls it out.`;

@@ -215,7 +215,7 @@ export function inventoryOf({
  * @public
  */
 export function summarizeApplication(app: Application) {
-  const sources = sourcesOf(app).map(({ source }) => source);
+  const sources = sourcesOf(app).map(item => item.source);
   const leading = sources[leadingIndex(app)];
   return {
     namespace: namespaceOf(app),
@@ -228,7 +228,7 @@ export function summarizeApplication(app: Application) {
     repositories: sources.map(repositoryOf),
     gitRefs: sources
       .filter(isGit)
-      .map(source => source.targetRevision || 'HEAD'),
+      .map(({ targetRevision }) => targetRevision || 'HEAD'),
     inventory: inventoryOf(app),
   };
 }

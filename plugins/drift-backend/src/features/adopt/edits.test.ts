@@ -142,6 +142,13 @@ async function preview(name, what) {
   return body;
 }
 
+const refused = (text, more = {}) => ({
+  dryRun: true,
+  verified: false,
+  refusal: { message: expect.stringContaining(text) },
+  ...more,
+});
+
 const unindented = lines => lines.map(line => line.replace(/^(.) +/, '$1'));
 
 /** Commits the patch for a finding, waits for the finding to go, and gives the changed lines. */
@@ -167,13 +174,6 @@ async function adoptedWithoutPatch(name, what) {
 
 const lastChanged = () =>
   world.repository.git('show', '--format=', '--name-only');
-
-const refused = (text, more = {}) => ({
-  dryRun: true,
-  verified: false,
-  refusal: { message: expect.stringContaining(text) },
-  ...more,
-});
 
 beforeAll(async () => {
   world = await startArgoWorld();
