@@ -41,6 +41,8 @@ export const titleOf = ({ kind, metadata }: Manifest) =>
 export class FluxCluster {
   /** The values of each Secret that `readData` has read, by `namespace/name`. */
   readonly secretsRead = new Map<string, string[]>();
+  /** The GitRepositories, HelmRepositories and OCIRepositories that `require` has read. */
+  readonly sourcesRead: Manifest[] = [];
 
   constructor(
     private readonly reader: ObjectLister,
@@ -68,6 +70,7 @@ export class FluxCluster {
 
   async require(reference: FluxReference): Promise<Manifest> {
     const object = await this.find(reference);
+    if (object?.kind.endsWith('Repository')) this.sourcesRead.push(object);
     if (object) return object;
     const { kind, namespace, name } = reference;
     throw new SourceError(`${kind} ${namespace}/${name} does not exist`);

@@ -66,14 +66,19 @@ export function createArgoCdSource(config: Config): DriftSource<ArgoSpec> {
           "The Application's destination has changed; the next scan follows it",
         );
 
-      context.vouchFor(vouchedBy(app, object));
+      const isServed = Boolean(
+        home.api ?? settings.namespaces?.includes(namespace),
+      );
+      context.vouchFor(vouchedBy(app, object, isServed));
       const homeCluster = await home.clusterOf(app);
       const argoConfig = homeCluster
         ? await readArgoConfig(app, homeCluster, context)
         : undefined;
       const { asDeployed } = target;
       const load = async () => {
-        // An entity that may not read the Application's objects must get no share of them.
+        // An entity that may not read the Application's source or objects must get no share of them.
+        for (const repository of summarizeApplication(app).repositories)
+          context.authorize(repository);
         for (const destination of destinationsOf(app))
           await context.requireClaim(destination);
         return loadApplication(app, context, {

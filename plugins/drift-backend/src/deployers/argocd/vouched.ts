@@ -6,14 +6,23 @@ import {
   summarizeApplication,
 } from 'backstage-plugin-drift-engine';
 
+const USUAL_NAMESPACES = ['argocd', 'argo-cd', 'openshift-gitops'];
+
 /**
- * What an Application confirms. Its Git may declare objects anywhere, and a team may write an
- * Application outside Argo CD's namespace, so those count only where Argo CD has deployed.
+ * What an Application confirms. A team can write one in its own namespace, status included, so it
+ * counts only in Argo CD's, or where it `isServed`: Argo CD's API or the admin says that Argo CD runs it.
  */
-export function vouchedBy(app: Application, object: Json) {
-  const { controllerNamespace = 'argocd', conditions = [] } = app.status;
-  if (conditions.some(({ type }) => type === 'InvalidSpecError'))
+export function vouchedBy(app: Application, object: Json, isServed: boolean) {
+  const { controllerNamespace, conditions = [] } = app.status;
+  const isArgoCdsOwn =
+    USUAL_NAMESPACES.includes(app.metadata.namespace) ||
+    (isServed && app.metadata.namespace === controllerNamespace);
+  if (
+    !(isArgoCdsOwn || isServed) ||
+    conditions.some(({ type }) => type === 'InvalidSpecError')
+  )
     return { repositories: [], namespaces: [] };
+  // Its Git may declare objects anywhere, so only what was deployed counts.
   const deployed = getList(object, 'status', 'resources')
     .filter(resource => getString(resource, 'status') === 'Synced')
     .map(resource =>
@@ -22,7 +31,6 @@ export function vouchedBy(app: Application, object: Json) {
         : (getString(resource, 'namespace') ?? ''),
     );
   const { repositories, namespace } = summarizeApplication(app);
-  const isArgoCdsOwn = app.metadata.namespace === controllerNamespace;
   return {
     repositories,
     namespaces: [...deployed, ...(isArgoCdsOwn ? [namespace] : [])],

@@ -1,11 +1,19 @@
-import { FluxCluster, loadFluxObject } from 'backstage-plugin-drift-engine';
+import {
+  FluxCluster,
+  describeFluxSource,
+  loadFluxObject,
+} from 'backstage-plugin-drift-engine';
 import type { DriftSource } from 'backstage-plugin-drift-node';
 import {
   type FluxSpec,
   KUBERNETES_ID,
   findFluxTargets,
 } from './findFluxTargets';
-import { namespacesVouchedBy } from './vouched';
+import {
+  destinationsOf,
+  namespacesVouchedBy,
+  vouchesForItsHost,
+} from './vouched';
 
 /** The Kustomizations and HelmReleases that carry the entity's Kubernetes id as a label. */
 export const fluxSource: DriftSource<FluxSpec> = {
@@ -16,10 +24,17 @@ export const fluxSource: DriftSource<FluxSpec> = {
     const cluster = new FluxCluster(context, target.cluster);
 
     const object = await cluster.require(target.spec);
+    const { repository } = await describeFluxSource(cluster, object);
     context.vouchFor({
-      repositories: target.source ? [target.source.repository] : [],
+      repositories: cluster.sourcesRead.every(vouchesForItsHost)
+        ? [repository]
+        : [],
       namespaces: namespacesVouchedBy(object),
     });
+    // Before the render, which reads Secrets and ConfigMaps and may quote them in an error.
+    context.authorize(repository);
+    for (const destination of destinationsOf(object))
+      await context.requireClaim(destination);
     return {
       ...(await loadFluxObject(object, cluster, context)),
       sourceType: 'flux',
