@@ -24,11 +24,7 @@ const eachAlone = folder =>
 
 module.exports = {
   forbidden: [
-    forbid(
-      'no-circle',
-      { path: '^plugins/drift-(backend|common|node)/' },
-      { circular: true },
-    ),
+    forbid('no-circle', { path: '^plugins/' }, { circular: true }),
     ...LAYERS.slice(1).map((layer, index) =>
       forbid(
         `${layer}-imports-downward`,

@@ -5,6 +5,7 @@
  */
 
 export * from './extensions';
+export { PauseField } from './PauseField';
 export type * from './deployers';
 export type * from './sources';
 export {

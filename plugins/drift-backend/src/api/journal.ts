@@ -5,17 +5,17 @@ import type { JournalService } from '../features/journal/JournalService';
 import { recordNote } from '../features/journal/notes';
 import { redact } from '../features/journal/redaction';
 import type { Access } from '../services/access/Access';
-import type { Admission } from '../services/access/Admission';
 import { actorOf } from '../services/access/credentials';
+import type { EntityAuthorizer } from '../services/access/EntityAuthorizer';
 import type { Handlers } from './handlers';
 
 export function journalHandlers(
   journal: JournalService,
   {
     access,
-    admission,
+    authorizer,
     database,
-  }: { access: Access; admission: Admission; database: Database },
+  }: { access: Access; authorizer: EntityAuthorizer; database: Database },
 ) {
   return {
     listJournal: ({ credentials, query }) => journal.list(credentials, query),
@@ -42,7 +42,7 @@ export function journalHandlers(
     },
 
     async saveNote({ credentials, path: { id: findingId }, body: { text } }) {
-      const entityRef = await admission.toEntityOf(
+      const entityRef = await authorizer.toEntityOf(
         credentials,
         findingId,
         'note',

@@ -38,11 +38,12 @@ export function routerOf(
     request: Request,
     response: Response,
   ) {
-    const { byPerson, query, body, path } = operation;
+    const { byPerson, params, query, body, path } = operation;
     const credentials = await httpAuth.credentials(request, {
       allow: byPerson ? ['user'] : ['user', 'service'],
     });
     if (needsJson) requireJson(request);
+    if (params) parse(params, request.params);
     const { kind, namespace, name } = request.params;
     return handle({
       credentials,

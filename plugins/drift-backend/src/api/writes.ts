@@ -7,13 +7,13 @@ import {
 } from 'backstage-plugin-drift-common';
 import type { Database } from '../database/Database';
 import { readSwitch } from '../database/writes';
-import { throwSwitch } from '../features/revert/emergencySwitch';
+import { setWriteSwitch } from '../features/revert/emergencySwitch';
 import type { TargetWrites } from '../features/revert/TargetWrites';
 import type { StoredFinding } from '../model/finding';
 import type { StoredWrite } from '../model/write';
 import type { Access } from '../services/access/Access';
-import type { Admission } from '../services/access/Admission';
 import { actorOf } from '../services/access/credentials';
+import type { EntityAuthorizer } from '../services/access/EntityAuthorizer';
 import { rethrowForRoute } from './errors';
 import type { AuditedHandler, Handle, Handlers } from './handlers';
 
@@ -34,9 +34,9 @@ export function writeHandlers(
   features: WriteFeatures,
   {
     access,
-    admission,
+    authorizer,
     database,
-  }: { access: Access; admission: Admission; database: Database },
+  }: { access: Access; authorizer: EntityAuthorizer; database: Database },
 ) {
   const { adopt, sync, targetWrites, undo } = features;
   const write = <Id extends OperationId>(
@@ -58,7 +58,7 @@ export function writeHandlers(
       eventId,
       async ({ credentials, body: { reason } }) => {
         await access.requireAdmin(credentials, driftWritesStopPermission);
-        return throwSwitch(database, {
+        return setWriteSwitch(database, {
           stops,
           reason,
           by: actorOf(credentials),
@@ -70,7 +70,7 @@ export function writeHandlers(
     revertFinding: write<'revertFinding'>(
       'finding-revert',
       async ({ credentials, path, body }) => {
-        const only = await admission.toFinding(credentials, path.id, 'revert');
+        const only = await authorizer.toFinding(credentials, path.id, 'revert');
         const { entityRef, target } = only;
         return targetWrites.run(
           {
@@ -87,7 +87,7 @@ export function writeHandlers(
     revertTarget: write<'revertTarget'>(
       'target-revert',
       async ({ credentials, path: { entityRef }, body }) => {
-        await admission.toEntity(credentials, entityRef, 'revert');
+        await authorizer.toEntity(credentials, entityRef, 'revert');
         return targetWrites.run(
           { type: 'write.reverted', actor: actorOf(credentials), entityRef },
           body,
@@ -98,7 +98,7 @@ export function writeHandlers(
     deployTarget: write<'deployTarget'>(
       'target-deploy',
       async ({ credentials, path: { entityRef }, body }) => {
-        await admission.toEntity(credentials, entityRef, 'deploy');
+        await authorizer.toEntity(credentials, entityRef, 'deploy');
         return targetWrites.run(
           { type: 'write.deployed', actor: actorOf(credentials), entityRef },
           body,
@@ -107,13 +107,13 @@ export function writeHandlers(
     ),
 
     undoWrite: write<'undoWrite'>('write-undo', async ({ credentials, path }) =>
-      undo(await admission.toUndo(credentials, path.id), actorOf(credentials)),
+      undo(await authorizer.toUndo(credentials, path.id), actorOf(credentials)),
     ),
 
     syncTarget: write<'syncTarget'>(
       'target-sync',
       async ({ credentials, path: { entityRef }, body }) => {
-        await admission.toEntity(credentials, entityRef, 'sync');
+        await authorizer.toEntity(credentials, entityRef, 'sync');
         return sync({ entityRef, actor: actorOf(credentials) }, body);
       },
     ),
@@ -121,7 +121,7 @@ export function writeHandlers(
     adoptFinding: write<'adoptFinding'>(
       'finding-adopt',
       async ({ credentials, path, body }) =>
-        adopt(await admission.toFinding(credentials, path.id, 'adopt'), {
+        adopt(await authorizer.toFinding(credentials, path.id, 'adopt'), {
           ...body,
           actor: actorOf(credentials),
         }),

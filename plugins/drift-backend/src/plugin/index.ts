@@ -16,6 +16,10 @@ import { Deployers } from '../model/Deployers';
 import { startFeatures } from './features';
 import { backstageServices, createServices } from './services';
 
+const addingTo = (sources: DriftSource[]): DriftSourcesExtensionPoint => ({
+  addSource: source => void sources.push(source),
+});
+
 /** @public */
 export const driftPlugin = createBackendPlugin({
   pluginId: 'drift',
@@ -24,11 +28,8 @@ export const driftPlugin = createBackendPlugin({
     env.registerExtensionPoint(driftHealthExtensionPoint, {
       addHealthCheck: check => void healthChecks.push(check),
     });
-    const sources: DriftSource[] = [];
-    const sourcesPoint: DriftSourcesExtensionPoint = {
-      addSource: source => void sources.push(source),
-    };
-    env.registerExtensionPoint(driftSourcesExtensionPoint, sourcesPoint);
+    const added: DriftSource[] = [];
+    env.registerExtensionPoint(driftSourcesExtensionPoint, addingTo(added));
     const deployers = new Deployers();
     const deployersPoint: DriftDeployersExtensionPoint = {
       addDeployer: deployer => deployers.add(deployer),
@@ -38,14 +39,15 @@ export const driftPlugin = createBackendPlugin({
     env.registerInit({
       deps: backstageServices,
       async init(backstage) {
+        const builtIn: DriftSource[] = [];
         // Not as modules of a feature loader: `startTestBackend` would not see the plugin inside one.
-        registerFlux(sourcesPoint, deployersPoint);
-        registerArgoCd(sourcesPoint, deployersPoint, backstage.config);
+        registerFlux(addingTo(builtIn), deployersPoint);
+        registerArgoCd(addingTo(builtIn), deployersPoint, backstage.config);
         backstage.permissionsRegistry.addPermissions(driftPermissions);
         const services = await createServices(backstage, {
           deployers,
           healthChecks,
-          sources,
+          sources: [...builtIn, ...added],
         });
         backstage.httpRouter.use(
           routerOf(await startFeatures(services), backstage),

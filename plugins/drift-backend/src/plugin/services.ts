@@ -13,9 +13,9 @@ import type { Deployers } from '../model/Deployers';
 import { readConfiguredHosts } from '../model/scopes/hosts';
 import { readSettings } from '../model/settings';
 import { Access } from '../services/access/Access';
-import { Admission } from '../services/access/Admission';
+import { CallerRulesLoader } from '../services/access/CallerRulesLoader';
+import { EntityAuthorizer } from '../services/access/EntityAuthorizer';
 import { Listings } from '../services/access/Listings';
-import { Rulebook } from '../services/access/Rulebook';
 import { ValueReaders } from '../services/access/ValueReaders';
 import { Viewers } from '../services/access/Viewers';
 import { Claims } from '../services/Claims';
@@ -123,13 +123,13 @@ export async function createServices(
   });
   lifecycle.addShutdownHook(() => scanner.stop().finally(() => leases.stop()));
 
-  const rulebook = new Rulebook(base);
+  const callerRules = new CallerRulesLoader(base);
   return {
     ...base,
     leases,
-    rulebook,
+    callerRules,
     scanner,
-    admission: new Admission(base.access, rulebook, database.knex),
+    authorizer: new EntityAuthorizer(base.access, callerRules, database.knex),
     fleet: new Fleet(database, settings),
     freshTargets: new FreshTargets(scanner, settings.scopes, base.checkOptions),
     rechecks: await startRechecks(

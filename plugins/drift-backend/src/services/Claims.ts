@@ -129,7 +129,7 @@ export class Claims {
   }
 }
 
-/** A Namespace that is deleted or withheld keeps the label that it had: its objects' state is the news then. */
+/** A Namespace that is deleted or withheld keeps the label that it had: its objects then show as missing, not as an open claim. */
 async function readLabel(
   reader: ClusterReader,
   { cluster, namespace, owner }: ClaimKey,

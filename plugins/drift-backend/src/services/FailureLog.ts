@@ -31,7 +31,7 @@ export class FailureLog {
     private readonly task: string,
   ) {}
 
-  /** What fails during a shutdown is no news. */
+  /** Failures during a shutdown are expected, and not logged. */
   mute(): void {
     this.muted = true;
   }

@@ -20,7 +20,7 @@ import { GitChangeFinder } from './GitChangeFinder';
 import { Memo } from './loading/Memo';
 import { type AccessServices, TargetAccess } from './loading/TargetAccess';
 import { type LoaderServices, TargetLoader } from './loading/TargetLoader';
-import type { Member } from './namespaces/Member';
+import type { NamespaceMember } from './namespaces/NamespaceMember';
 import type { Namespaces } from './namespaces/Namespaces';
 import { type Outcome, toOutcome } from './recording/outcome';
 import { OutcomeStore } from './recording/OutcomeStore';
@@ -56,7 +56,7 @@ export class TargetMonitor {
   private readonly gitChangeFinder: GitChangeFinder;
   private readonly failures: FailureLog;
   private readonly reader: ObjectReader;
-  private readonly member: Member;
+  private readonly member: NamespaceMember;
   private readonly outcomes: OutcomeStore;
   private readonly memo = new Memo();
   private readonly loading = new Job(

@@ -2,11 +2,11 @@ import type { SchedulerService } from '@backstage/backend-plugin-api';
 import type { EventsService } from '@backstage/plugin-events-node';
 import type { Database } from '../database/Database';
 import type { Leases } from '../services/leases/Leases';
-import { Relay } from '../services/leases/Relay';
+import { ReplicaBroadcast } from '../services/leases/ReplicaBroadcast';
 import { type Push, isPushTo, PUSH_TOPICS, readPush } from './pushes';
 import type { Scanner } from './Scanner';
 
-export type Rechecks = Relay<Push | { entityRef: string }>;
+export type Rechecks = ReplicaBroadcast<Push | { entityRef: string }>;
 
 export async function startRechecks(
   {
@@ -22,10 +22,13 @@ export async function startRechecks(
   },
   events: EventsService,
 ): Promise<Rechecks> {
-  const rechecks: Rechecks = new Relay(database.knex, leases, request =>
-    'entityRef' in request
-      ? scanner.recheckEntity(request.entityRef)
-      : scanner.recheckRepository(url => isPushTo(request, url)),
+  const rechecks: Rechecks = new ReplicaBroadcast(
+    database.knex,
+    leases,
+    request =>
+      'entityRef' in request
+        ? scanner.recheckEntity(request.entityRef)
+        : scanner.recheckRepository(url => isPushTo(request, url)),
   );
   await scheduler.scheduleTask({
     id: 'receive-rechecks',

@@ -62,7 +62,7 @@ const terms = z.object({
   ),
 });
 
-const notGlass = z.literal(false, 'is only for a pause').optional();
+const noBreakGlass = z.literal(false, 'is only for a pause').optional();
 
 const { mostFindingsPerException } = driftLimits;
 
@@ -81,7 +81,7 @@ const acceptValue = terms.extend({
     .describe(
       "Each finding's changedAt as the requester saw it. A later value is refused.",
     ),
-  breakGlass: notGlass,
+  breakGlass: noBreakGlass,
 });
 
 const exceptionRequest = z
@@ -92,7 +92,7 @@ const exceptionRequest = z
       terms.extend({
         kind: z.literal('hand-over'),
         handOver,
-        breakGlass: notGlass,
+        breakGlass: noBreakGlass,
       }),
       terms.extend({
         kind: z.literal('pause'),

@@ -12,6 +12,8 @@ export interface Operation {
   summary: string;
   /** A service token passes any permission policy, so only a signed-in user may act. */
   byPerson?: true;
+  /** Checks the path's parameters. */
+  params?: z.ZodType;
   query?: z.ZodType;
   body?: z.ZodType;
   /** Describes a large body, which is read only once the caller is authorized. */

@@ -92,6 +92,7 @@ export const reportOperations = {
     method: 'delete',
     path: `${ENTITY_PATH}/reports/{system}`,
     summary: 'Remove a reported target',
+    params: z.object({ system }),
     query: removal,
     answer: answer<{ target: string }>(),
   },

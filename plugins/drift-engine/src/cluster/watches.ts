@@ -53,7 +53,7 @@ export class Watches {
           onChange(changed.name);
         return;
       }
-      // While a narrow watch starts, the wide one's refusal is no news.
+      // While a narrow watch starts, the wide one's refusal is not reported.
       if (chooseInformer(listener)) void narrow?.settled.then(() => onChange());
       else onChange();
     };

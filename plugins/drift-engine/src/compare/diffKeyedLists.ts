@@ -1,8 +1,7 @@
 import type { ItemKey } from '../model/fieldPath';
 import { type Json, canonicalText, get, getString } from '../model/json';
 import { isSequence } from '../normalize/listOrder';
-import type { Diff } from './diffLists';
-import { type Mismatch, type Site, childSite } from './site';
+import { type Diff, type Mismatch, type Site, childSite } from './site';
 
 interface Item {
   value: Json;

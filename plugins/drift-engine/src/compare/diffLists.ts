@@ -1,13 +1,7 @@
 import { type Json, canonicalText, isMap } from '../model/json';
 import { isUnordered } from '../normalize/listOrder';
 import { diffKeyedLists } from './diffKeyedLists';
-import { type Mismatch, type Site, childSite } from './site';
-
-export type Diff = (
-  site: Site,
-  desired: Json | undefined,
-  live: Json | undefined,
-) => Mismatch[];
+import { type Diff, type Mismatch, type Site, childSite } from './site';
 
 export function diffLists(
   site: Site,

@@ -65,3 +65,9 @@ export function metadataKey({ parent, step }: Site): string | undefined {
 export function isOwnMetadata(site: Site): boolean {
   return pathOf(site)[0] === 'metadata';
 }
+
+export type Diff = (
+  site: Site,
+  desired: Json | undefined,
+  live: Json | undefined,
+) => Mismatch[];

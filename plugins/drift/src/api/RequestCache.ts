@@ -1,15 +1,20 @@
-import { type QueryKey, QueryClient } from '@tanstack/react-query';
+import { type QueryKey, QueryCache, QueryClient } from '@tanstack/react-query';
+import type { EntityStatus } from 'backstage-plugin-drift-common';
 import type { DriftApi } from './DriftApi';
 
 export const POLL_INTERVAL_MS = 10_000;
 /** Keeps a storm of signals from becoming a storm of requests. */
 const BURST_GAP_MS = 200;
-/** What an entity's signal is about. */
-const SIGNALLED: unknown[] = [
-  'getEntityStatus',
-  'listJournal',
-  'listExceptions',
-];
+/** Lists that change when an entity's findings or exceptions do. */
+const FOLLOW_STATUS = ['listJournal', 'listExceptions'];
+
+const isAbout =
+  (entityRef: string, operations: unknown[]) =>
+  ([id, input]: QueryKey) =>
+    operations.includes(id) &&
+    (input as { entityRef?: string }).entityRef === entityRef;
+
+type StatusAnswer = { loaded?: { value: EntityStatus } };
 
 /** The answers that the plugin's cards and pages share. A key is an operation's id and its input. */
 export class RequestCache {
@@ -22,6 +27,12 @@ export class RequestCache {
   }
 
   readonly client = new QueryClient({
+    queryCache: new QueryCache({
+      onSuccess: (data, query) => {
+        if (query.queryKey[0] === 'getEntityStatus')
+          this.followStatus(query, data as StatusAnswer);
+      },
+    }),
     defaultOptions: {
       queries: {
         // An answer must not pass for current for longer than a poll, offline or in a hidden tab.
@@ -37,6 +48,9 @@ export class RequestCache {
 
   /** The entities that are being refreshed, and whether each has changed again meanwhile. */
   private readonly refreshing = new Map<string, boolean>();
+
+  /** What the lists depend on, by the status's query. */
+  private readonly followed = new WeakMap<object, string>();
 
   private constructor() {
     this.client.mount();
@@ -58,15 +72,21 @@ export class RequestCache {
     const isRunning = this.refreshing.has(entityRef);
     this.refreshing.set(entityRef, isRunning);
     if (isRunning) return;
-    await this.refresh(
-      ([id, input]) =>
-        SIGNALLED.includes(id) &&
-        (input as { entityRef?: string }).entityRef === entityRef,
-    );
+    await this.refresh(isAbout(entityRef, ['getEntityStatus']));
     const isOutdated = this.refreshing.get(entityRef);
     if (isOutdated)
       await new Promise(resolve => setTimeout(resolve, BURST_GAP_MS));
     this.refreshing.delete(entityRef);
     if (isOutdated) await this.refreshEntity(entityRef);
+  }
+
+  private followStatus(query: object, { loaded }: StatusAnswer): void {
+    if (!loaded) return;
+    const { entityRef, findings, exceptions, recurring } = loaded.value;
+    const before = this.followed.get(query);
+    const now = JSON.stringify([findings, exceptions, recurring]);
+    this.followed.set(query, now);
+    if (before && before !== now)
+      void this.refresh(isAbout(entityRef, FOLLOW_STATUS));
   }
 }

@@ -6,8 +6,7 @@ import {
   get,
   getList,
 } from 'backstage-plugin-drift-engine';
-import type { DriftDeployer } from 'backstage-plugin-drift-node';
-import { PauseField } from '../../model/PauseField';
+import { type DriftDeployer, PauseField } from 'backstage-plugin-drift-node';
 import { findPauseObstacle } from './pauseObstacle';
 import { argoCdSnippet } from './snippets';
 

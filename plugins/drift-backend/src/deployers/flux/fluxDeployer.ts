@@ -1,6 +1,5 @@
 import { type Manifest, get, getList } from 'backstage-plugin-drift-engine';
-import type { DriftDeployer } from 'backstage-plugin-drift-node';
-import { PauseField } from '../../model/PauseField';
+import { type DriftDeployer, PauseField } from 'backstage-plugin-drift-node';
 import { fluxSnippet } from './snippets';
 
 // Flux keeps what this manager sets on the objects that it applies.

@@ -50,7 +50,7 @@ export async function adoptFinding(
 
   const redact = await services.database.redactions.read(knex);
   const holdsRedacted = (text = '') => redact({ text }).text !== text;
-  const fresh = await lookAfresh(freshTargets, finding);
+  const fresh = await openConfirmedTarget(freshTargets, finding);
   const pullRequest = await pullRequests.current(finding);
   let adopter: Adopter | undefined;
   let edit: ProvenEdit;
@@ -103,7 +103,10 @@ export async function adoptFinding(
   };
 }
 
-async function lookAfresh(freshTargets: FreshTargets, finding: StoredFinding) {
+async function openConfirmedTarget(
+  freshTargets: FreshTargets,
+  finding: StoredFinding,
+) {
   const { entityRef, target, difference } = finding;
   const fresh = await freshTargets.open(entityRef, target);
   fresh.target.grant.requireResources([difference.resource]);

@@ -139,12 +139,12 @@ describe('on Gitea', () => {
     const finding = await hotfix('web', { shape: 'round' });
     const before = await gitea.api('GET', 'repos/acme/services/branches');
     expect((await adopt(portal, finding, { dryrun: true })).status).toBe(400);
-    const throwSwitch = to =>
+    const setWriteSwitch = to =>
       portal.call('platform-admin', 'POST', `writes/${to}`, { reason: 'Fire' });
-    await throwSwitch('stop');
+    await setWriteSwitch('stop');
     const real = await adopt(portal, finding);
     const preview = await adopt(portal, finding, { dryRun: true });
-    await throwSwitch('allow');
+    await setWriteSwitch('allow');
     expect(real.status).toBe(423);
     expect(preview.body).toMatchObject({
       verified: true,

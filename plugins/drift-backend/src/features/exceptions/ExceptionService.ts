@@ -17,9 +17,9 @@ import { policiesFor, toRequirement } from '../../model/exceptions/policies';
 import type { Settings } from '../../model/settings';
 import { deriveEntityState } from '../../model/status/entityState';
 import type { Access } from '../../services/access/Access';
+import type { CallerRulesLoader } from '../../services/access/CallerRulesLoader';
 import type { UserCredentials } from '../../services/access/credentials';
 import type { Listings } from '../../services/access/Listings';
-import type { Rulebook } from '../../services/access/Rulebook';
 import type { ValueReaders } from '../../services/access/ValueReaders';
 import { recordDecision } from './deciding';
 import { presentExceptions } from './presenting';
@@ -32,7 +32,7 @@ export interface ExceptionServices {
   database: Database;
   deployers: Deployers;
   listings: Listings;
-  rulebook: Rulebook;
+  callerRules: CallerRulesLoader;
   settings: Settings;
   values: ValueReaders;
 }
@@ -141,7 +141,7 @@ export class ExceptionService {
     entityRef: string,
     hidden?: NotFoundError,
   ): Promise<CallerRules> {
-    const { access, listings, rulebook } = this.services;
+    const { access, listings, callerRules } = this.services;
     const entity = await access.entity(
       credentials,
       entityRef,
@@ -149,6 +149,6 @@ export class ExceptionService {
       hidden,
     );
     await listings.remember(entity);
-    return rulebook.forEntity(credentials, entity);
+    return callerRules.forEntity(credentials, entity);
   }
 }

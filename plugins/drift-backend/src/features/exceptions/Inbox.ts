@@ -20,8 +20,8 @@ import {
 } from '../../model/exceptions/exception';
 import type { Settings } from '../../model/settings';
 import type { Access } from '../../services/access/Access';
+import type { CallerRulesLoader } from '../../services/access/CallerRulesLoader';
 import { userRefOf } from '../../services/access/credentials';
-import type { Rulebook } from '../../services/access/Rulebook';
 import type { ValueReaders } from '../../services/access/ValueReaders';
 import { DAY_MS, shift } from '../../util/durations';
 import { presentExceptions } from './presenting';
@@ -60,7 +60,7 @@ export interface InboxServices {
   access: Access;
   database: Database;
   deployers: Deployers;
-  rulebook: Rulebook;
+  callerRules: CallerRulesLoader;
   settings: Settings;
   values: ValueReaders;
 }
@@ -126,7 +126,7 @@ export class Inbox {
     { filter, keeps }: View,
     start?: string,
   ) {
-    const { access, database, rulebook } = this.services;
+    const { access, database, callerRules } = this.services;
     for (let cursor = start; ;) {
       const batch = await readExceptions(database.knex, filter, {
         cursor,
@@ -138,7 +138,7 @@ export class Inbox {
         [...new Set(batch.map(({ entityRef }) => entityRef))],
         driftStatusReadPermission,
       );
-      const allRules = await rulebook.forEntities(
+      const allRules = await callerRules.forEntities(
         credentials,
         entities.filter(entity => entity !== undefined),
       );

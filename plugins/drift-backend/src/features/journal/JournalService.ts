@@ -15,7 +15,7 @@ import { readJournal } from '../../database/journal';
 import type { JournalFilter } from '../../database/journalFilter';
 import { isAmong } from '../../model/access/people';
 import type { Access } from '../../services/access/Access';
-import type { Rulebook } from '../../services/access/Rulebook';
+import type { CallerRulesLoader } from '../../services/access/CallerRulesLoader';
 import type { ValueReaders } from '../../services/access/ValueReaders';
 import { withUndoOffers } from './undoOffers';
 
@@ -36,7 +36,7 @@ const refsOf = (entities: StoredEntity[]) =>
 export interface JournalServices {
   access: Access;
   database: Database;
-  rulebook: Rulebook;
+  callerRules: CallerRulesLoader;
   values: ValueReaders;
 }
 

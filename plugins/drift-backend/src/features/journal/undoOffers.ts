@@ -12,7 +12,7 @@ import {
   SNAPSHOT_LIFETIME_MS,
 } from '../../model/write';
 import type { Access } from '../../services/access/Access';
-import type { Rulebook } from '../../services/access/Rulebook';
+import type { CallerRulesLoader } from '../../services/access/CallerRulesLoader';
 import { shift } from '../../util/durations';
 
 /** Whether a write can still be undone, and by the caller, is not the journal's to know, as its entries never change. */
@@ -20,8 +20,8 @@ export async function withUndoOffers(
   {
     access,
     database: { knex },
-    rulebook,
-  }: { access: Access; database: Database; rulebook: Rulebook },
+    callerRules,
+  }: { access: Access; database: Database; callerRules: CallerRulesLoader },
   credentials: BackstageCredentials,
   entries: JournalEntry[],
 ): Promise<JournalEntry[]> {
@@ -35,7 +35,7 @@ export async function withUndoOffers(
     [...new Set(undoable.map(({ entityRef }) => entityRef))],
     driftStatusReadPermission,
   );
-  const rules = await rulebook.forEntities(
+  const rules = await callerRules.forEntities(
     credentials,
     entities.filter(entity => entity !== undefined),
   );

@@ -256,6 +256,10 @@ it('removes a workspace with its findings and closes their exceptions', async ()
       'DELETE',
       `${path('gone')}/reports/terraform?workspace=old`,
     );
+  expect(
+    (await portal.call('ci', 'DELETE', `${path('gone')}/reports/Terra_form`))
+      .status,
+  ).toBe(400);
   expect((await remove('outsider')).status).toBe(403);
   expect((await remove('ci')).status).toBe(200);
   expect((await remove('ci')).status).toBe(404);

@@ -5,7 +5,7 @@ import { appendToJournal } from '../../database/journal';
 import { readSwitch, writeSwitch } from '../../database/writes';
 
 /** Each write looks at the switch in the database, so it holds on every replica at once. */
-export async function throwSwitch(
+export async function setWriteSwitch(
   database: Database,
   { stops, reason, by }: { stops: boolean; reason: string; by: string },
 ): Promise<WriteSwitch> {

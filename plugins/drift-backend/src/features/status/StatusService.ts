@@ -20,8 +20,8 @@ import type { Settings } from '../../model/settings';
 import { toCurrentEntity } from '../../model/status/currentEntity';
 import { deriveEntityState } from '../../model/status/entityState';
 import type { Access } from '../../services/access/Access';
+import type { CallerRulesLoader } from '../../services/access/CallerRulesLoader';
 import { userRefOf } from '../../services/access/credentials';
-import type { Rulebook } from '../../services/access/Rulebook';
 import type { ValueReaders } from '../../services/access/ValueReaders';
 import type { Viewers } from '../../services/access/Viewers';
 import { passes } from '../../util/lists';
@@ -38,7 +38,7 @@ export interface StatusServices {
   access: Access;
   database: Database;
   deployers: Deployers;
-  rulebook: Rulebook;
+  callerRules: CallerRulesLoader;
   settings: Settings;
   values: ValueReaders;
   viewers: Viewers;
@@ -57,10 +57,10 @@ export class StatusService {
     credentials: BackstageCredentials,
     entityRef: string,
   ): Promise<EntityStatus> {
-    const { database, rulebook, settings, values } = this.services;
+    const { database, callerRules, settings, values } = this.services;
     const [entity, rulesFor, filter] = await Promise.all([
       this.admit(credentials, entityRef),
-      rulebook.prepare(credentials, [entityRef]),
+      callerRules.prepare(credentials, [entityRef]),
       values.filter(credentials, entityRef),
     ]);
     const rules = rulesFor(entity);

@@ -92,7 +92,7 @@ export function redactorOf(texts: string[]): Redactor {
     const after = before.map(([key, child]): [string, unknown] => {
       if (isRedactable)
         return [Array.isArray(item) ? key : inText(key), visit(child, true)];
-      // A scope's subject is no commit's.
+      // A commit's subject is text. A scope's is an object, and redacting it would change who may read.
       const isKept = key === 'subject' && typeof child === 'object';
       return [key, isKept ? child : visit(child, REDACTABLE.has(key))];
     });

@@ -28,7 +28,8 @@ function readWindow(freeze: Config): Freeze['isOn'] {
   const tz = freeze.getOptionalString('timeZone') ?? 'UTC';
   const startAfter = (currentDate: number) =>
     CronExpressionParser.parse(schedule, { currentDate, tz }).next().getTime();
-  startAfter(Date.now());
+  // Throws now if the schedule is invalid.
+  startAfter(0);
   return now => startAfter(Date.parse(now) - durationMs) <= Date.parse(now);
 }
 

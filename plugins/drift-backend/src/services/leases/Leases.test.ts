@@ -59,7 +59,7 @@ it.each([
     replicas[0].services.clusters.names = first;
     replicas[1].services.clusters.names = second;
     await run(30, ...replicas);
-    expect(replicas.filter(replica => replica.ofChores)).toHaveLength(1);
+    expect(replicas.filter(replica => replica.ofPeriodicWork)).toHaveLength(1);
     for (const cluster of [...first, ...second])
       expect(
         replicas.flatMap(replica => replica.ofCluster(cluster)?.name ?? []),
@@ -70,7 +70,7 @@ it.each([
 it('lets a replica that has lost its lease change no pushed pause', async () => {
   const [frozen, other] = [replicaWith(), replicaWith()];
   await run(2, frozen);
-  const stale = frozen.ofChores;
+  const stale = frozen.ofPeriodicWork;
   await run(20, other);
   await writePushedPause(database.knex, {
     address: { apiVersion: 'v1', kind: 'Application', name: 'web' },
@@ -84,7 +84,7 @@ it('lets a replica that has lost its lease change no pushed pause', async () => 
     return (await readPushedPauses(database.knex)).size;
   };
   expect(await leftAfter(stale)).toBe(1);
-  expect(await leftAfter(other.ofChores)).toBe(0);
+  expect(await leftAfter(other.ofPeriodicWork)).toBe(0);
 });
 
 it('lets the changes of two entities take turns at a named lock', async () => {

@@ -17,7 +17,8 @@ import { WorkShare } from './WorkShare';
 
 const RENEWAL_MS = 2000;
 /** For periodic work, and for the targets that name no known cluster. */
-const CHORES = 'chores';
+/** The lease for periodic work. Databases hold it under this name. */
+const PERIODIC_WORK = 'chores';
 const REPLICA = 'replica ';
 const CLUSTER = 'cluster ';
 const UNSHARED: Fence = { name: 'unshared' };
@@ -50,7 +51,7 @@ export class Leases {
       cluster &&
       (this.services.clusters.names.includes(cluster) ||
         this.taken.has(CLUSTER + cluster));
-    return this.fence(isKnown ? CLUSTER + cluster : CHORES);
+    return this.fence(isKnown ? CLUSTER + cluster : PERIODIC_WORK);
   }
 
   /** For what each replica writes alike. It ends when the others have given this one up. */
@@ -58,9 +59,9 @@ export class Leases {
     return this.fence(REPLICA + this.id);
   }
 
-  get ofChores(): Fence | undefined {
+  get ofPeriodicWork(): Fence | undefined {
     const isCurrent = this.heldUntil > new Date().toISOString();
-    return isCurrent || !this.isShared ? this.fence(CHORES) : undefined;
+    return isCurrent || !this.isShared ? this.fence(PERIODIC_WORK) : undefined;
   }
 
   /** Hears when a lease of any replica begins or ends. */
@@ -123,7 +124,7 @@ export class Leases {
     ].sort();
     const work = [
       ...[...clusters.names].sort().map(name => CLUSTER + name),
-      CHORES,
+      PERIODIC_WORK,
     ];
     const taken = new Set(live.map(({ name }) => name));
     this.workShare = this.workShare.among(replicas, work);

@@ -13,7 +13,7 @@ export class WorkShare {
     private readonly work: string[],
   ) {}
 
-  /** A new one, if the replicas or the work are others by now. */
+  /** A new share if the replicas or the work have changed. */
   among(replicas: string[], work: string[]): WorkShare {
     return isDeepStrictEqual([replicas, work], [this.replicas, this.work])
       ? this

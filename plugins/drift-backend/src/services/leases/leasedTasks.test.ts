@@ -4,7 +4,7 @@ import { scheduleLeasedTask } from './leasedTasks';
 it('logs once why a chore keeps failing', async () => {
   const logger = mockServices.logger.mock();
   const scheduler = mockServices.scheduler.mock();
-  const leases = { ofChores: { name: 'unshared' } };
+  const leases = { ofPeriodicWork: { name: 'unshared' } };
   await scheduleLeasedTask(
     { leases, logger, scheduler },
     'sweep',

@@ -30,7 +30,7 @@ export function scheduleLeasedTask(
     scope: 'local',
     timeout: { minutes: 2 },
     fn: async (signal: AbortSignal) => {
-      const fence = leases.ofChores;
+      const fence = leases.ofPeriodicWork;
       try {
         if (fence) await work(signal, fence);
       } catch (error) {

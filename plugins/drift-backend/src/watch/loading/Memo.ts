@@ -2,8 +2,8 @@ import type { RenderHost } from 'backstage-plugin-drift-engine';
 import { createHash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { SharedSlots } from '../../util/SharedSlots';
-import { Footprint } from './Footprint';
 import { RenderSlot } from './RenderSlot';
+import { TreeReads } from './TreeReads';
 
 // How long a result stands that rests on a version range or a download, which can change unseen.
 const UNPINNED_LIFETIME_MS = 10 * 60_000;
@@ -87,13 +87,13 @@ function tracking(host: Host, entry: Entry, slot: RenderSlot): RenderHost {
   const unpin = () => (entry.expiresAt = Date.now() + UNPINNED_LIFETIME_MS);
   return {
     async openRepository(url, ref) {
-      const footprint = new Footprint(
+      const treeReads = new TreeReads(
         await slot.waitAside(host.openRepository(url, ref)),
       );
       entry.inputs.push(async later =>
-        footprint.standsIn(await later.openRepository(url, ref)),
+        treeReads.standsIn(await later.openRepository(url, ref)),
       );
-      return footprint.tree;
+      return treeReads.tree;
     },
     capabilities: () => track(asked => asked.capabilities()),
     chartAccess(repository, version) {

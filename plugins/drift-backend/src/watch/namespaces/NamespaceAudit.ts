@@ -78,7 +78,7 @@ export class NamespaceAudit {
   constructor(
     private readonly place: { cluster: string; namespace: string },
     /** The cluster's lease, once the list of whoever had it before is cleared. */
-    readonly tenure: Promise<Fence>,
+    readonly leaseTerm: Promise<Fence>,
     private readonly areAllEntitiesKnown: () => boolean,
     private readonly services: AuditServices,
   ) {
@@ -138,7 +138,7 @@ export class NamespaceAudit {
     if (JSON.stringify(unassigned) === this.unassigned || this.stopped) return;
     await this.services.database.transaction(
       tx => writeUnassigned(tx, this.place, unassigned),
-      await this.tenure,
+      await this.leaseTerm,
     );
     this.unassigned = JSON.stringify(unassigned);
   }

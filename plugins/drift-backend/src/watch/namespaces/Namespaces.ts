@@ -1,15 +1,15 @@
 import type { Fence } from '../../database/Database';
 import { clearUnassigned } from '../../database/unassigned';
-import { type Identity, Member } from './Member';
 import { type AuditServices, NamespaceAudit } from './NamespaceAudit';
+import { type Identity, NamespaceMember } from './NamespaceMember';
 
 /** Knows what every target declares, and from that, what two declare and what none does. */
 export class Namespaces {
   /** By cluster and resource key. */
-  readonly declarers = new Map<string, Set<Member>>();
+  readonly declarers = new Map<string, Set<NamespaceMember>>();
   /** By cluster and namespace. */
   private readonly audits = new Map<string, NamespaceAudit>();
-  private readonly tenures = new Map<
+  private readonly leaseTerms = new Map<
     string,
     { fence: Fence; begun: Promise<Fence> }
   >();
@@ -18,8 +18,8 @@ export class Namespaces {
   constructor(private readonly services: AuditServices) {}
 
   /** `onChange` is called when the target's report may read differently. */
-  join(identity: Identity, onChange: () => void): Member {
-    return new Member(identity, this, onChange);
+  join(identity: Identity, onChange: () => void): NamespaceMember {
+    return new NamespaceMember(identity, this, onChange);
   }
 
   /** Until every entity's targets are known, any object may yet turn out to have a source. */
@@ -40,13 +40,13 @@ export class Namespaces {
 
   auditOf(cluster: string, namespace: string, fence: Fence): NamespaceAudit {
     const key = `${cluster} ${namespace}`;
-    const tenure = this.tenureOf(cluster, fence);
-    if (this.audits.get(key)?.tenure !== tenure) {
+    const leaseTerm = this.leaseTermOf(cluster, fence);
+    if (this.audits.get(key)?.leaseTerm !== leaseTerm) {
       this.audits.set(
         key,
         new NamespaceAudit(
           { cluster, namespace },
-          tenure,
+          leaseTerm,
           () => this.allEntitiesKnown,
           this.services,
         ),
@@ -56,14 +56,14 @@ export class Namespaces {
   }
 
   /** Whoever takes a cluster finds its unassigned objects afresh. */
-  private tenureOf(cluster: string, fence: Fence): Promise<Fence> {
-    if (this.tenures.get(cluster)?.fence !== fence) {
+  private leaseTermOf(cluster: string, fence: Fence): Promise<Fence> {
+    if (this.leaseTerms.get(cluster)?.fence !== fence) {
       this.allEntitiesKnown &&= !fence.token;
       const cleared = this.services.database
         .transaction(tx => clearUnassigned(tx, { cluster }), fence)
         .catch(() => {});
-      this.tenures.set(cluster, { fence, begun: cleared.then(() => fence) });
+      this.leaseTerms.set(cluster, { fence, begun: cleared.then(() => fence) });
     }
-    return this.tenures.get(cluster)!.begun;
+    return this.leaseTerms.get(cluster)!.begun;
   }
 }

@@ -30,13 +30,13 @@ export class OutcomeStore {
   ): Promise<boolean> {
     const { entityRef, target } = this.identity;
     const text = JSON.stringify(outcome);
-    const fleeting = this.fleetingBeside(
+    const transient = this.transientBeside(
       outcome,
       live?.takeTransientFindings() ?? [],
     );
-    const isNews = text !== this.recorded || Boolean(fleeting?.length);
+    const isNews = text !== this.recorded || Boolean(transient?.length);
     if (isNews) {
-      const observations = { fleeting, gitChanges, trace: live?.tracer() };
+      const observations = { transient, gitChanges, trace: live?.tracer() };
       // A commit may go through and still be answered with an error.
       this.recorded = undefined;
       await this.database.change(
@@ -65,10 +65,10 @@ export class OutcomeStore {
     this.committingAt = undefined;
   }
 
-  private fleetingBeside(
+  private transientBeside(
     outcome: Outcome,
     transient: Finding[],
-  ): Observations['fleeting'] {
+  ): Observations['transient'] {
     this.transient = [...this.transient, ...transient].slice(0, MOST_TRANSIENT);
     if ('problem' in outcome) return undefined;
     const standing = new Set(

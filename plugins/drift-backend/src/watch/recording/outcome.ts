@@ -8,7 +8,7 @@ import {
 } from '../../model/finding';
 import { syncOf } from '../../model/status/entityState';
 import type { TargetResult } from '../../model/target';
-import type { SharedReport } from '../namespaces/Member';
+import type { SharedReport } from '../namespaces/NamespaceMember';
 
 /** Beside a problem, the findings cover only the objects that could be read. */
 export type Outcome = { findings: HashedFinding[] } & (

@@ -24,7 +24,7 @@ import type { Outcome } from './outcome';
 /** What a watch saw beside a check's outcome. */
 export interface Observations {
   /** Values that were gone again by the time of the check, oldest first. */
-  fleeting?: HashedFinding[];
+  transient?: HashedFinding[];
   trace?: Tracer;
   gitChanges?: GitChanges;
 }
@@ -34,7 +34,7 @@ export async function recordOutcome(
   change: EntityChange,
   target: string,
   outcome: Outcome,
-  { fleeting = [], trace, gitChanges }: Observations = {},
+  { transient = [], trace, gitChanges }: Observations = {},
 ): Promise<void> {
   const { tx, entityRef, now } = change;
   const openExceptions = await expireDue(change);
@@ -50,7 +50,7 @@ export async function recordOutcome(
     await readFindings(tx, [entityRef]),
     { now, before, result, trace, gitChanges, ownWrites },
   );
-  for (const finding of [...fleeting, ...outcome.findings])
+  for (const finding of [...transient, ...outcome.findings])
     await recorder.record(finding);
   change.announce();
   if (!result) {
@@ -67,7 +67,7 @@ export async function recordOutcome(
   }
   await resolveSettled(change, openExceptions, ids);
   // None of these says that the commit has yet to be deployed.
-  const isBesideThePoint = (finding: StoredFinding) =>
+  const fitsDeployedCommit = (finding: StoredFinding) =>
     isDeletion(finding.difference) ||
     finding.difference.cause === 'controller' ||
     (finding.difference.cause === 'live-edit' &&
@@ -80,7 +80,7 @@ export async function recordOutcome(
   const isMatched =
     result.inSync ||
     (result.subject !== undefined &&
-      standing.every(isBesideThePoint) &&
+      standing.every(fitsDeployedCommit) &&
       !(await hasGitMovedUnder(tx, standing)));
   const matched = isMatched
     ? result.revision

@@ -1,7 +1,7 @@
 import type { Tree } from 'backstage-plugin-drift-engine';
 
 /** What one render has read of a tree. A commit elsewhere in a monorepo leaves that as it is. */
-export class Footprint {
+export class TreeReads {
   /** The given tree, for the render to read. */
   readonly tree: Tree;
   /** By path. Absent for a tree that cannot tell what a path holds. */

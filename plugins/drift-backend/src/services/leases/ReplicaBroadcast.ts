@@ -6,7 +6,7 @@ import { MINUTE_MS, shift } from '../../util/durations';
 const KEPT_MS = MINUTE_MS;
 
 /** Hands each request to every replica, since any may watch what it concerns. A lost one waits for the next scan. */
-export class Relay<Request> {
+export class ReplicaBroadcast<Request> {
   private handled = new Set<string>();
   private readonly sent = new Set<string>();
 

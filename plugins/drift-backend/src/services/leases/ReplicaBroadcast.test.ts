@@ -2,7 +2,7 @@ import {
   onEachDatabase,
   openDatabase,
 } from '../../database/__testUtils__/databases';
-import { Relay } from './Relay';
+import { ReplicaBroadcast } from './ReplicaBroadcast';
 
 jest.setTimeout(60_000);
 
@@ -14,7 +14,8 @@ onEachDatabase(connect => {
   it('hands each request to each replica once', async () => {
     const heard = [[], []];
     const relays = heard.map(
-      list => new Relay(knex, { hasPeers: true }, one => list.push(one)),
+      list =>
+        new ReplicaBroadcast(knex, { hasPeers: true }, one => list.push(one)),
     );
     const receive = () => Promise.all(relays.map(relay => relay.receive()));
     await relays[0].send('web');

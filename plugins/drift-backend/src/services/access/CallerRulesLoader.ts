@@ -17,7 +17,7 @@ import { exceptionResourceRef, exceptionRules } from './conditions';
 const ACTIONS = [...new Set(Object.values(PERMISSIONS))];
 
 /** Gathers what the catalog and the permission policy say of a caller at this moment. */
-export class Rulebook {
+export class CallerRulesLoader {
   private readonly meetsConditions;
 
   constructor(

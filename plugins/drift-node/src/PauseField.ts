@@ -5,9 +5,13 @@ import {
   canonicalText,
   get,
 } from 'backstage-plugin-drift-engine';
-import type { HoldPlan, ObjectPatch } from 'backstage-plugin-drift-node';
+import type { HoldPlan, ObjectPatch } from './deployers';
 
-/** One field that pauses a whole deployment. Null stands for its absence, as in a merge patch. */
+/**
+ * For a deployer: one field that pauses a whole deployment. Null stands for its absence, as in a merge patch.
+ *
+ * @public
+ */
 export class PauseField {
   constructor(
     private readonly path: string[],

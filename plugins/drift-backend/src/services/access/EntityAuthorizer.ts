@@ -12,14 +12,14 @@ import { noSuchFinding } from '../../model/errors';
 import type { StoredFinding } from '../../model/finding';
 import type { StoredWrite } from '../../model/write';
 import type { Access } from './Access';
+import type { CallerRulesLoader } from './CallerRulesLoader';
 import type { UserCredentials } from './credentials';
-import type { Rulebook } from './Rulebook';
 
 /** Lets an entity's owners and the admins act on it, and throws for anyone else. */
-export class Admission {
+export class EntityAuthorizer {
   constructor(
     private readonly access: Access,
-    private readonly rulebook: Rulebook,
+    private readonly callerRules: CallerRulesLoader,
     private readonly knex: Knex,
   ) {}
 
@@ -37,7 +37,7 @@ export class Admission {
       hidden,
     );
     const refusal = actionRefusal(
-      await this.rulebook.forEntity(credentials, entity),
+      await this.callerRules.forEntity(credentials, entity),
       action,
     );
     if (refusal) throw new NotAllowedError(refusal);

@@ -50,12 +50,12 @@ function homesOf({ objects }: Plan, own: string | undefined): string[] {
 
 /** What the members share. */
 interface Neighbourhood {
-  declarers: Map<string, Set<Member>>;
+  declarers: Map<string, Set<NamespaceMember>>;
   auditOf(cluster: string, namespace: string, fence: Fence): NamespaceAudit;
 }
 
 /** One target, as the other targets and its namespaces see it. */
-export class Member implements Resident {
+export class NamespaceMember implements Resident {
   isKnown = false;
   plan?: Plan;
   homes: string[] = [];
@@ -174,7 +174,10 @@ export class Member implements Resident {
       if (!declarers.get(key)?.size) declarers.delete(key);
     }
     for (const key of keys)
-      declarers.set(key, (declarers.get(key) ?? new Set<Member>()).add(this));
+      declarers.set(
+        key,
+        (declarers.get(key) ?? new Set<NamespaceMember>()).add(this),
+      );
     this.keys = keys;
     neighbours.forEach(member => member !== this && member.onChange());
     this.audits.forEach(audit => audit.refresh());
