@@ -25,15 +25,16 @@ export async function redact(
   const id = await redactions.add(knex, value);
   const redactor = redactorOf([value]);
   const stored = await readEntities(knex);
-  let [entries, rows] = [0, 0];
+  const redacted = { entries: 0, rows: 0 };
   for (const ref of [INSTALLATION, ...stored.map(one => one.entityRef)])
     await database.change(ref, async change => {
       for (const [table, count] of await redactRows(change, redactor)) {
         if (count) change.announce();
-        if (table === 'journal') entries += count;
-        rows += count;
+        if (table === 'journal') redacted.entries += count;
+        redacted.rows += count;
       }
     });
+  const { entries, rows } = redacted;
   if (!rows) {
     await redactions.remove(knex, id);
     throw new InputError(

@@ -1,5 +1,7 @@
 import type { JournalEntry } from 'backstage-plugin-drift-common';
 
+export const ENDED_BY_A_WRITE = ['undone', 'healed', 'overwritten', 'deployed'];
+
 /** Whether a write to the cluster brought the entry about. */
 export function hasAuthor(entry: JournalEntry): boolean {
   const [finding] = entry.findings;
@@ -16,5 +18,3 @@ export function hasAuthor(entry: JournalEntry): boolean {
 export function isGitsDoing({ type, comment }: JournalEntry): boolean {
   return type === 'finding.changed' && comment !== undefined;
 }
-
-export const ENDED_BY_A_WRITE = ['undone', 'healed', 'overwritten', 'deployed'];
