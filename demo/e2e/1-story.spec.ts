@@ -42,7 +42,8 @@ test('opens with services that have drifted in different ways', async ({
 });
 
 test('shows a service for each source', async ({ demo, openAs }) => {
-  const page = await openAs('developer');
+  // They belong to three teams, and an admin sees the values of each.
+  const page = await openAs('platform-admin');
   await expect(
     page.getByRole('row', { name: /invoices/ }).last(),
   ).toContainText('Synced, Degraded');

@@ -46,6 +46,7 @@ test("shows another team's field, and not its values", async ({
     '/catalog/default/component/search/drift',
   );
   const finding = page
+    .getByRole('region', { name: 'Findings', exact: true })
     .getByRole('listitem')
     .filter({ hasText: findings[0].field })
     .first();

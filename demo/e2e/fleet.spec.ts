@@ -46,7 +46,10 @@ test('opens on my teams, and keeps filters and order in the address', async ({
   await page.getByLabel('Search by name').fill('pay');
   await expect(services(page)).toHaveText(['payments']);
   await services(page).getByRole('link').click();
-  await expect(region(page, 'Findings')).toContainText('4.2.1-hotfix');
+  await expect(region(page, 'Findings')).toContainText(
+    /\.image.*The values are for the service’s owners/,
+  );
+  await expect(region(page, 'Findings')).not.toContainText('4.2.1-hotfix');
 });
 
 test('turns the journal’s page from its foot', async ({ openAs }) => {

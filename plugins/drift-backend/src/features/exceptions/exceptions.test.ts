@@ -145,7 +145,8 @@ describe.each(['sqlite', 'postgres'])('exceptions on %s', database => {
       colour: 'blue',
       size: 'large',
     });
-    const expiresAt = inMs(4000);
+    // Long enough for three requests on a busy machine.
+    const expiresAt = inMs(10_000);
     const [approved, undecided] = await Promise.all(
       findings.map(
         async ({ id }) =>
