@@ -150,9 +150,9 @@ need_gitea() {
   PATH=$PATH:$prefix/bin
 }
 
-# conda-forge's argocd-cli is Argo CD's one binary, which holds every component.
+# conda-forge's argocd-cli is Argo CD's one binary, which holds every component. It renders with the Helm beside it.
 need_argocd() {
   has argocd && has redis-server && return
-  from_conda argocd argocd-cli=3.4.3 redis-server
+  from_conda argocd argocd-cli=3.4.3 redis-server kubernetes-helm=3.19
   PATH=$PATH:$prefix/bin
 }

@@ -6,7 +6,7 @@ import {
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
-import { join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import type { ControlPlane } from './controlPlane';
 import { freePorts } from './ports';
 import { Daemon, run } from './processes';
@@ -21,7 +21,7 @@ export interface ArgoCd {
   stop(): Promise<void>;
 }
 
-/** Like Argo CD's own, it has no status subresource, so one patch can set `operation` and `status`. */
+/** As in Argo CD's own, an Application has no status subresource, so one patch can set `operation` and `status`. */
 const definition = (kind: string) => ({
   apiVersion: 'apiextensions.k8s.io/v1',
   kind: 'CustomResourceDefinition',
@@ -35,6 +35,7 @@ const definition = (kind: string) => ({
         name: 'v1alpha1',
         served: true,
         storage: true,
+        subresources: kind === 'ApplicationSet' ? { status: {} } : undefined,
         schema: {
           openAPIV3Schema: {
             type: 'object',
@@ -90,7 +91,10 @@ async function install(cluster: ControlPlane): Promise<void> {
  * Argo CD's controller, repository server and API from PATH, for Applications in the namespace `argocd`.
  * All is on loopback but the controller's metrics port, whose address has no flag.
  */
-export async function startArgoCd(cluster: ControlPlane): Promise<ArgoCd> {
+export async function startArgoCd(
+  cluster: ControlPlane,
+  { applicationSets = false } = {},
+): Promise<ArgoCd> {
   const binary = (await run('sh', ['-c', 'command -v argocd || true'])).trim();
   if (!binary) throw new Error('Missing: argocd');
   await install(cluster);
@@ -103,6 +107,8 @@ export async function startArgoCd(cluster: ControlPlane): Promise<ArgoCd> {
   kubeconfig.contexts[0].context.namespace = NAMESPACE;
   const env = {
     HOME: folder,
+    // Argo CD ships a Helm of its own, which need not be the portal's.
+    PATH: dirname(binary) + delimiter + process.env.PATH,
     TMPDIR: subfolder('tmp'),
     KUBECONFIG: join(folder, 'kubeconfig'),
     // Makes https://kubernetes.default.svc mean the cluster of the kubeconfig.
@@ -124,8 +130,8 @@ export async function startArgoCd(cluster: ControlPlane): Promise<ArgoCd> {
     symlinkSync(binary, join(folder, name));
     launch(name, args, join(folder, name));
   };
-  const [redis, repo, api, unused, ...metrics] = await freePorts(
-    ...Array(7).fill(0),
+  const [redis, repo, api, unused, ...spare] = await freePorts(
+    ...Array(10).fill(0),
   );
   const cache = `--redis=127.0.0.1:${redis}`;
   const backends = [
@@ -150,19 +156,27 @@ export async function startArgoCd(cluster: ControlPlane): Promise<ArgoCd> {
     ...onLoopback,
     cache,
     `--port=${repo}`,
-    `--metrics-port=${metrics[0]}`,
+    `--metrics-port=${spare[0]}`,
     '--disable-tls',
   ]);
   component('argocd-application-controller', [
     ...backends,
-    `--metrics-port=${metrics[1]}`,
+    `--metrics-port=${spare[1]}`,
     `--commit-server=127.0.0.1:${unused}`,
   ]);
+  if (applicationSets)
+    component('argocd-applicationset-controller', [
+      `--argocd-repo-server=127.0.0.1:${repo}`,
+      '--repo-server-plaintext',
+      `--metrics-addr=127.0.0.1:${spare[3]}`,
+      `--probe-addr=127.0.0.1:${spare[4]}`,
+      `--webhook-addr=127.0.0.1:${spare[5]}`,
+    ]);
   component('argocd-server', [
     ...onLoopback,
     ...backends,
     `--port=${api}`,
-    `--metrics-port=${metrics[2]}`,
+    `--metrics-port=${spare[2]}`,
     `--dex-server=127.0.0.1:${unused}`,
     '--insecure',
     '--disable-auth',
