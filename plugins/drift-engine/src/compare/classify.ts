@@ -2,6 +2,7 @@ import type { Manifest } from '../model/manifest';
 import type { Autoscaler } from './autoscalers';
 import { classifyDeclared } from './classifyDeclared';
 import { classifyUndeclared } from './classifyUndeclared';
+import { HOLD_MANAGER, isHold } from './holds';
 import { LastApplied } from './lastApplied';
 import { Ownership } from './ownership';
 import type { ComparisonSettings } from './settings';
@@ -43,6 +44,8 @@ export class Classifier {
     ) {
       return { is: 'ownedByOthers', manager: autoscaler.name };
     }
+    if (isHold(this.evidence, mismatch))
+      return { is: 'ownedByOthers', manager: HOLD_MANAGER };
     switch (mismatch.type) {
       case 'pruned':
         return {

@@ -1,4 +1,5 @@
 import type { Deployer } from 'backstage-plugin-drift-common/model';
+import { isHoldRule } from '../compare/holds';
 import { SourceError } from '../model/errors';
 import type { FieldPath } from '../model/fieldPath';
 import { formatResource, refOf } from '../model/manifest';
@@ -22,7 +23,8 @@ export function applyIgnoreRules(
   controller: Controller,
   namespace: string,
 ): { objects: DeclaredObject[]; ignoreRules: Deployer['ignoreRules'] } {
-  const rules = specs.map(spec => {
+  const own = specs.filter(({ paths }) => !isHoldRule(paths));
+  const rules = own.map(spec => {
     const description = describe(spec);
     const paths = spec.paths.map(parsePointer);
     return {

@@ -9,7 +9,12 @@ const UNIT_NANOSECONDS: Record<string, number> = {
 };
 const PART = /(\d+(?:\.\d+)?)(ns|us|µs|ms|s|m|h)/gy;
 
-function parseDuration(text: string): number | undefined {
+/**
+ * A duration as Go writes it, in nanoseconds.
+ *
+ * @public
+ */
+export function parseDuration(text: string): number | undefined {
   const parts = [...text.matchAll(PART)];
   if (!text || parts.map(([part]) => part).join('') !== text) return undefined;
   return parts.reduce(

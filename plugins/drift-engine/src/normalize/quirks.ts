@@ -27,6 +27,14 @@ const BOOKKEEPING_ANNOTATIONS = [
   'autoscaling.alpha.kubernetes.io/current-metrics',
   'deployment.kubernetes.io/revision',
   'deprecated.daemonset.template.generation',
+  // Requests to a deployer, and its memory of the messages that it sent.
+  'argocd.argoproj.io/application-set-refresh',
+  'argocd.argoproj.io/hydrate',
+  'argocd.argoproj.io/refresh',
+  'notified.notifications.argoproj.io',
+  'reconcile.fluxcd.io/forceAt',
+  'reconcile.fluxcd.io/requestedAt',
+  'reconcile.fluxcd.io/resetAt',
 ];
 
 const POD_TEMPLATES = [
@@ -105,7 +113,36 @@ function dropUnusedAffinityConfig(spec: JsonMap): JsonMap {
     : without(['sessionAffinityConfig'])(spec);
 }
 
+// Here, empty means something else than absent.
+const MEANT_WHEN_EMPTY = [
+  'automated',
+  'enabled',
+  'revisionHistoryLimit',
+  'count',
+];
+
+/** Argo CD writes an Application back as its Go type, which leaves out what is empty or false. */
+function withoutZeros(map: JsonMap): JsonMap {
+  const trim = (value: Json): Json => {
+    if (Array.isArray(value)) return value.map(trim);
+    return isMap(value) ? withoutZeros(value) : value;
+  };
+  return Object.fromEntries(
+    Object.entries(map).flatMap(([key, value = null]) => {
+      const kept = key === 'valuesObject' ? value : trim(value);
+      const isEmpty =
+        !kept || (typeof kept === 'object' && !Object.keys(kept).length);
+      return isEmpty && !MEANT_WHEN_EMPTY.includes(key) ? [] : [[key, kept]];
+    }),
+  );
+}
+
+/** `operation` is a sync that has been asked for. */
+const trimApplication = (application: JsonMap) =>
+  update(without(['operation'])(application), ['spec'], withoutZeros);
+
 const QUIRKS: Record<string, (object: JsonMap) => JsonMap> = {
+  'argoproj.io/Application': trimApplication,
   Pod: pod => update(pod, ['spec'], foldServiceAccountAlias),
   Secret: foldStringData,
   Service: service => update(service, ['spec'], dropUnusedAffinityConfig),

@@ -1,6 +1,10 @@
 import { type Json, type JsonMap, get, isEqual, isMap } from '../model/json';
 
-/** The JSON merge patch that turns one object into another. */
+/**
+ * The JSON merge patch that turns one object into another.
+ *
+ * @public
+ */
 export function mergePatch(from: JsonMap, to: JsonMap): JsonMap {
   const keys = [...new Set([...Object.keys(from), ...Object.keys(to)])];
   const patch: JsonMap = Object.fromEntries(

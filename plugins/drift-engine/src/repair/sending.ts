@@ -40,6 +40,8 @@ export function intentOf(live: Manifest): string {
   return canonicalText([
     live.metadata.uid ?? null,
     comparableForm(live, false),
+    // A sync that Argo CD has begun is no drift, but a write must not replace it.
+    live.operation ?? null,
   ]);
 }
 

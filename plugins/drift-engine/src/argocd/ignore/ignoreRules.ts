@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import { isHoldRule } from '../../compare/holds';
 import { type Json, get, isMap } from '../../model/json';
 import { type Manifest, groupOf } from '../../model/manifest';
 import { parseYamlMap } from '../../render/files';
@@ -131,9 +132,9 @@ export function readIgnoreRules(
   argoConfig: Json | undefined,
 ): IgnoreRule[] {
   return [
-    ...(app.spec.ignoreDifferences ?? []).flatMap(entry =>
-      toRules('ignoreDifferences', entry, entry),
-    ),
+    ...(app.spec.ignoreDifferences ?? [])
+      .filter(({ jsonPointers }) => !isHoldRule(jsonPointers))
+      .flatMap(entry => toRules('ignoreDifferences', entry, entry)),
     ...globalRules(argoConfig),
   ];
 }
