@@ -6,4 +6,9 @@
  */
 
 export type { Difference, FieldPath, ResourceRef } from './types/findings';
-export { type Deployer, type HealthStatus, HEALTH_ORDER } from './types/status';
+export {
+  type Deployer,
+  type HealthStatus,
+  type LastSync,
+  HEALTH_ORDER,
+} from './types/status';

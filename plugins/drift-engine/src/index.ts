@@ -22,6 +22,8 @@ export {
   type ApplicationOptions,
   loadApplication,
 } from './argocd/loadApplication';
+export { compileGlob } from './argocd/glob';
+export { describeLastSync } from './argocd/lastSync';
 export { checkOnce } from './check/checkOnce';
 export { type CheckOptions } from './check/checker';
 export { Inspection } from './check/Inspection';
@@ -38,6 +40,7 @@ export { type ObjectQuery, ObjectReader } from './cluster/ObjectReader';
 export { ClusterClient } from './cluster/client';
 export { Discovery } from './cluster/discovery';
 export { Watches } from './cluster/watches';
+export { HOLD_MANAGER, HOLD_MARK } from './compare/holds';
 export {
   type ComparisonSettings,
   parseComparisonSettings,
@@ -73,6 +76,7 @@ export {
   get,
   getList,
   getString,
+  isEqual,
   leavesOf,
   parseJson,
 } from './model/json';
@@ -87,6 +91,9 @@ export {
   resourceKey,
 } from './model/manifest';
 export { matchesWildcard } from './model/wildcard';
+export { parseDuration } from './normalize/duration';
+export { LAST_APPLIED } from './normalize/quirks';
+export { mergePatch } from './repair/mergePatch';
 export { CannotWrite, type ObjectWrite } from './repair/ObjectWrite';
 export { Drafts } from './repair/drafts';
 export { Repairer } from './repair/Repairer';

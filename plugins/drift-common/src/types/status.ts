@@ -172,12 +172,28 @@ export interface Deployer {
   /** Its own verdicts, in its own words. */
   sync?: string;
   health?: string;
+  lastSync?: LastSync;
   /** Such as self-heal and prune. */
   settings: Array<{ name: string; value: string }>;
   /** Why it may call the target in sync while there are findings. Shown only then. */
   blindSpots?: string;
   /** `broad` marks a rule that hides a whole spec or object. */
   ignoreRules: Array<{ description: string; broad: boolean }>;
+}
+
+/**
+ * A deployer's last attempt to deploy.
+ *
+ * @public
+ */
+export interface LastSync {
+  /** Such as `Running`, `Succeeded`, `Failed` or `Error`. */
+  phase: string;
+  message: string;
+  /** When it ended, or else when it began. */
+  at: string;
+  /** Who asked, as the deployer names them. */
+  by?: string;
 }
 
 /** @public */

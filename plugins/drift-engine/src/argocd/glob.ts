@@ -4,7 +4,11 @@ import { SourceError } from '../model/errors';
 const LONGEST = 4096;
 const TOKEN = /\\.|\*\*\/|\*+|\[[^\]]+\]|./gsu;
 
-/** Argo CD lets `*` cross folders, except in value files. With RE2, no pattern can stall the backend. */
+/**
+ * Argo CD lets `*` cross folders, except in value files. With RE2, no pattern can stall the backend.
+ *
+ * @public
+ */
 export function compileGlob(
   pattern: string,
   { withinFolder = false } = {},

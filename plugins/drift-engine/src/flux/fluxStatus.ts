@@ -14,12 +14,13 @@ export const conditionOf = (object: Manifest, type: string) =>
 export function describeState(
   object: Manifest,
   isSourceSuspended = false,
-): Pick<Deployer, 'name' | 'object' | 'sync' | 'settings'> {
+): Pick<Deployer, 'name' | 'object' | 'sync' | 'settings' | 'lastSync'> {
   const drifted = get(conditionOf(object, 'Drifted'), 'status') === 'True';
   return {
     name: 'Flux',
     object: titleOf(object),
     sync: `${readiness(object)}${drifted ? ', Drifted' : ''}`,
+    lastSync: lastSyncOf(object),
     settings: [
       {
         name: 'Suspended',
@@ -30,6 +31,16 @@ export function describeState(
         : []),
     ],
   };
+}
+
+const PHASES: Record<string, string> = { True: 'Succeeded', False: 'Failed' };
+
+function lastSyncOf(object: Manifest): Deployer['lastSync'] {
+  const ready = conditionOf(object, 'Ready');
+  const at = getString(ready, 'lastTransitionTime');
+  if (!at) return undefined;
+  const phase = PHASES[getString(ready, 'status') ?? ''] ?? 'Running';
+  return { phase, message: getString(ready, 'reason') ?? '', at };
 }
 
 function readiness(object: Manifest): string {

@@ -2,6 +2,7 @@ import type { Config } from '@backstage/config';
 import {
   APPLICATION_TYPE,
   SourceError,
+  describeLastSync,
   loadApplication,
   parseApplication,
   readArgoConfig,
@@ -106,6 +107,7 @@ export function createArgoCdSource(config: Config): DriftSource<ArgoSpec> {
           : desired,
         deployer: {
           ...deployer,
+          lastSync: describeLastSync(object, desired),
           resource: {
             ...APPLICATION_TYPE,
             namespace,

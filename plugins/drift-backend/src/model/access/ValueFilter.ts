@@ -99,18 +99,20 @@ export class ValueFilter {
   }
 
   private target(target: Target): Target {
-    const { name, namespace, problem, ignored } = target;
+    const { name, namespace, problem, ignored, deployer } = target;
+    const worded = <Item extends { message: string }>(item: Item) => ({
+      ...item,
+      message: this.message(item.message, { target: name, namespace }),
+    });
     // A renderer or a reporting system words these, and may quote its input.
     const isQuoting = problem?.type === 'source' || problem?.type === 'report';
     return {
       ...this.summary(target, name),
       ignored: ignored.map(one => this.difference(one, name)),
-      problem: isQuoting
-        ? {
-            ...problem,
-            message: this.message(problem.message, { target: name, namespace }),
-          }
-        : problem,
+      problem: isQuoting ? worded(problem) : problem,
+      deployer: deployer?.lastSync
+        ? { ...deployer, lastSync: worded(deployer.lastSync) }
+        : deployer,
     };
   }
 

@@ -2,6 +2,8 @@ import { Readable } from 'node:stream';
 import type { ReadableStream } from 'node:stream/web';
 import { ClusterError, messageOf, SourceError } from '../../model/errors';
 import { type Json, getList, getString, isMap } from '../../model/json';
+import { type Manifest, type ResourceRef, refOf } from '../../model/manifest';
+import { mergePatch } from '../../repair/mergePatch';
 import { CannotWrite } from '../../repair/ObjectWrite';
 import { readWithinLimit } from '../../sources/stream';
 import type { Application } from '../application';
@@ -26,7 +28,23 @@ export interface ApplicationQuery {
 }
 
 /** Argo CD answered, and not with success. */
-class ArgoRefusal extends SourceError {}
+class ArgoRefusal extends SourceError {
+  constructor(
+    message: string,
+    readonly status: number,
+  ) {
+    super(message);
+  }
+}
+
+const COLLECTIONS: Record<string, string> = {
+  Application: 'applications',
+  ApplicationSet: 'applicationsets',
+  AppProject: 'projects',
+};
+
+const pathOf = ({ kind, name }: ResourceRef) =>
+  `${COLLECTIONS[kind]}/${encodeURIComponent(name)}`;
 
 /**
  * One instance's REST API. No error quotes a reply, since Argo CD's may quote a manifest.
@@ -87,14 +105,61 @@ export class ArgoApi {
     { name, namespace }: { name: string; namespace?: string },
     { prune, revision }: { prune: boolean; revision?: string },
   ): Promise<void> {
-    await this.call(`applications/${encodeURIComponent(name)}/sync`, '', {
-      appNamespace: namespace,
-      prune,
-      revision,
-    }).catch(error => {
-      throw error instanceof ArgoRefusal
-        ? new CannotWrite(error.message)
-        : new ClusterError(`${messageOf(error)}. The sync may have begun.`);
+    await this.write(
+      'POST',
+      `applications/${encodeURIComponent(name)}/sync`,
+      { appNamespace: namespace, prune, revision },
+      'The sync may have begun',
+    );
+  }
+
+  /** Whether the sync windows let a person sync now, with those that are `assignedWindows` and `activeWindows`. */
+  readSyncWindows({ name, namespace = '' }: ResourceRef): Promise<Json> {
+    return this.call(
+      `applications/${encodeURIComponent(name)}/syncwindows`,
+      `?${new URLSearchParams({ appNamespace: namespace })}`,
+    );
+  }
+
+  /** An Application or an AppProject, past Argo CD's cache. Undefined if it does not exist. */
+  async readObject(resource: ResourceRef): Promise<Manifest | undefined> {
+    const { apiVersion, kind, name, namespace = '' } = resource;
+    // For an Application that is gone, Argo CD answers as for one that is forbidden.
+    if (
+      kind === 'Application' &&
+      !(await this.listApplications({ name, namespace })).length
+    )
+      return undefined;
+    const query = new URLSearchParams({ appNamespace: namespace });
+    const object = await this.call(pathOf(resource), `?${query}`).catch(
+      error => {
+        if (error instanceof ArgoRefusal && error.status === 404) return null;
+        throw error;
+      },
+    );
+    return isMap(object)
+      ? ({ ...object, apiVersion, kind } as Manifest)
+      : undefined;
+  }
+
+  /** Turns an Application or an AppProject into `next`. Throws `CannotWrite` only if nothing has changed. */
+  async updateObject(live: Manifest, next: Manifest): Promise<void> {
+    const path = pathOf(refOf(live));
+    const doubt = 'The write may have been made';
+    if (live.kind === 'AppProject')
+      return this.write('PUT', path, { project: next }, doubt);
+    const patch = JSON.stringify(mergePatch(live, next));
+    const appNamespace = live.metadata.namespace;
+    const body = { appNamespace, patch, patchType: 'merge' };
+    return this.write('PATCH', path, body, doubt);
+  }
+
+  private async write(method: string, path: string, body: Json, doubt: string) {
+    await this.call(path, '', { method, body }).catch(error => {
+      if (!(error instanceof ArgoRefusal))
+        throw new ClusterError(`${messageOf(error)}. ${doubt}.`);
+      const why = error.status === 409 ? 'changed' : 'refused';
+      throw new CannotWrite(error.message, why);
     });
   }
 
@@ -108,7 +173,11 @@ export class ArgoApi {
     return getList(await this.call(path, `?${query}`), 'items');
   }
 
-  private async call(path: string, query: string, body?: Json): Promise<Json> {
+  private async call(
+    path: string,
+    query: string,
+    write?: { method: string; body: Json },
+  ): Promise<Json> {
     let used: ArgoApi['session'];
     const ask = async () => {
       const signingIn = this.token();
@@ -116,10 +185,13 @@ export class ArgoApi {
       const token = await signingIn;
       const headers = new Headers();
       if (token) headers.set('Authorization', `Bearer ${token}`);
-      if (body) headers.set('Content-Type', 'application/json');
+      if (write) headers.set('Content-Type', 'application/json');
       return this.send(path + query, {
         headers,
-        ...(body ? { method: 'POST', body: JSON.stringify(body) } : {}),
+        ...(write && {
+          method: write.method,
+          body: JSON.stringify(write.body),
+        }),
       });
     };
     let response = await ask();
@@ -175,6 +247,7 @@ export class ArgoApi {
           : '';
       throw new ArgoRefusal(
         `Argo CD ${this.name} answered ${status} for ${path}${hint}`,
+        status,
       );
     }
     const reply = `The reply of Argo CD ${this.name} for ${path}`;
