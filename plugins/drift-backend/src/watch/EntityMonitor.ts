@@ -144,9 +144,10 @@ export class EntityMonitor {
     entity: Entity,
     clusters: ClusterReader,
   ): Promise<ResolvedTarget[]> {
-    const { database, scopes, sources } = this.services;
+    const { database, integrations, scopes, sources } = this.services;
     return findAllTargets(entity, sources, {
       clusters,
+      integrations,
       scopes,
       readKnown: () => readTargets(database.knex, [this.entityRef]),
       explain: error => this.failures.explain(error).message,

@@ -1,4 +1,5 @@
 import type { Entity } from '@backstage/catalog-model';
+import type { ScmIntegrationRegistry } from '@backstage/integration';
 import type {
   ClusterReader,
   DriftSource,
@@ -30,6 +31,7 @@ export function sourcesFor(
 
 interface SearchContext {
   clusters: ClusterReader;
+  integrations: ScmIntegrationRegistry;
   scopes: Scope[];
   readKnown(): Promise<StoredTarget[]>;
   explain(error: unknown): string;
@@ -100,7 +102,7 @@ async function findTargets(
     const location = locationOf(entity);
     // Any entity can name an Application, and only a path's source is in its own annotations.
     const isShown =
-      sourceType === 'path' || maySeeSource(context.scopes, location, target);
+      sourceType === 'path' || maySeeSource(context, location, target);
     const description = {
       sourceType,
       source: isShown ? target.source : undefined,
@@ -112,11 +114,11 @@ async function findTargets(
 }
 
 function maySeeSource(
-  scopes: Scope[],
+  { integrations, scopes }: SearchContext,
   location: string,
   { cluster, source }: SourceTarget,
 ): boolean {
-  const repositories = source && [inScopeForm(source.repository)];
+  const repositories = source && [inScopeForm(source.repository, integrations)];
   return scopesCovering(scopes, { location, cluster, repositories }).length > 0;
 }
 

@@ -260,6 +260,10 @@ it.each([
     'ssh://git@git.example.com:2222/a/b.git',
     { repository: 'https://git.example.com/a/b.git', path: '.' },
   ],
+  [
+    'git@ssh.dev.azure.com:v3/acme/shop/base//web?ref=v1',
+    { repository: 'https://dev.azure.com/acme/shop/_git/base', ref: 'v1', path: 'web' },
+  ],
   [URL, { url: URL }],
   ['../base', undefined],
 ])('reads the resource %s', (target, expected) => {

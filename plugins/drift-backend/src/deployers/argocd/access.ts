@@ -1,3 +1,4 @@
+import type { ScmIntegrationRegistry } from '@backstage/integration';
 import {
   type Application,
   type Manifest,
@@ -18,12 +19,13 @@ export type MayRead = (object: Manifest) => boolean;
 export function accessTo(
   app: Application,
   scopes: Scope[],
+  integrations: ScmIntegrationRegistry,
   target: { location: string; cluster: string },
 ): MayRead | undefined {
   const summary = summarizeApplication(app);
   const covering = scopesCovering(scopes, {
     ...target,
-    repositories: summary.repositories.map(url => inScopeForm(url)),
+    repositories: summary.repositories.map(url => inScopeForm(url, integrations)),
     refs: summary.gitRefs,
   });
   if (!covering.length) return undefined;

@@ -1,4 +1,5 @@
 import type { Config } from '@backstage/config';
+import { ScmIntegrations } from '@backstage/integration';
 import {
   APPLICATION_TYPE,
   SourceError,
@@ -23,6 +24,7 @@ import { destinationsOf, vouchedBy } from './vouched';
 export function createArgoCdSource(config: Config): DriftSource<ArgoSpec> {
   const settings = readArgoSettings(config);
   const scopes = readScopes(config);
+  const integrations = ScmIntegrations.fromConfig(config);
   const homesFor = createHomes(settings);
   const shares = new Shares(3 * settings.scanIntervalMs + 5_000);
 
@@ -35,6 +37,7 @@ export function createArgoCdSource(config: Config): DriftSource<ArgoSpec> {
           homes: homesFor(reader, readCluster(entity)),
           settings,
           scopes,
+          integrations,
           shares,
           clusterNames: reader.clusterNames,
         }),

@@ -1,4 +1,5 @@
 import { type Entity, stringifyEntityRef } from '@backstage/catalog-model';
+import type { ScmIntegrationRegistry } from '@backstage/integration';
 import {
   type Json,
   ClusterError,
@@ -45,12 +46,14 @@ export async function findApplications(
     homes,
     settings,
     scopes,
+    integrations,
     shares,
     clusterNames,
   }: {
     homes: Home[];
     settings: ArgoSettings;
     scopes: Scope[];
+    integrations: ScmIntegrationRegistry;
     shares: Shares;
     clusterNames: string[];
   },
@@ -83,7 +86,7 @@ export async function findApplications(
       const location = locationOf(entity);
       shares.claim(targetName, entityRef, {
         selector,
-        mayRead: accessTo(app, scopes, { location, cluster }),
+        mayRead: accessTo(app, scopes, integrations, { location, cluster }),
       });
       const summary = summarizeApplication(app);
       return {

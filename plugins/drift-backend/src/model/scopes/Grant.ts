@@ -1,11 +1,11 @@
 import {
   type ResourceRef,
   formatResource,
+  toHttpUrl,
 } from 'backstage-plugin-drift-engine';
 import { TargetError } from '../problems';
 import { type GrantSubject, coversResource, namespaceOf } from './coverage';
 import { hostOf } from './hosts';
-import { inScopeForm } from './location';
 import { isListed } from './places';
 import { type Scope, isNamed } from './scopes';
 import { suggestScope } from './suggestScope';
@@ -47,7 +47,7 @@ export class Grant {
   /** Takes what a deployer's object names. */
   vouchFor(named: { repositories: string[]; namespaces: string[] }): void {
     named.repositories.forEach(url =>
-      this.vouchedHosts.add(hostOf(inScopeForm(url))),
+      this.vouchedHosts.add(hostOf(toHttpUrl(url))),
     );
     named.namespaces.forEach(name => this.vouchedNamespaces.add(name));
   }

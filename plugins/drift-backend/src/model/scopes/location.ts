@@ -1,4 +1,5 @@
 import { type Entity, ANNOTATION_LOCATION } from '@backstage/catalog-model';
+import type { ScmIntegrationRegistry } from '@backstage/integration';
 import { toHttpUrl } from 'backstage-plugin-drift-engine';
 import { posix, resolve } from 'node:path';
 import { TargetError } from '../problems';
@@ -28,8 +29,7 @@ export function resolvePath(path: string, entityFile = ''): string {
   return resolved;
 }
 
-/** The form that scopes are matched against. */
-export function normalizeRepositoryUrl(text: string): string {
+function normalizeRepositoryUrl(text: string): string {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   // An encoded slash or dot could reach another repository on a host that decodes it.
   const isPlain =
@@ -38,27 +38,49 @@ export function normalizeRepositoryUrl(text: string): string {
     !/%(2f|2e|5c|25)/i.test(url.pathname);
   if (!isPlain || url.username || url.password || url.search || url.hash) {
     throw new TargetError(
-      'A repository must be a plain http(s) URL, without credentials or a query',
+      'A repository must be a plain http(s) URL or an SSH address, without a password or a query',
     );
   }
   return url.href.replace(/(\.git)?\/*$/, '');
 }
 
-/** The same for any URL that a source names: HTTP(S), SSH or OCI. */
-export function normalizeSourceUrl(url: string): string {
+/** Over HTTPS, Bitbucket Server has a repository under `/scm`, below the path and at the port of its pages. */
+function onBitbucketServer(url: string, integrations: ScmIntegrationRegistry) {
+  const { origin, hostname, pathname } = new URL(url);
+  const [, repository] = /^(?:\/scm)?(\/[^/]+\/[^/]+)$/.exec(pathname) ?? [];
+  const server = integrations.bitbucketServer
+    .list()
+    .find(({ config }) => config.host.replace(/:\d+$/, '') === hostname)?.config;
+  if (!repository || !server || origin !== `https://${hostname}`) return url;
+  const api = new URL(server.apiBaseUrl);
+  const pages =
+    api.host === server.host
+      ? api.href.replace(/\/rest\/api\/.*/, '')
+      : `https://${server.host}`;
+  return `${pages}/scm${repository}`;
+}
+
+/** The form that scopes are matched against, of any URL that a source names: HTTP(S), SSH or OCI. */
+export function normalizeSourceUrl(
+  url: string,
+  integrations: ScmIntegrationRegistry,
+): string {
   return url.startsWith('oci://')
     ? normalizeRepositoryUrl(url.replace('oci', 'https')).replace(
         'https',
         'oci',
       )
-    : normalizeRepositoryUrl(toHttpUrl(url));
+    : onBitbucketServer(normalizeRepositoryUrl(toHttpUrl(url)), integrations);
 }
 
 /** For asking the scopes ahead of a load, which refuses an address that has no such form. */
-export function inScopeForm(url: string): string {
+export function inScopeForm(
+  url: string,
+  integrations: ScmIntegrationRegistry,
+): string {
   if (/^(file:\/\/|\/)/.test(url)) return url.replace('file://', '');
   try {
-    return normalizeSourceUrl(url);
+    return normalizeSourceUrl(url, integrations);
   } catch {
     return url;
   }

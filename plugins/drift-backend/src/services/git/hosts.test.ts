@@ -1,5 +1,6 @@
 import { ConfigReader } from '@backstage/config';
 import { ScmIntegrations } from '@backstage/integration';
+import { normalizeSourceUrl } from '../../model/scopes/location';
 import { gitCredentials } from './credentials';
 import { cloneUrl, commitUrl, parseFileUrl } from './hosts';
 
@@ -12,7 +13,10 @@ const integrations = ScmIntegrations.fromConfig(
         { host: 'gitea.example.com', username: 'drift', password: 'tea' },
       ],
       bitbucketCloud: [{ username: 'drift', appPassword: 'cloud' }],
-      bitbucketServer: [{ host: 'stash.example.com', token: 'server' }],
+      bitbucketServer: [
+        { host: 'stash.example.com', token: 'server' },
+        { host: 'tools.example.com:8443', apiBaseUrl: 'https://tools.example.com:8443/bitbucket/rest/api/1.0', token: 'tools' },
+      ],
       azure: [
         {
           host: 'dev.azure.com',
@@ -70,6 +74,52 @@ it.each([
     commitPath,
   );
   expect(await credentials(repository)).toBe(authorization);
+});
+
+const AZURE = [
+  'https://dev.azure.com/acme/my%20shop/_git/web',
+  'https://dev.azure.com/acme/my%20shop/_git/web/commit/1',
+  basic(':azure'),
+];
+const STASH = [
+  'https://stash.example.com/scm/shop/web.git',
+  'https://stash.example.com/projects/shop/repos/web/commits/1',
+  'Bearer server',
+];
+
+it.each([
+  ['https://acme@dev.azure.com/acme/my%20shop/_git/web', ...AZURE],
+  ['git@ssh.dev.azure.com:v3/acme/my%20shop/web', ...AZURE],
+  ['ssh://git@ssh.dev.azure.com/v3/acme/my shop/web', ...AZURE],
+  ['acme@vs-ssh.visualstudio.com:v3/acme/my%20shop/web', ...AZURE],
+  ['ssh://git@stash.example.com:7999/shop/web.git', ...STASH],
+  ['git@stash.example.com:shop/web.git', ...STASH],
+  ['https://developer@stash.example.com/scm/shop/web.git', ...STASH],
+  [
+    'ssh://git@tools.example.com:7999/shop/web.git',
+    'https://tools.example.com:8443/bitbucket/scm/shop/web.git',
+    'https://tools.example.com:8443/bitbucket/projects/shop/repos/web/commits/1',
+    'Bearer tools',
+  ],
+  [
+    'git@github.com:acme/web.git',
+    'https://github.com/acme/web.git',
+    'https://github.com/acme/web/commit/1',
+    basic('x-access-token:hub'),
+  ],
+])('reads %s over HTTPS', async (address, clone, commit, authorization) => {
+  const repository = normalizeSourceUrl(address, integrations);
+  expect(repository).toBe(clone.replace(/\.git$/, ''));
+  expect(cloneUrl(repository)).toBe(clone);
+  expect(commitUrl(repository, '1', integrations)).toBe(commit);
+  expect(await credentials(repository)).toBe(authorization);
+});
+
+it('refuses an address with a password, without quoting it', () => {
+  const address = 'https://acme:canary@dev.azure.com/acme/shop/_git/web';
+  expect(() => normalizeSourceUrl(address, integrations)).toThrow(
+    /^A repository must be .* without a password or a query$/,
+  );
 });
 
 it('gives no credentials for another host, or for plain HTTP to an HTTPS host', async () => {

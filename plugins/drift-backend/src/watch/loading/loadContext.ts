@@ -71,7 +71,7 @@ export function createLoadContext(
       location.startsWith('file:') &&
       findHome(location, integrations)?.repository;
     if (folder && [folder, `file://${folder}`].includes(url)) return folder;
-    return normalizeSourceUrl(url);
+    return normalizeSourceUrl(url, integrations);
   };
 
   const open = async (repository: string, ref?: string): Promise<GitTree> => {

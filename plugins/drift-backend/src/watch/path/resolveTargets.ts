@@ -9,7 +9,7 @@ import type { FoundTargets, SourceTarget } from 'backstage-plugin-drift-node';
 import { TargetError } from '../../model/problems';
 import {
   locationOf,
-  normalizeRepositoryUrl,
+  normalizeSourceUrl,
   resolvePath,
 } from '../../model/scopes/location';
 import { findHome } from '../../services/git/findHome';
@@ -110,7 +110,7 @@ function findRepository(
 ) {
   if (repository)
     return {
-      repository: normalizeRepositoryUrl(repository),
+      repository: normalizeSourceUrl(repository, integrations),
       ref,
       file: undefined,
     };

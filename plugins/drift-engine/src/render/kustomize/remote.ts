@@ -2,17 +2,25 @@
 export type Remote =
   { repository: string; ref?: string; path: string } | { url: string };
 
+const AZURE_SSH_HOST = /^(ssh\.dev\.azure|vs-ssh\.visualstudio)\.com$/i;
+const BITBUCKET_SERVER_PORT = '7999';
+
 /**
- * The HTTPS form of a Git URL, which may be written for SSH.
+ * The HTTPS form of a Git URL, which may be written for SSH or name a user.
  *
  * @public
  */
 export function toHttpUrl(url: string): string {
-  const [, host, path] =
-    /^ssh:\/\/(?:[^@/]+@)?([^/:]+)(?::\d+)?[/:](.*)$/.exec(url) ??
-    /^[\w.-]+@([^/:]+)[:/](.*)$/.exec(url) ??
-    [];
-  return host ? `https://${host}/${path}` : url;
+  const { host, port, path } =
+    (
+      /^ssh:\/\/(?:[^@/]+@)?(?<host>[^/:]+)(?::(?<port>\d+))?[/:](?<path>.*)$/.exec(url) ??
+      /^[\w.-]+@(?<host>[^/:]+)[:/](?<path>.*)$/.exec(url)
+    )?.groups ?? {};
+  // With a password, it stays for the caller to refuse.
+  if (!host) return url.replace(/^(https?:\/\/)[\w.%~+-]+@(?![^/]*@)/, '$1');
+  if (AZURE_SSH_HOST.test(host))
+    return `https://dev.azure.com/${path.replace(/^v3\/([^/]+\/[^/]+)\//, '$1/_git/')}`;
+  return `https://${host}/${port === BITBUCKET_SERVER_PORT ? 'scm/' : ''}${path}`;
 }
 
 /** Undefined for a local path. */
