@@ -49,7 +49,9 @@ export { hideInText } from './credentials/findCredentials';
 export { type Maskable, hideCredentials } from './credentials/hideCredentials';
 export { Adopter } from './edit/Adopter';
 export { CannotAdopt } from './edit/CannotAdopt';
-export { type Edit, type FileEdit } from './edit/files';
+export { type Edit, type FileEdit, writeFiles } from './edit/files';
+export { firstDifference } from './edit/firstDifference';
+export { type EditedTarget, type ProvenEdit, proveEdit } from './edit/proveEdit';
 export { describeFluxSource } from './flux/describeFluxSource';
 export { type FluxReference, FluxCluster } from './flux/FluxCluster';
 export { readFluxInventory } from './flux/fluxStatus';
@@ -129,6 +131,7 @@ export {
 export {
   type DeclaredObject,
   type DesiredState,
+  type ChartTemplate,
   type Recipe,
   madeBy,
 } from './sources/desiredState';

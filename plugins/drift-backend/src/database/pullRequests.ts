@@ -7,6 +7,8 @@ export interface Proposal {
   branch: string;
   entityRef: string;
   findingId: string;
+  /** The branches that the other findings in its edit would have had. */
+  standsFor?: string[];
   repository: string;
   base: string;
   actor: string;

@@ -8,6 +8,16 @@ import type { CurrentTarget } from './status/currentEntity';
 export const branchFor = ({ id, liveHash }: HashedFinding) =>
   `drift/adopt-${id}-${liveHash.slice(0, 8)}`;
 
+/** The proposal that adopts the finding at its live value, on its own branch or on another's. */
+export function proposalFor<
+  Proposal extends { branch: string; standsFor?: string[] },
+>(finding: HashedFinding, proposals: Proposal[]): Proposal | undefined {
+  const own = branchFor(finding);
+  return proposals.find(
+    ({ branch, standsFor }) => branch === own || standsFor?.includes(own),
+  );
+}
+
 /** Why no edit of Git is even looked for. */
 export function neverAdoptable(
   { type, resource, masked }: Difference,

@@ -67,6 +67,8 @@ export interface Adoption {
   patch?: string;
   /** A render with the edit lacks the finding, and differs in nothing else. */
   verified: boolean;
+  /** The findings that a verified edit ends: the one asked for, and the others that go with it. */
+  adopts?: Array<Pick<Difference, 'resource' | 'field'>>;
   /** Why no pull request can be opened. */
   refusal?: Refusal;
   /** The one just opened, or already open. */

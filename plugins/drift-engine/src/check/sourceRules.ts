@@ -13,6 +13,7 @@ import {
 } from '../model/manifest';
 import { comparableForm } from '../normalize/quirks';
 import type { DeclaredObject } from '../sources/desiredState';
+import { otherRendersOf } from './otherRenders';
 
 type Compare = (desired: Manifest, live: Manifest) => Comparison;
 
@@ -62,6 +63,18 @@ export function compareUnderSourceRules(
     findings = findings.filter(finding => !covered.includes(finding));
     return covered;
   };
+  // A person's edit is drift even where it happens to match.
+  const mayBeRendered = ({ cause }: Finding) => cause !== 'live-edit';
+  if (findings.some(mayBeRendered))
+    for (const manifest of otherRendersOf(object, live)) {
+      const other = readDeclared({ ...object, manifest }).desired;
+      const rest = compare(other, live).findings;
+      setAside(
+        finding =>
+          mayBeRendered(finding) &&
+          !rest.some(({ field }) => field === finding.field),
+      );
+    }
   for (const { reason, select, managers = [] } of ignore) {
     if (!findings.length) break;
     const rest =

@@ -11,7 +11,6 @@ import { CannotAdopt } from './CannotAdopt';
 import { type Change, changed, cleanManifest, fieldChange } from './Change';
 import type { Edit } from './files';
 import { manifestEdits } from './manifestEdits';
-import { firstDifference } from './firstDifference';
 import { openKustomization, overlayEdits } from './overlayEdits';
 import { mergePatchOf } from './patches';
 import { Secrecy } from './Secrecy';
@@ -19,7 +18,7 @@ import { valuesEdits } from './valuesEdits';
 import { toYaml } from './writeYaml';
 
 /**
- * Suggests edits that would make a source match the cluster in one finding, and judges their renders.
+ * Suggests edits that would make a source match the cluster in one finding.
  *
  * @public
  */
@@ -51,8 +50,8 @@ export class Adopter {
   }
 
   private constructor(
-    private readonly finding: Finding,
-    private readonly plan: Plan,
+    readonly finding: Finding,
+    readonly plan: Plan,
     private readonly change: Change,
     private readonly secrecy: Secrecy,
   ) {}
@@ -94,20 +93,11 @@ export class Adopter {
     }
   }
 
-  /** What an edited source declares differently, beyond the finding; undefined if nothing. */
-  sideEffect(edited: Plan): string | undefined {
-    return firstDifference(this.plan, edited, this.finding);
-  }
-
-  /** Whether it declares an imported object, or no longer a missing one; and still compares an edited one. */
+  /** Whether an edited source declares an imported object, or no longer a missing one; and still compares an edited one. */
   isSettledBy({ objects }: Plan): boolean {
     const key = resourceKey(this.finding.resource);
     const own = objects.find(({ resource }) => resourceKey(resource) === key);
     return this.change.is === 'drop' ? !own : own?.placement.is === 'served';
-  }
-
-  declareTheSame(before: Plan, after: Plan): boolean {
-    return !firstDifference(before, after);
   }
 
   /** The numbers, from 0, of the lines of a file that a patch must not show. */

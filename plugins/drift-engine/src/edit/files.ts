@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { readFile, readdir, realpath, stat } from 'node:fs/promises';
+import { readFile, readdir, realpath, rm, stat, writeFile } from 'node:fs/promises';
 import { join, posix, relative } from 'node:path';
 import type { Tree } from '../render/host';
 import { locate, withinTree } from '../render/Stage';
@@ -32,6 +32,14 @@ export const fileEdit = (
   { path, text }: YamlFile,
   after: string | undefined,
 ): FileEdit => ({ path, before: text, after });
+
+/** @public */
+export async function writeFiles(folder: string, files: FileEdit[]) {
+  for (const { path, after } of files)
+    await (after === undefined
+      ? rm(join(folder, path))
+      : writeFile(join(folder, path), after));
+}
 
 /** Undefined for anything but a file. */
 export function openFile(

@@ -19,14 +19,15 @@ function comparable(value: Json | undefined): string {
     .join('');
 }
 
-function contentsOf({ objects }: Plan, except?: Field): Map<string, string> {
+function contentsOf({ objects }: Plan, except: Field[]): Map<string, string> {
   const contents = new Map<string, string>();
   for (const object of objects) {
     if (object.hasVaryingName) continue;
     const { resource, manifest, unknownFields = [] } = object;
     const paths = unknownFields.map(({ path }) => path).reverse();
-    if (except && resourceKey(resource) === resourceKey(except.resource))
-      paths.push(except.path);
+    for (const field of except)
+      if (resourceKey(field.resource) === resourceKey(resource))
+        paths.push(field.path);
     const rest = paths.reduce<Json | undefined>(
       (value, path) => put(value, path, undefined),
       manifest,
@@ -37,11 +38,15 @@ function contentsOf({ objects }: Plan, except?: Field): Map<string, string> {
   return contents;
 }
 
-/** The first object that two renders declare differently, leaving out what varies with each render. */
+/**
+ * The first object that two renders declare differently, leaving out what varies with each render.
+ *
+ * @public
+ */
 export function firstDifference(
   before: Plan,
   after: Plan,
-  except?: Field,
+  except: Field[] = [],
 ): string | undefined {
   const [a, b] = [before, after].map(plan => contentsOf(plan, except));
   return [...a.keys(), ...b.keys()].find(name => a.get(name) !== b.get(name));

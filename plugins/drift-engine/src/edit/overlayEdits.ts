@@ -11,6 +11,7 @@ import type { Tree } from '../render/host';
 import { CannotAdopt } from './CannotAdopt';
 import type { Change, FieldChange } from './Change';
 import { type Edit, fileEdit, filesBelow, openFile } from './files';
+import { parseImage } from './images';
 import {
   editsInPlace,
   newManifestFile,
@@ -20,8 +21,6 @@ import { put } from './operations';
 import { jsonPatchOf, mergePatchOf } from './patches';
 import { toYaml } from './writeYaml';
 import type { YamlFile } from './YamlFile';
-
-const IMAGE = /^(.+?)(?::([\w.-]+))?(?:@(.+))?$/;
 
 const textsAt = (kustomization: Json, ...keys: string[]) =>
   keys
@@ -78,8 +77,8 @@ function* withSetting(
         yield put(kustomization, ['replicas', n, 'count'], value);
 
   if (path.at(-1) === 'image' && typeof value === 'string') {
-    const [, oldName] = IMAGE.exec(String(desired)) ?? [];
-    const [, image, newTag, digest] = IMAGE.exec(value) ?? [];
+    const { name: oldName } = parseImage(String(desired));
+    const { name: image, tag: newTag, digest } = parseImage(value);
     for (const [n, entry] of entries('images')) {
       const written = getString(entry, 'name');
       if ((getString(entry, 'newName') ?? written) !== oldName) continue;

@@ -1,7 +1,7 @@
 import { SourceError } from '../model/errors';
 import { type Json, type JsonMap, leavesOf } from '../model/json';
 import { parseYamlMap } from '../render/files';
-import { mergeValues } from '../render/helm/renderHelm';
+import { mergeValues } from '../render/helm/chartValues';
 import type { FluxCluster } from './FluxCluster';
 import type { HelmReleaseSpec } from './specs';
 import { standInFor } from './standIns';

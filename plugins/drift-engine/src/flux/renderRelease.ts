@@ -4,9 +4,9 @@ import { SourceError } from '../model/errors';
 import { type JsonMap, canonicalText } from '../model/json';
 import { refOf, resourceKey } from '../model/manifest';
 import { parseYamlMap, readTreeFile } from '../render/files';
+import { mergeValues } from '../render/helm/chartValues';
 import {
   type HelmRequest,
-  mergeValues,
   renderHelm,
 } from '../render/helm/renderHelm';
 import type { RenderHost, Tree } from '../render/host';

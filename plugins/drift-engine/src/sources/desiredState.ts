@@ -27,10 +27,27 @@ export type Recipe =
   | { tool: 'manifests' | 'kustomize'; tree: Tree; path: string }
   | {
       tool: 'helm';
+      /** @deprecated Not read: the objects of `renderHelm` carry their chart's defaults. */
       chart?: { tree: Tree; path: string };
       /** Lowest first. The last is the target's own. */
       values: Array<{ tree: Tree; path: string }>;
     };
+
+/**
+ * What is known of the Helm template that an object comes from.
+ *
+ * @public
+ */
+export interface ChartTemplate {
+  /** Those of the whole chart, with each subchart's under its key. */
+  defaults: JsonMap;
+  /** The keys of the subchart that holds the template. */
+  subchart: string[];
+  /** The values that it names, such as `image.tag`. */
+  reads: string[];
+  /** The object as another version of Helm renders it, if that differs. */
+  otherRender?: Manifest;
+}
 
 /** @public */
 export interface DeclaredObject {
@@ -51,6 +68,7 @@ export interface DeclaredObject {
   hasVaryingName?: boolean;
   ignore?: DeployerRule[];
   recipe?: Recipe;
+  template?: ChartTemplate;
 }
 
 /**

@@ -9,7 +9,9 @@ import {
   GitRemote,
   messageOf,
   withScratch,
+  writeFiles,
 } from 'backstage-plugin-drift-engine';
+import type { Knex } from 'knex';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Database } from '../../database/Database';
 import { readFindings } from '../../database/findings';
@@ -22,15 +24,14 @@ import {
   storeProposal,
 } from '../../database/pullRequests';
 import type { StoredFinding } from '../../model/finding';
-import { branchFor } from '../../model/offers';
+import { branchFor, proposalFor } from '../../model/offers';
 import { gitCredentials } from '../../services/git/credentials';
 import { cloneUrl } from '../../services/git/hosts';
 import { requireWritesAllowed } from '../../services/writes/Writer';
 import { MINUTE_MS, shift } from '../../util/durations';
-import { writeFiles } from './editedTree';
+import type { GitEdit } from './findEdit';
 import { GitHostError } from './hostApi';
 import { type HostedRequest, pullRequestHosts } from './hosts';
-import type { ProvenEdit } from './proveEdit';
 import { describeAdoption } from './wording';
 
 const GIT_TIMEOUT_MS = 2 * MINUTE_MS;
@@ -38,6 +39,12 @@ const GIT_TIMEOUT_MS = 2 * MINUTE_MS;
 const CLAIM_MS = 3 * MINUTE_MS;
 const WAITS_FOR_CLAIM = 60;
 const WAIT_FOR_CLAIM_MS = 500;
+
+const findProposal = async (knex: Knex, finding: StoredFinding) =>
+  proposalFor(
+    finding,
+    await readProposals(knex, { entity_ref: finding.entityRef }),
+  );
 
 /** Opens at most one pull request for a finding at its live value, and follows it until it is closed. */
 export class PullRequests {
@@ -57,32 +64,35 @@ export class PullRequests {
   }
 
   /** The branch that the edited commit is the head of. */
-  baseOf({ repository, ref }: ProvenEdit): Promise<string | undefined> {
+  baseOf({ repository, ref }: GitEdit): Promise<string | undefined> {
     return this.withRemote(repository, git => git.branchOf(ref || undefined));
   }
 
   /** The finding's open pull request, as the Git host has it now. */
   async current(finding: StoredFinding): Promise<PullRequest | undefined> {
-    const [proposal] = await readProposals(this.services.database.knex, {
-      branch: branchFor(finding),
-    });
+    const proposal = await findProposal(this.services.database.knex, finding);
     return proposal && this.follow(proposal);
   }
 
   async open(
-    finding: StoredFinding,
-    edit: ProvenEdit,
+    edit: GitEdit,
     base: string,
     actor: string,
   ): Promise<PullRequest> {
-    const { entityRef, id: findingId } = finding;
-    const { repository } = edit;
-    const branch = branchFor(finding);
-    const wanted = { branch, entityRef, findingId, repository, base, actor };
+    const [finding, ...others] = edit.findings;
+    const wanted = {
+      branch: branchFor(finding),
+      entityRef: finding.entityRef,
+      findingId: finding.id,
+      standsFor: others.map(branchFor),
+      repository: edit.repository,
+      base,
+      actor,
+    };
     for (let waits = 0; waits < WAITS_FOR_CLAIM; waits++) {
-      const { own, other } = await this.claim(wanted);
+      const { own, other } = await this.claim(finding, wanted);
       if (other?.pullRequest) return other.pullRequest;
-      if (own) return this.create(own, finding, edit);
+      if (own) return this.create(own, edit);
       await sleep(WAIT_FOR_CLAIM_MS);
     }
     throw new ConflictError(
@@ -125,11 +135,12 @@ export class PullRequests {
   }
 
   private claim(
+    finding: StoredFinding,
     wanted: Omit<Proposal, 'claimedUntil'>,
   ): Promise<{ own?: Proposal; other?: Proposal }> {
     return this.services.database.change(wanted.entityRef, async change => {
       const { tx, now } = change;
-      const [other] = await readProposals(tx, { branch: wanted.branch });
+      const other = await findProposal(tx, finding);
       if (other && (other.pullRequest || other.claimedUntil > now))
         return { other };
       const own = { ...wanted, claimedUntil: shift(now, CLAIM_MS) };
@@ -140,8 +151,7 @@ export class PullRequests {
 
   private async create(
     proposal: Proposal,
-    finding: StoredFinding,
-    { repository, commit, files }: ProvenEdit,
+    { repository, commit, files, findings }: GitEdit,
   ): Promise<PullRequest> {
     const { config, database } = this.services;
     const { branch, base, actor } = proposal;
@@ -149,9 +159,9 @@ export class PullRequests {
     try {
       const host = (await this.hostOf(repository))!;
       const earlier = await host.findOpen(proposal);
-      if (earlier) return await this.record(proposal, earlier, finding);
+      if (earlier) return await this.record(proposal, earlier, findings);
 
-      const { title, body } = describeAdoption(finding, actor);
+      const { title, body } = describeAdoption(findings, actor);
       const { hostname } = new URL(config.getString('backend.baseUrl'));
       const author = { author: 'Drift', email: `drift@${hostname}` };
       await this.withRemote(repository, async git => {
@@ -165,25 +175,25 @@ export class PullRequests {
       });
       await requireWritesAllowed(database.knex);
       const created = await host.create({ branch, base, title, body });
-      return await this.record(proposal, created, finding);
+      return await this.record(proposal, created, findings);
     } catch (error) {
       await this.release(proposal);
-      if (isPushed) await this.recordLonePush(proposal, finding, error);
+      if (isPushed) await this.recordLonePush(proposal, findings, error);
       throw error;
     }
   }
 
   private recordLonePush(
     { entityRef, branch, repository, actor }: Proposal,
-    finding: StoredFinding,
+    findings: StoredFinding[],
     error: unknown,
   ) {
     return this.services.database.change(entityRef, change =>
       appendToJournal(change, {
         type: 'write.failed',
         actor,
-        target: finding.target,
-        findings: [finding],
+        target: findings[0].target,
+        findings,
         comment: `The branch ${branch} was pushed to ${repository}, but no pull request for it was confirmed: ${messageOf(error)}`,
       }),
     );
@@ -201,14 +211,18 @@ export class PullRequests {
   private record(
     proposal: Proposal,
     { url, number }: HostedRequest,
-    known?: StoredFinding,
+    known?: StoredFinding[],
   ): Promise<PullRequest> {
     const { entityRef, branch, findingId, actor } = proposal;
     return this.services.database.change(entityRef, async change => {
       const [stored] = await readProposals(change.tx, { branch });
       if (stored?.pullRequest) return stored.pullRequest;
       const current = await readFindings(change.tx, [entityRef]);
-      const finding = current.find(({ id }) => id === findingId) ?? known;
+      const findings =
+        known ??
+        current.filter(
+          one => one.id === findingId || proposalFor(one, [proposal]),
+        );
       const pullRequest = {
         url,
         number,
@@ -219,8 +233,8 @@ export class PullRequests {
       await appendToJournal(change, {
         type: 'write.proposed',
         actor,
-        target: finding?.target,
-        findings: finding ? [finding] : [],
+        target: findings.at(0)?.target,
+        findings,
         pullRequestUrl: url,
       });
       return pullRequest;

@@ -5,19 +5,21 @@ import {
   CannotAdopt,
   formatResource,
 } from 'backstage-plugin-drift-engine';
+import type { Knex } from 'knex';
 import type { Database } from '../../database/Database';
+import { readProposals } from '../../database/pullRequests';
 import { readCurrentEntity } from '../../database/states';
 import { readSwitch } from '../../database/writes';
 import type { StoredFinding } from '../../model/finding';
-import { neverAdoptable } from '../../model/offers';
+import { neverAdoptable, proposalFor } from '../../model/offers';
 import type { Settings } from '../../model/settings';
-import { requireKnownTarget } from '../../model/status/currentEntity';
+import { type CurrentEntity, requireKnownTarget } from '../../model/status/currentEntity';
 import { describeStop } from '../../model/write';
 import { requireWritesAllowed } from '../../services/writes/Writer';
 import { FreshTarget } from '../../watch/repair/FreshTarget';
 import type { FreshTargets } from '../../watch/repair/FreshTargets';
+import { type GitEdit, findEdit } from './findEdit';
 import { formatPatch } from './formatPatch';
-import { type ProvenEdit, proveEdit } from './proveEdit';
 import type { PullRequests } from './PullRequests';
 
 const NO_PATCH =
@@ -53,13 +55,15 @@ export async function adoptFinding(
   const fresh = await openConfirmedTarget(freshTargets, finding);
   const pullRequest = await pullRequests.current(finding);
   let adopter: Adopter | undefined;
-  let edit: ProvenEdit;
+  let edit: GitEdit;
   try {
     adopter = await Adopter.of(finding.difference, fresh.head.plan, {
       inspection: fresh.inspection,
       discovery: fresh.target.cluster.discovery,
     });
-    edit = await proveEdit(freshTargets, { fresh, entity, finding, adopter });
+    const others = await companionsOf(knex, finding, entity, fresh);
+    const findings = [finding, ...others];
+    edit = await findEdit(freshTargets, { fresh, entity, adopter, findings });
   } catch (error) {
     if (!(error instanceof CannotAdopt)) throw error;
     const refusal = { message: `${error.message}.` };
@@ -68,7 +72,8 @@ export async function adoptFinding(
   }
 
   const patch = formatPatch(edit.files, adopter);
-  if (holdsRedacted(patch ?? adopter.sketch))
+  const values = edit.findings.map(({ difference }) => difference.live);
+  if (holdsRedacted(patch ?? `${adopter.sketch}${JSON.stringify(values)}`))
     return {
       dryRun,
       verified: false,
@@ -85,6 +90,7 @@ export async function adoptFinding(
     branch: base,
     patch,
     verified: true,
+    adopts: edit.findings.map(({ difference: { resource, field } }) => ({ resource, field })),
     pullRequest,
   };
   if (pullRequest) return adoption;
@@ -99,8 +105,27 @@ export async function adoptFinding(
   if (refusal || dryRun) return { ...adoption, refusal };
   return {
     ...adoption,
-    pullRequest: await pullRequests.open(finding, edit, base!, actor),
+    pullRequest: await pullRequests.open(edit, base!, actor),
   };
+}
+
+/** The target's findings that may go into the same edit. It never undoes a commit, nor makes an exception last. */
+async function companionsOf(
+  knex: Knex,
+  finding: StoredFinding,
+  { entityRef, findings }: CurrentEntity,
+  fresh: FreshTarget,
+): Promise<StoredFinding[]> {
+  const proposals = await readProposals(knex, { entity_ref: entityRef });
+  return findings.filter(
+    other =>
+      other.id !== finding.id &&
+      other.difference.cause !== 'git-change' &&
+      !other.exceptionId &&
+      !neverAdoptable(other.difference, other.redacted) &&
+      !proposalFor(other, proposals)?.pullRequest &&
+      fresh.confirms(other),
+  );
 }
 
 async function openConfirmedTarget(
@@ -120,7 +145,7 @@ async function openConfirmedTarget(
 async function whyNoPullRequest(
   { database, pullRequests }: AdoptServices,
   { grant }: FreshTarget,
-  { repository, ref }: ProvenEdit,
+  { repository, ref }: GitEdit,
   base: string | undefined,
 ): Promise<Refusal | undefined> {
   if (!(await pullRequests.hostOf(repository)))

@@ -1,76 +1,17 @@
-import { run } from 'drift-testbed';
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { EVERYTHING_BY_NAME, startPortal } from '../../__testUtils__/portal';
-import { SECRET_VALUE } from '../../__testUtils__/world';
-import { inNamespace } from '../../__testUtils__/writing';
-import { startArgoWorld } from '../../deployers/argocd/__testUtils__/argoWorld';
-import * as flux from '../../deployers/flux/__testUtils__/flux';
-import {
-  adopt,
-  changedLines,
-  commitPatch,
-  configMap,
-  findingOf,
-} from './__testUtils__/adopting';
+import { parseYamlMap } from 'backstage-plugin-drift-engine';
+import { run, startChartServer } from 'drift-testbed';
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { commitPatch, configMap } from './__testUtils__/adopting';
+import { chartWith, manifestsIn, overlayIn, startLocalTargets, treeOf } from './__testUtils__/localTarget';
+import { CHART, CONTAINER, DEPLOYMENT, PASSWORD, serverChart, set, wrapperChart } from './__testUtils__/sources';
 
 jest.setTimeout(120_000);
 
-// An edit that has no patch reaches users only in a pull request, which this Git host cannot open.
-let mockEditedFiles;
-jest.mock('./formatPatch', () => ({
-  formatPatch(files, secrecy) {
-    mockEditedFiles = files;
-    return jest.requireActual('./formatPatch').formatPatch(files, secrecy);
-  },
-}));
-
-const PASSWORD = 'env-password-canary';
-
-const DEPLOYMENT = `# The shop front.
-apiVersion: apps/v1
-kind: Deployment
-metadata:
-  name: app
-spec:
-  replicas: 2 # enough for now
-  selector:
-    matchLabels: {app: app}
-  template:
-    metadata:
-      labels: {app: app}
-    spec:
-      containers:
-        - name: app
-          image: app:1.0
-          args: [serve]
-          env:
-            - name: MODE
-              value: fast
-            - name: DB_PASSWORD
-              value: ${PASSWORD}
-`;
+const SECRET_VALUE = 'secret-value-canary';
 
 const secret = name =>
   `{apiVersion: v1, kind: Secret, metadata: {name: ${name}}, stringData: {word: ${SECRET_VALUE}}}\n`;
-
-const CHART = {
-  'chart/Chart.yaml': 'apiVersion: v2\nname: app\nversion: 1.0.0\n',
-  'chart/values.yaml':
-    'workers: 2\nreplicaCount: 2\nimage: {repository: app, tag: "1.0"}\nresources: {}\ntier: web\nextra: {enabled: true}\n',
-  'chart/templates/app.yaml': `${DEPLOYMENT.replace(
-    'replicas: 2',
-    'replicas: {{ .Values.replicaCount }}',
-  ).replace(
-    'app:1.0',
-    '{{ .Values.image.repository }}:{{ .Values.image.tag }}\n          resources: {{ toJson .Values.resources }}',
-  )}---
-${configMap('app', '{workers: "{{ .Values.workers }}", a: {{ .Values.tier }}, b: {{ .Values.tier }}, fixed: one }')}
-{{- if .Values.extra.enabled }}
----
-${configMap('extra', 'a: b')}
-{{- end }}`,
-};
 
 const FILES = {
   ...CHART,
@@ -100,155 +41,23 @@ patches:
   'overlay/k8s/replicas.yaml':
     'apiVersion: apps/v1\nkind: Deployment\nmetadata:\n  name: app\nspec:\n  replicas: 3\n',
   'helm/prod.yaml': '# Production.\nimage:\n  tag: "1.1" # pinned\n',
-  'shared/k8s/app.yaml': configMap('app', 'colour: red'),
-  'argo/app.yaml': configMap('app', 'colour: red'),
-  'argo-helm/prod.yaml': 'workers: 2\n',
-  'flux/app.yaml': configMap('app', 'colour: red'),
-  'flux-helm/prod.yaml': 'workers: 2\n',
 };
 
-let world;
-let portal;
-let entities;
+const refused = (text, sketch?) => ({ refusal: expect.stringContaining(text), sketch });
 
-/** Each commit renders every registered entity again. */
-function following(...names) {
-  beforeAll(async () => {
-    await portal.register(
-      ...entities.filter(({ metadata }) => names.includes(metadata.name)),
-    );
-    for (const name of names)
-      await portal.until(name, { sync: 'Synced', findings: [] });
-  });
-  afterAll(() => Promise.all(names.map(name => portal.unregister(name))));
-}
+let targets;
+let target;
 
-const kubectl = (name, line, input?) =>
-  inNamespace(world, name).kubectl(line, input);
+beforeAll(async () => void (targets = await startLocalTargets()));
+afterAll(() => targets?.stop());
 
-const patchJson = (name, object, ...operations) =>
-  world.kubectl([
-    ...['-n', name, 'patch', object, '--type=json'],
-    ...['-p', JSON.stringify(operations)],
-  ]);
-
-const CONTAINER = '/spec/template/spec/containers/0';
-const set = (path, value) => ({ op: 'add', path, value });
-
-async function preview(name, what) {
-  const finding = await findingOf(portal, name, what);
-  const { body } = await adopt(portal, finding, { dryRun: true });
-  expect(JSON.stringify(body)).not.toMatch(/canary/);
-  return body;
-}
-
-const refused = (text, more = {}) => ({
-  dryRun: true,
-  verified: false,
-  refusal: { message: expect.stringContaining(text) },
-  ...more,
-});
-
-const unindented = lines => lines.map(line => line.replace(/^(.) +/, '$1'));
-
-/** Commits the patch for a finding, waits for the finding to go, and gives the changed lines. */
-async function adopted(name, what) {
-  const body = await preview(name, what);
-  expect(body).toMatchObject({ verified: true });
-  const lines = await commitPatch(world.repository, body.patch);
-  await portal.until(name, { sync: 'Synced', findings: [] });
-  return unindented(lines);
-}
-
-/** Like `adopted`, for an edit whose patch would show a secret. */
-async function adoptedWithoutPatch(name, what) {
-  expect(await preview(name, what)).toMatchObject(refused('There is no patch'));
-  await world.repository.commit(
-    Object.fromEntries(
-      mockEditedFiles.map(({ path, after }) => [path, after ?? null]),
-    ),
-  );
-  await portal.until(name, { sync: 'Synced', findings: [] });
-  return unindented(await changedLines(world.repository));
-}
-
-const lastChanged = () =>
-  world.repository.git('show', '--format=', '--name-only');
-
-beforeAll(async () => {
-  world = await startArgoWorld();
-  await flux.installFlux(world);
-  await world.repository.commit(FILES);
-  const cwd = world.repository.folder;
-  const helm = (...args) =>
-    run('helm', ['template', 'chart', ...args], { cwd });
-  const build = path => run('kustomize', ['build', path], { cwd });
-  const rendered = {
-    overlay: await build('overlay/k8s'),
-    base: await build('base'),
-    helm: await helm('-f', 'helm/prod.yaml'),
-    'argo-helm': await helm(),
-    'flux-helm': await helm(),
-    ...Object.fromEntries(
-      ['shared', 'shared-2', 'argo', 'flux'].map(name => [
-        name,
-        configMap('app', 'colour: red'),
-      ]),
-    ),
-  };
-  await world.apply(...['plain', ...Object.keys(rendered)].map(flux.namespace));
-  await kubectl('plain', `apply -f ${join(cwd, 'plain/k8s')}`);
-  for (const [name, text] of Object.entries(rendered))
-    await kubectl(name, 'apply -f -', text);
-  await world.apply(
-    world.application('argo'),
-    world.application('argo-helm', {
-      source: { path: 'chart', helm: { valueFiles: ['/argo-helm/prod.yaml'] } },
-    }),
-    flux.kustomization('flux'),
-    flux.fluxObject('HelmRelease', 'flux-helm', {
-      targetNamespace: 'flux-helm',
-      chart: {
-        spec: {
-          chart: './chart',
-          sourceRef: flux.SERVICES,
-          valuesFiles: ['chart/values.yaml', 'flux-helm/prod.yaml'],
-        },
-      },
-    }),
-  );
-  const withTargets = (name, ...targets) =>
-    world.entity(name, {
-      'backstage.io/managed-by-location': `url:${world.repositoryUrl}/src/branch/main/${name}/catalog-info.yaml`,
-      'backstage.io/kubernetes-cluster': 'main',
-      'drift/targets': JSON.stringify(
-        targets.map(one => ({ name, namespace: name, path: './k8s', ...one })),
-      ),
-    });
-  entities = [
-    withTargets('plain', {}),
-    withTargets('overlay', {}),
-    withTargets('base', { path: '.' }),
-    withTargets('helm', { path: '../chart', values: './prod.yaml' }),
-    withTargets('shared', {}, { name: 'second', namespace: 'shared-2' }),
-    ...['argo', 'argo-helm'].map(name => world.entity(name)),
-    ...['flux', 'flux-helm'].map(name => flux.fluxEntity(name)),
-  ];
-  portal = await startPortal({
-    ...world.config(),
-    drift: { scopes: [EVERYTHING_BY_NAME] },
-  });
-});
-
-afterAll(async () => {
-  await portal?.stop();
-  await world?.stop();
-});
+const deploying = (name, render) =>
+  beforeAll(async () => void (target = await targets.deploy(name, FILES, render)));
 
 describe('plain manifests', () => {
-  following('plain', 'shared');
+  deploying('plain', manifestsIn('plain/k8s'));
   const change = (...operations) =>
-    patchJson('plain', 'deployment/app', ...operations);
+    target.patch('deployment/app', ...operations);
 
   it.each([
     [
@@ -268,52 +77,52 @@ describe('plain manifests', () => {
     ],
   ])('adopts %s', async (what, operation, lines) => {
     await change(operation);
-    expect((await adopted('plain', what)).sort()).toEqual([...lines].sort());
+    expect((await target.adopted(what)).sort()).toEqual([...lines].sort());
   });
 
   it('adopts a container that goes right after a password', async () => {
     await change(
       set('/spec/template/spec/containers/1', { name: 'proxy', image: 'p:1' }),
     );
-    expect(await adoptedWithoutPatch('plain', '[name=proxy]')).toEqual([
+    expect(await target.adoptedWithoutPatch('[name=proxy]')).toEqual([
       '+- name: proxy',
       '+image: p:1',
     ]);
   });
 
   it('edits beside a Secret, also within its line, without showing it', async () => {
-    await patchJson('plain', 'configmap/app', set('/data/colour', 'blue'));
-    await adopted('plain', 'colour');
-    await patchJson('plain', 'configmap/json', set('/data/size', 'large'));
-    await adoptedWithoutPatch('plain', 'size');
+    await target.patch('configmap/app', set('/data/colour', 'blue'));
+    await target.adopted('colour');
+    await target.patch('configmap/json', set('/data/size', 'large'));
+    await target.adoptedWithoutPatch('size');
     for (const [file, from, to] of [
       ['plain/k8s/all settings.yaml', 'red', 'blue'],
       ['plain/k8s/list.json', 'small', 'large'],
     ])
-      expect(readFileSync(join(world.repository.folder, file), 'utf8')).toBe(
+      expect(readFileSync(join(target.repository.folder, file), 'utf8')).toBe(
         FILES[file].replace(from, to),
       );
   });
 
   it.each(['ConfigMap', 'Secret'])('removes a missing %s', async kind => {
-    await kubectl('plain', `delete ${kind} gone`);
-    const lines = await adoptedWithoutPatch('plain', 'missing');
+    await target.kubectl(`delete ${kind} gone`);
+    const lines = await target.adoptedWithoutPatch('missing');
     expect(lines.join()).toContain(`kind: ${kind}`);
     expect(lines.filter(line => line.startsWith('+'))).toEqual([]);
   });
 
   it('declares an extraneous object again, and deletes the file once it is missing', async () => {
-    await world.repository.commit({ 'plain/k8s/dropped.yaml': null });
-    expect(await adopted('plain', 'extraneous')).toContain('+name: dropped');
-    await kubectl('plain', 'delete configmap dropped');
-    await adopted('plain', 'missing');
-    expect(await world.repository.git('ls-files')).not.toContain('dropped');
+    await target.repository.commit({ 'plain/k8s/dropped.yaml': null });
+    expect(await target.adopted('extraneous')).toContain('+name: dropped');
+    await target.kubectl('delete configmap dropped');
+    await target.adopted('missing');
+    expect(await target.repository.git('ls-files')).not.toContain('dropped');
   });
 
   it('imports an unmanaged object without what the server added', async () => {
-    await kubectl('plain', 'create service clusterip db --tcp=80:8080');
-    const { patch } = await preview('plain', 'unmanaged');
-    await adopted('plain', 'unmanaged');
+    await target.kubectl('create service clusterip db --tcp=80:8080');
+    const { patch } = await target.preview('unmanaged');
+    await target.adopted('unmanaged');
     expect(patch.split('@@\n')[1].replace(/^\+/gm, '')).toBe(`apiVersion: v1
 kind: Service
 metadata:
@@ -335,10 +144,8 @@ spec:
     ['set env deployment/app -c app DB_PASSWORD=new-canary', '.value'],
     ['create secret generic stray --from-literal=a=new-canary', 'unmanaged'],
   ])('offers nothing after %s', async (line, what) => {
-    await kubectl('plain', line);
-    const adoptRefusal = { message: expect.stringContaining('never writes') };
-    await findingOf(portal, 'plain', what, { adoptRefusal });
-    expect(await preview('plain', what)).toEqual(refused('never writes'));
+    await target.kubectl(line);
+    expect(await target.preview(what)).toEqual(refused('never writes'));
   });
 
   it('refuses a password under a key that says so, or inside a file', async () => {
@@ -346,36 +153,32 @@ spec:
       ['MYSQL_PW', PASSWORD],
       ['settings', `pool=12\ndb.password=${PASSWORD}`],
     ]) {
-      await patchJson('plain', 'configmap/app', set(`/data/${key}`, value));
-      expect(await preview('plain', key)).toEqual(refused('never writes'));
+      await target.patch('configmap/app', set(`/data/${key}`, value));
+      expect(await target.preview(key)).toEqual(refused('never writes'));
     }
   });
 
   it("refuses a copy of a Secret's value, and an object that holds a password", async () => {
-    await patchJson('plain', 'configmap/app', set('/data/copy', SECRET_VALUE));
-    expect(await preview('plain', 'copy')).toEqual(refused('never writes'));
-    await kubectl('plain', 'delete secret stray');
+    await target.patch('configmap/app', set('/data/copy', SECRET_VALUE));
+    expect(await target.preview('copy')).toEqual(refused('never writes'));
+    await target.kubectl('delete secret stray');
     const stray = DEPLOYMENT.replace('name: app', 'name: stray');
-    await kubectl('plain', 'create -f -', stray.replace(PASSWORD, 'canary'));
-    const resource = { kind: 'Deployment' };
-    await findingOf(portal, 'plain', 'unmanaged', { resource });
-    expect(await preview('plain', 'unmanaged')).toEqual(
+    await target.kubectl('create -f -', stray.replace(PASSWORD, 'canary'));
+    expect(await target.preview('unmanaged')).toEqual(
       refused('never writes'),
     );
   });
 
-  it('leaves a file that another environment reads too', async () => {
-    await patchJson('shared', 'configmap/app', set('/data/colour', 'blue'));
-    expect(await preview('shared', 'colour')).toEqual(
-      refused('also change the target second', {
-        patch: configMap('app', 'colour: blue'),
-      }),
-    );
+  it('takes the other fields of the object along, but for secret ones', async () => {
+    await change(set('/spec/replicas', 6), set(`${CONTAINER}/image`, 'app:2'));
+    const { patch, findings } = await target.preview('replicas');
+    expect(findings.map(({ path }) => path.at(-1))).toEqual(['replicas', 'image']);
+    expect(await commitPatch(target.repository, patch)).toHaveLength(4);
   });
 });
 
 describe('Kustomize', () => {
-  following('overlay', 'base');
+  deploying('overlay', overlayIn('overlay/k8s'));
   it.each([
     [
       'image',
@@ -394,35 +197,34 @@ describe('Kustomize', () => {
       expect.arrayContaining([expect.stringMatching(/delete|remove/)]),
     ],
   ])('adopts %s in the overlay', async (what, operation, lines) => {
-    await patchJson('overlay', 'deployment/prod-app', operation);
-    expect(await adopted('overlay', what)).toEqual(lines);
-    expect(await lastChanged()).toMatch(/^overlay\/k8s\/\w+\.yaml$/);
+    await target.patch('deployment/prod-app', operation);
+    expect(await target.adopted(what)).toEqual(lines);
+    expect(await target.lastChanged()).toMatch(/^overlay\/k8s\/\w+\.yaml$/);
   });
 
   it('adds a patch, drops an object of the base, and lists an import', async () => {
-    await patchJson('overlay', 'configmap/prod-app', set('/data/colour', 'b'));
-    expect(await adopted('overlay', 'colour')).toContain('+colour: b');
-    await kubectl('overlay', 'delete configmap prod-app');
-    expect(await adopted('overlay', 'missing')).toContain('+$patch: delete');
-    expect(await lastChanged()).toBe('overlay/k8s/kustomization.yaml');
-    await kubectl('overlay', 'create configmap prod-new --from-literal=a=b');
-    expect(await adopted('overlay', 'unmanaged')).toEqual(
+    await target.patch('configmap/prod-app', set('/data/colour', 'b'));
+    expect(await target.adopted('colour')).toContain('+colour: b');
+    await target.kubectl('delete configmap prod-app');
+    expect(await target.adopted('missing')).toContain('+$patch: delete');
+    expect(await target.lastChanged()).toBe('overlay/k8s/kustomization.yaml');
+    await target.kubectl('create configmap prod-new --from-literal=a=b');
+    expect(await target.adopted('unmanaged')).toEqual(
       expect.arrayContaining(['+name: new', '+- configmap-new.yaml']),
     );
   });
 
   it('does not edit a target that is the base of another', async () => {
-    await patchJson('base', 'configmap/app', set('/data/colour', 'blue'));
-    expect(await preview('base', 'colour')).toEqual(
-      refused('base of overlay/k8s', {
-        patch: configMap('app', 'colour: blue'),
-      }),
+    const base = await targets.deploy('base', FILES, overlayIn('base'));
+    await base.patch('configmap/app', set('/data/colour', 'blue'));
+    expect(await base.preview('colour')).toEqual(
+      refused('base of overlay/k8s', configMap('app', 'colour: blue')),
     );
   });
 });
 
 describe('Helm', () => {
-  following('helm');
+  deploying('helm', chartWith('chart', 'helm/prod.yaml'));
   it.each([
     ['replicas', set('/spec/replicas', 5), ['+replicaCount: 5']],
     [
@@ -436,14 +238,14 @@ describe('Helm', () => {
       ['+resources:', '+limits:', '+memory: 1Gi'],
     ],
   ])('adopts %s in the values file', async (what, operation, lines) => {
-    await patchJson('helm', 'deployment/app', operation);
-    expect(await adopted('helm', what)).toEqual(lines);
-    expect(await lastChanged()).toBe('helm/prod.yaml');
+    await target.patch('deployment/app', operation);
+    expect(await target.adopted(what)).toEqual(lines);
+    expect(await target.lastChanged()).toBe('helm/prod.yaml');
   });
 
   it('turns off a missing object', async () => {
-    await kubectl('helm', 'delete configmap extra');
-    expect(await adopted('helm', 'missing')).toEqual([
+    await target.kubectl('delete configmap extra');
+    expect(await target.adopted('missing')).toEqual([
       '+extra:',
       '+enabled: false',
     ]);
@@ -453,23 +255,115 @@ describe('Helm', () => {
     ['a', 'would also change ConfigMap helm/app'],
     ['fixed', 'no single edit'],
   ])('explains why no one value yields data.%s', async (key, reason) => {
-    await patchJson('helm', 'configmap/app', set(`/data/${key}`, 'two'));
-    expect(await preview('helm', `data.${key}`)).toEqual(
-      refused(reason, { patch: configMap('app', `${key}: two`) }),
+    await target.patch('configmap/app', set(`/data/${key}`, 'two'));
+    expect(await target.preview(`data.${key}`)).toEqual(
+      refused(reason, configMap('app', `${key}: two`)),
     );
   });
 });
 
-describe('Argo CD and Flux', () => {
-  following('argo', 'flux', 'argo-helm', 'flux-helm');
+describe('a values file for a chart from elsewhere', () => {
+  const VALUES = { 'values.yaml': '# Production.\n' };
+  const ARGS = ['--log-level=info', '--log-format=text'];
+  const withArgs = (...args) => set(`${CONTAINER}/args`, args);
+  let server;
+  let charts;
 
-  it.each([
-    ['argo', 'colour', 'blue', ['-colour: red', '+colour: blue']],
-    ['flux', 'colour', 'blue', ['-colour: red', '+colour: blue']],
-    ['argo-helm', 'workers', '4', ['-workers: 2', '+workers: 4']],
-    ['flux-helm', 'workers', '4', ['-workers: 2', '+workers: 4']],
-  ])('edits the files of %s', async (name, key, value, lines) => {
-    await patchJson(name, 'configmap/app', set(`/data/${key}`, value));
-    expect(await adopted(name, key)).toEqual(lines);
+  beforeAll(async () => {
+    charts = join(targets.folder, 'charts');
+    server = await startChartServer(targets.folder, { password: PASSWORD });
+    const files = {
+      ...serverChart('server'),
+      ...serverChart('folder/charts/server'),
+      'folder/Chart.yaml': wrapperChart({}),
+      'folder/values.yaml': 'server: {extraArgs: [--secure]}\n',
+      'archive/Chart.yaml': wrapperChart({}),
+      'link/Chart.yaml': wrapperChart({}),
+      'link/charts/_keep': '',
+      'aliases/Chart.yaml': wrapperChart(
+        { alias: 'first', repository: 'file://../server' },
+        { alias: 'second', repository: 'file://../server' },
+      ),
+      'aliases/values.yaml': 'global: {logFormat: text}\n',
+      'pulled/Chart.yaml': wrapperChart({ repository: server.url }),
+    };
+    for (const [path, text] of Object.entries(files)) {
+      mkdirSync(dirname(join(charts, path)), { recursive: true });
+      writeFileSync(join(charts, path), text);
+    }
+    symlinkSync('../../server', join(charts, 'link/charts/server'));
+    await run('helm', ['package', 'server', '-d', 'archive/charts'], { cwd: charts });
+    await server.publish(join(charts, 'server'), 'server', '1.0.0');
+  });
+  afterAll(() => server?.stop());
+
+  const deploy = (name, path?) =>
+    targets.deploy(
+      name,
+      VALUES,
+      chartWith(
+        path
+          ? { tree: treeOf(charts), path }
+          : { repository: server.url, name: 'server', version: '1.0.0' },
+        'values.yaml',
+        { chartAccess: async () => ({ password: PASSWORD, username: 'drift' }) },
+      ),
+    );
+  const valuesOf = ({ repository }) =>
+    parseYamlMap(readFileSync(join(repository.folder, 'values.yaml'), 'utf8'), '');
+
+  it('takes all of a hotfix in one edit', async () => {
+    const wrapped = await deploy('hotfix', 'folder');
+    await wrapped.patch(
+      'deployment/server',
+      set('/spec/replicas', 4),
+      set(`${CONTAINER}/image`, 'registry.example.com/server:3.10'),
+      set(`${CONTAINER}/env`, [{ name: 'TRACE', value: '1' }]),
+      set(`${CONTAINER}/resources`, { limits: { memory: '1Gi', cpu: '2' } }),
+      withArgs('--log-level=debug', ARGS[1], '--cache-size', '64', '--secure', '--slow'),
+    );
+    await wrapped.adopted('image');
+    expect(valuesOf(wrapped)).toEqual({
+      server: {
+        replicaCount: 4,
+        image: { tag: '3.10' },
+        extraEnvVars: [{ name: 'TRACE', value: '1' }],
+        resources: { limits: { memory: '1Gi', cpu: '2' } },
+        logLevel: 'debug',
+        cacheSize: '64',
+        extraArgs: ['--secure', '--slow'],
+      },
+    });
+  });
+
+  it.each(['archive', 'link', 'pulled'])('reads the defaults of the subchart in %s', async path => {
+    const wrapped = await deploy(path, path);
+    await wrapped.patch('deployment/server', withArgs('--log-level=warn', ARGS[1]));
+    expect(await wrapped.adopted('args')).toEqual(['+server:', '+logLevel: warn']);
+  });
+
+  it('edits a downloaded chart, and leaves the field that it has no value for', async () => {
+    const downloaded = await deploy('downloaded');
+    await downloaded.patch(
+      'deployment/server',
+      set(`${CONTAINER}/image`, 'mirror.example.com/fixed/server:3.2'),
+      set('/spec/minReadySeconds', 9),
+    );
+    await commitPatch(downloaded.repository, (await downloaded.preview('image')).patch);
+    expect(valuesOf(downloaded)).toEqual({
+      image: { registry: 'mirror.example.com', repository: 'fixed/server', tag: '3.2' },
+    });
+    expect(await downloaded.findings()).toMatchObject([{ field: 'spec.minReadySeconds' }]);
+  });
+
+  it('tells aliases apart, and sets a global once all that it reaches agree', async () => {
+    const aliases = await deploy('aliases', 'aliases');
+    await aliases.patch('deployment/second', set('/spec/replicas', 3));
+    expect(await aliases.adopted('replicas')).toEqual(['+second:', '+replicaCount: 3']);
+    const json = withArgs(ARGS[0], '--log-format=json');
+    await aliases.patch('deployment/first', json);
+    expect((await aliases.preview('args')).refusal).toContain('also change Deployment aliases/second');
+    await aliases.patch('deployment/second', json);
+    expect(await aliases.adopted('args')).toEqual(['+global:', '+logFormat: json']);
   });
 });

@@ -22,36 +22,55 @@ function hunksOf(
   const [old, fresh] = [before, after].map(
     (text): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [],
   );
-  const { hunks } = structuredPatch('', '', before, after, '', '', {
+  const { hunks: changes } = structuredPatch('', '', before, after, '', '', {
     context: 0,
   });
-  // An edit is in one place, so one hunk spans it.
-  const last = hunks.at(-1)!;
-  let from = hunks[0].oldStart - 1;
-  let to = last.oldStart - 1 + last.oldLines;
-  const growth = fresh.length - old.length;
-  const removed = old.slice(from, to);
-  if (removed.some((_, n) => hidden.has(from + n))) return undefined;
-  const added = fresh.slice(from, to + growth);
-
-  const [start, end] = [from, to];
-  const isShown = (line: number) => line in old && !hidden.has(line);
-  while (start - from < CONTEXT_LINES && isShown(from - 1)) from--;
-  while (to - end < CONTEXT_LINES && isShown(to)) to++;
-  // Git takes a hunk without a line behind it for the end of the file.
-  if (to === end && to < old.length) return undefined;
-  if (from === to && old.length) return undefined;
-
   const marked = (mark: string, lines: string[]) =>
     lines.map(line => mark + line + (line.endsWith('\n') ? '' : NO_LINE_BREAK));
-  const range = (count: number) => `${count ? from + 1 : from},${count}`;
-  return [
-    `@@ -${range(to - from)} +${range(to - from + growth)} @@\n`,
-    ...marked(' ', old.slice(from, start)),
-    ...marked('-', removed),
-    ...marked('+', added),
-    ...marked(' ', old.slice(end, to)),
-  ].join('');
+  const isShown = (line: number) => line in old && !hidden.has(line);
+  const range = (from: number, count: number) =>
+    `${count ? from + 1 : from},${count}`;
+
+  let patch = '';
+  let lines: string[] = [];
+  // Where the open hunk starts on each side.
+  let [oldFrom, newFrom] = [0, 0];
+  let shownUntil = 0;
+  for (const [n, change] of changes.entries()) {
+    const start = change.oldStart - 1;
+    const end = start + change.oldLines;
+    const added = change.newStart - 1;
+    const removed = old.slice(start, end);
+    if (removed.some((_, line) => hidden.has(start + line))) return undefined;
+    if (!lines.length) {
+      oldFrom = start;
+      while (
+        start - oldFrom < CONTEXT_LINES &&
+        oldFrom > shownUntil &&
+        isShown(oldFrom - 1)
+      )
+        oldFrom--;
+      newFrom = added - (start - oldFrom);
+      lines = marked(' ', old.slice(oldFrom, start));
+    }
+    const next = changes[n + 1] ? changes[n + 1].oldStart - 1 : Infinity;
+    const reach = next - end <= 2 * CONTEXT_LINES ? next : end + CONTEXT_LINES;
+    let to = end;
+    while (to < reach && isShown(to)) to++;
+    lines.push(
+      ...marked('-', removed),
+      ...marked('+', fresh.slice(added, added + change.newLines)),
+      ...marked(' ', old.slice(end, to)),
+    );
+    if (to === next) continue;
+    // Git takes a hunk without a line behind it for the end of the file.
+    if (to === end && to < old.length) return undefined;
+    if (oldFrom === to && old.length) return undefined;
+    const newTo = added + change.newLines + to - end;
+    patch += `@@ -${range(oldFrom, to - oldFrom)} +${range(newFrom, newTo - newFrom)} @@\n${lines.join('')}`;
+    [lines, shownUntil] = [[], to];
+  }
+  return patch;
 }
 
 /** A patch for `git apply`. Undefined if it would have to show a line that may hold a secret. */

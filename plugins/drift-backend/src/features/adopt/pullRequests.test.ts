@@ -83,6 +83,7 @@ describe('on Gitea', () => {
       verified: true,
       repository: `${gitea.url}/acme/services`,
       branch: 'main',
+      adopts: [{ resource: finding.resource, field: 'data.colour' }],
       patch: expect.stringContaining('+data: {colour: blue, size: small}\n'),
     });
     expect(await gitea.api('GET', PULLS)).toEqual([]);
@@ -180,6 +181,16 @@ it.each([
   expect(body.patch).toContain('colour: blue');
   expect(body).not.toHaveProperty('pullRequest');
   expect(await world.repository.git('branch', '--list', 'drift/*')).toBe('');
+});
+
+it('says why there is no patch, where it cannot open a pull request', async () => {
+  await world.cluster.kubectl(['-n', 'pinned', 'delete', 'secret', 'pinned']);
+  const { body } = await adopt(portal, await findingOf(portal, 'pinned', 'missing'));
+  expect(body).toMatchObject({
+    verified: false,
+    refusal: { message: expect.stringContaining('There is no patch') },
+  });
+  expect(JSON.stringify(body)).not.toContain(SECRET_VALUE);
 });
 
 describe.each(['github', 'gitlab'])('on %s', name => {

@@ -7,27 +7,33 @@ const inert = (name: string) =>
   name.replace(/[^\w./:=,"[\]-]/g, '_').slice(0, LONGEST_NAME);
 
 /** The title and text of a commit and its pull request. They name no value. */
-export function describeAdoption(
-  { entityRef, target, difference }: StoredFinding,
-  actor: string,
-) {
-  const { type, resource, field } = difference;
-  const object = inert(`${resource.kind}/${resource.name}`);
+export function describeAdoption(findings: StoredFinding[], actor: string) {
+  const [{ entityRef, target, difference }] = findings;
+  const { type, field = '' } = difference;
+  const objects = findings.map(({ difference: { resource } }) =>
+    inert(`${resource.kind}/${resource.name}`),
+  );
+  const [object] = objects;
   const whole = type === 'missing' ? 'Remove' : 'Import';
-  const facts = {
-    Entity: entityRef,
-    Target: target,
-    Object: object,
-    Field: field,
-    'Asked for by': actor,
-  };
+  const fields = findings.length > 1 ? `${findings.length} fields` : inert(field);
+  const facts = [
+    ['Entity', entityRef],
+    ['Target', target],
+    ...[...new Set(objects)].flatMap(name => [
+      ['Object', name],
+      ...findings
+        .filter((_, n) => objects[n] === name)
+        .map(one => ['Field', one.difference.field]),
+    ]),
+    ['Asked for by', actor],
+  ];
   return {
-    title: field ? `Adopt ${inert(field)} of ${object}` : `${whole} ${object}`,
+    title: field ? `Adopt ${fields} of ${object}` : `${whole} ${object}`,
     body: [
       'This makes Git match the cluster. Drift rendered the source with it:',
       'the difference is gone, and nothing else changes.',
       '',
-      ...Object.entries(facts)
+      ...facts
         .filter(([, value]) => value)
         .map(([label, value]) => `- ${label}: \`${inert(value)}\``),
     ].join('\n'),

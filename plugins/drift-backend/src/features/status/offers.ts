@@ -15,8 +15,8 @@ import type { Deployers } from '../../model/Deployers';
 import { enforcementOf } from '../../model/exceptions/enforcement';
 import type { HealSettings } from '../../model/healing/settings';
 import {
-  branchFor,
   neverAdoptable,
+  proposalFor,
   syncRefusal,
   whyNeverReverted,
   whyNoDeploy,
@@ -64,9 +64,7 @@ export async function withOffers(
           whyNotWritable(target) ??
           neverAdoptable(finding, known?.redacted),
       ),
-      pullRequest: proposals.find(
-        ({ branch }) => known && branch === branchFor(known),
-      )?.pullRequest,
+      pullRequest: known && proposalFor(known, proposals)?.pullRequest,
       notHealedBecause: verdict && 'held' in verdict ? verdict.held : undefined,
     };
   });

@@ -94,11 +94,10 @@ async function loadChart(
       },
       host,
     );
-    const chart = spec.chart ? undefined : { tree, path: spec.path };
     const files =
-      chart && !values.length ? [`${spec.path}/values.yaml`] : spec.values;
+      spec.chart || values.length ? spec.values : [`${spec.path}/values.yaml`];
     return madeBy(
-      { tool: 'helm', chart, values: files.map(path => ({ tree, path })) },
+      { tool: 'helm', values: files.map(path => ({ tree, path })) },
       state,
     );
   });

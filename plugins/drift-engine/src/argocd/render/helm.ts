@@ -62,6 +62,7 @@ export async function renderHelmSource(
         parameters,
         releaseName: options.releaseName || app.metadata.name,
         namespace: options.namespace || namespaceOf(app),
+        asHelm3: true,
         skipCrds: options.skipCrds,
         kubeVersion: options.kubeVersion || undefined,
         apiVersions: options.apiVersions?.length
@@ -90,8 +91,7 @@ export async function renderHelmSource(
     ...(await readValueFiles(options, context, file => inGit.push(file))),
     options.valuesObject ?? parseYamlMap(options.values ?? '', 'helm.values'),
   ]);
-  const own = 'tree' in chart ? chart : undefined;
-  return madeBy({ tool: 'helm', chart: own, values: inGit }, state);
+  return madeBy({ tool: 'helm', values: inGit }, state);
 }
 
 /** Without a tree, the file is inside a downloaded chart. */

@@ -1,19 +1,19 @@
-import { readFile, writeFile } from 'node:fs/promises';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Mask } from '../../credentials/Mask';
 import { SourceError } from '../../model/errors';
-import { type JsonMap, canonicalText, get, isMap } from '../../model/json';
+import { type JsonMap, canonicalText, get, isEqual, isMap } from '../../model/json';
 import { refOf, resourceKey } from '../../model/manifest';
 import type { DeclaredObject, DesiredState } from '../../sources/desiredState';
 import { parseManifests } from '../../sources/manifests';
-import { decodeText } from '../../sources/decodeText';
 import { withinTree } from '../Stage';
-import { parseYamlMap } from '../files';
 import type { RenderHost } from '../host';
 import { runTool, withScratch } from '../runTool';
+import { defaultsOf, mergeValues, readChartValues, readMap } from './chartValues';
+import { hasNullDefaults, moveNullsToValues } from './helm3Nulls';
 import { type ChartLocation, ChartStager } from './stageChart';
 import { asOfAnotherRelease, readTemplates } from './templates';
-import { differingPaths, findUnknowables } from './uncertainty';
+import { differingPaths, findUses } from './uncertainty';
 
 /** @public */
 export interface HelmRequest {
@@ -32,6 +32,8 @@ export interface HelmRequest {
   /** Default: the cluster's. */
   kubeVersion?: string;
   apiVersions?: string[];
+  /** Renders as Helm 3.19 would, whichever is on PATH. What that one renders passes too. */
+  asHelm3?: boolean;
   /** May change the copy of the chart before it is rendered. */
   prepare?: (folder: string) => Promise<void>;
 }
@@ -52,45 +54,60 @@ export function renderHelm(
     const chart = join(scratch, 'chart');
     await new ChartStager(host, scratch).place(request.chart, chart);
     await request.prepare?.(chart);
-    const render = async (change = (text: string) => text) =>
-      parseOutput(
-        await runTool(
-          'helm',
-          await templateArguments(request, host, scratch, change),
-          { scratch },
-        ).catch(error => {
-          throw error instanceof SourceError
-            ? withoutValues(error, request)
-            : error;
-        }),
-      );
-    const first = await render();
+    const render = async (
+      values: HelmRequest['values'],
+      change = (text: string) => text,
+    ) => {
+      const output = await runTool(
+        'helm',
+        await templateArguments({ ...request, values }, host, scratch, change),
+        { scratch },
+      ).catch(error => {
+        throw error instanceof SourceError
+          ? withoutValues(error, request)
+          : error;
+      });
+      return parseOutput(output, request.asHelm3);
+    };
+
+    const chartValues = await readChartValues(chart);
+    let { values = [] } = request;
+    let others = byKey([]);
+    if (request.asHelm3 && hasNullDefaults(chartValues)) {
+      // The chart need not render with the Helm on PATH.
+      others = byKey(await render(values).catch(() => []));
+      const { parameters = [] } = request;
+      values = await moveNullsToValues(chartValues, values, parameters);
+    }
+    const first = await render(values);
     const templates = await readTemplates(chart);
     for (const [path, text] of templates)
       await writeFile(join(chart, path), asOfAnotherRelease(text));
-    const keyOf = ({ manifest }: DeclaredObject) =>
-      resourceKey(refOf(manifest));
-    const second = new Map(
-      (await render(asOfAnotherRelease)).map(object => [
-        keyOf(object),
-        object.manifest,
-      ]),
-    );
-    const unknowablesOf = findUnknowables(templates);
+    const second = byKey(await render(values, asOfAnotherRelease));
+    const usesOf = findUses(templates);
+    const defaults = defaultsOf(chartValues);
 
     const objects = first.map((object): DeclaredObject => {
+      const { manifest, origin } = object;
       const twin = second.get(keyOf(object));
       if (!twin) return { ...object, excluded: RENAMED, hasVaryingName: true };
-      const unknowables = unknowablesOf(object.origin).join(' or ');
+      const uses = usesOf(origin);
+      const unknowables = uses.unknowables.join(' or ');
+      const other = others.get(keyOf(object));
       return {
         ...object,
-        unknownFields: differingPaths(object.manifest, twin).map(path => ({
+        unknownFields: differingPaths(manifest, twin).map(path => ({
           path,
           reason: VARIES,
         })),
         uncertain:
-          unknowables &&
-          `The value may come from ${unknowables} in ${object.origin}`,
+          unknowables && `The value may come from ${unknowables} in ${origin}`,
+        template: {
+          defaults,
+          subchart: subchartOf(origin),
+          reads: uses.values,
+          otherRender: other && !isEqual(other, manifest) ? other : undefined,
+        },
       };
     });
     return {
@@ -100,6 +117,15 @@ export function renderHelm(
     };
   });
 }
+
+const keyOf = ({ manifest }: DeclaredObject) => resourceKey(refOf(manifest));
+
+const byKey = (objects: DeclaredObject[]) =>
+  new Map(objects.map(object => [keyOf(object), object.manifest]));
+
+/** From an origin such as `shop/charts/web/templates/app.yaml`. */
+const subchartOf = (origin: string) =>
+  origin.split('/templates/')[0].split('/charts/').slice(1);
 
 /** A chart's `fail` may quote the value that it refuses. */
 function withoutValues(
@@ -120,30 +146,11 @@ async function inputsOf(
   chart: string,
 ): Promise<DesiredState['helmInputs']> {
   if (parameters.length || !values.every(isMap)) return undefined;
-  const metadata = parseYamlMap(
-    decodeText(await readFile(join(chart, 'Chart.yaml')), 'Chart.yaml'),
-    'Chart.yaml',
-  );
+  const metadata = await readMap(chart, 'Chart.yaml');
   return {
     version: String(metadata.version),
     values: values.reduce(mergeValues, {}),
   };
-}
-
-/**
- * Lays values over others as Helm does: maps merge, and anything else replaces.
- *
- * @public
- */
-export function mergeValues(base: JsonMap, over: JsonMap): JsonMap {
-  const entries = Object.entries(over).map(([key, value]) => {
-    const below = get(base, key);
-    return [
-      key,
-      isMap(below) && isMap(value) ? mergeValues(below, value) : value,
-    ];
-  });
-  return { ...base, ...Object.fromEntries(entries) };
 }
 
 async function templateArguments(
@@ -195,12 +202,13 @@ async function templateArguments(
 }
 
 /** The objects of `helm template` or of a release's manifest, each with its template as origin. */
-export function parseOutput(output: Buffer | string): DeclaredObject[] {
+export function parseOutput(output: Buffer | string, isTrimmed = false): DeclaredObject[] {
   return String(output)
     .split(/^---\n(?=# Source: )/m)
     .flatMap(part => {
       const source = /^# Source: (.*)/.exec(part)?.[1] ?? 'the chart';
-      return parseManifests(Buffer.from(part), `${source} as rendered`).map(
+      const text = isTrimmed ? `${part.trimEnd()}\n` : part;
+      return parseManifests(Buffer.from(text), `${source} as rendered`).map(
         ({ manifest }) => ({ manifest, origin: source }),
       );
     });

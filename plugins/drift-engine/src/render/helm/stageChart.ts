@@ -1,11 +1,10 @@
 import { readFile, readdir, rm } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import { SourceError } from '../../model/errors';
-import { type Json, type JsonMap, getList, getString } from '../../model/json';
-import { decodeText } from '../../sources/decodeText';
+import { type Json, getList, getString } from '../../model/json';
 import { Stage, withinTree } from '../Stage';
-import { parseYamlMap } from '../files';
 import type { RenderHost, Tree } from '../host';
+import { readDependencies, readMap } from './chartValues';
 import { type RemoteChart, pullChart } from './pullChart';
 import { unpackChart } from './unpackChart';
 
@@ -13,14 +12,6 @@ import { unpackChart } from './unpackChart';
 export type ChartLocation = { tree: Tree; path: string } | RemoteChart;
 
 const DEEPEST_DEPENDENCY = 10;
-
-async function readMap(folder: string, ...names: string[]): Promise<JsonMap> {
-  for (const name of names) {
-    const bytes = await readFile(join(folder, name)).catch(() => undefined);
-    if (bytes) return parseYamlMap(decodeText(bytes, name), name);
-  }
-  return {};
-}
 
 /** Lays a chart and all its dependencies out as plain folders. */
 export class ChartStager {
@@ -56,10 +47,7 @@ export class ChartStager {
       await readMap(folder, 'Chart.lock', 'requirements.lock'),
       'dependencies',
     );
-    const declared = getList(
-      await readMap(folder, 'requirements.yaml', 'Chart.yaml'),
-      'dependencies',
-    );
+    const declared = await readDependencies(folder);
     for (const [index, dependency] of declared.entries()) {
       const name = getString(dependency, 'name') ?? '';
       const repository = getString(dependency, 'repository');

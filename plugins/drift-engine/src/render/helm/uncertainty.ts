@@ -29,8 +29,11 @@ export function differingPaths(
 // What a render without the cluster cannot know, and a second render does not reveal.
 const UNKNOWABLE = /^lookup$|\.Release\.Is(Upgrade|Install)$/;
 
+const VALUE = /\.Values\.(\w+(?:\.\w+)*)$/;
+
 interface Template {
-  uses: Set<string>;
+  unknowables: Set<string>;
+  values: Set<string>;
   includes: Set<string>;
 }
 
@@ -42,7 +45,7 @@ function scan(
 ): void {
   const templateNamed = (key: string) => {
     if (!templates.has(key))
-      templates.set(key, { uses: new Set(), includes: new Set() });
+      templates.set(key, { unknowables: new Set(), values: new Set(), includes: new Set() });
     return templates.get(key)!;
   };
   const open = [templateNamed(name)];
@@ -52,7 +55,9 @@ function scan(
     const current = open.at(-1)!;
     tokens.forEach((token, index) => {
       const [use] = UNKNOWABLE.exec(token) ?? [];
-      if (use) current.uses.add(use);
+      if (use) current.unknowables.add(use);
+      const [, value] = VALUE.exec(token) ?? [];
+      if (value) current.values.add(value);
       if (token === 'include' || token === 'template')
         current.includes.add(tokens[index + 1]);
     });
@@ -65,12 +70,12 @@ function scan(
 }
 
 /**
- * Tells which of `lookup` and the release's install state a template file depends on. Helm
- * names a subchart by its alias, so files are matched by their path below `templates/`.
+ * Tells what a template file depends on: which values, and which of `lookup` and the release's
+ * install state. Helm names a subchart by its alias, so files are matched by their path below `templates/`.
  */
-export function findUnknowables(
+export function findUses(
   files: Map<string, string>,
-): (source: string) => string[] {
+): (source: string) => { unknowables: string[]; values: string[] } {
   const templates = new Map<string, Template>();
   const keyOf = (path: string) =>
     `${path.includes('/charts/') ? 'subchart' : 'chart'}:${path.split('/templates/').at(-1)}`;
@@ -79,10 +84,11 @@ export function findUnknowables(
     const reached = new Set([keyOf(source)]);
     for (const name of reached)
       templates.get(name)?.includes.forEach(included => reached.add(included));
-    return [
+    const all = (kind: 'unknowables' | 'values') => [
       ...new Set(
-        [...reached].flatMap(name => [...(templates.get(name)?.uses ?? [])]),
+        [...reached].flatMap(name => [...(templates.get(name)?.[kind] ?? [])]),
       ),
     ];
+    return { unknowables: all('unknowables'), values: all('values') };
   };
 }

@@ -41,11 +41,16 @@ export function AdoptDialog({
       action={action}
       onCancel={() => onClose()}
     >
-      {({ repository, branch, patch, verified, refusal, pullRequest }) => (
+      {({ adopts = [finding], repository, branch, patch, verified, refusal, pullRequest }) => (
         <>
-          <Typography variant="body2">
-            Makes Git match the cluster in <Code>{fieldLabel(finding)}</Code>
-          </Typography>
+          <div>
+            <Typography variant="body2">Makes Git match the cluster in:</Typography>
+            {adopts.map(fieldLabel).map(label => (
+              <Typography key={label} variant="body2">
+                <Code>{label}</Code>
+              </Typography>
+            ))}
+          </div>
           <PullRequestLink pullRequest={pullRequest} />
           {refusal && (
             <Notice tone="warning" title="Drift cannot open a pull request">
@@ -54,8 +59,7 @@ export function AdoptDialog({
           )}
           {verified && !patch && (
             <Typography variant="body2">
-              Drift rendered the source with its edit: the finding is gone, and
-              nothing else changes. There is no patch, since it would show a
+              Drift rendered the source with its edit: it matches, and nothing else changes. There is no patch, since it would show a
               line that may hold a secret. Read the edit in the pull request.
             </Typography>
           )}
@@ -64,7 +68,7 @@ export function AdoptDialog({
               <div>
                 <Typography variant="body2">
                   {verified
-                    ? 'Drift rendered the source with this edit: the finding is gone, and nothing else changes.'
+                    ? 'Drift rendered the source with this edit: it matches, and nothing else changes.'
                     : 'This is YAML to start from. Drift could not verify it, so check it before you commit it.'}
                 </Typography>
                 {repository && (
