@@ -18,6 +18,7 @@ const NAMESPACE = 'argocd';
 export interface ArgoCd {
   /** The REST API. It asks for no sign-in. */
   url: string;
+  daemons: Daemon[];
   stop(): Promise<void>;
 }
 
@@ -93,7 +94,7 @@ async function install(cluster: ControlPlane): Promise<void> {
  */
 export async function startArgoCd(
   cluster: ControlPlane,
-  { applicationSets = false } = {},
+  { applicationSets = false, withApi = true, pollSeconds = 0 } = {},
 ): Promise<ArgoCd> {
   const binary = (await run('sh', ['-c', 'command -v argocd || true'])).trim();
   if (!binary) throw new Error('Missing: argocd');
@@ -111,12 +112,18 @@ export async function startArgoCd(
     PATH: dirname(binary) + delimiter + process.env.PATH,
     TMPDIR: subfolder('tmp'),
     KUBECONFIG: join(folder, 'kubeconfig'),
+    ...(pollSeconds && {
+      ARGOCD_RECONCILIATION_TIMEOUT: `${pollSeconds}s`,
+      ARGOCD_RECONCILIATION_JITTER: '0s',
+    }),
     // Makes https://kubernetes.default.svc mean the cluster of the kubeconfig.
     ARGOCD_FAKE_IN_CLUSTER: 'true',
     ARGOCD_GPG_ENABLED: 'false',
     ARGOCD_TLS_DATA_PATH: subfolder('tls'),
     ARGOCD_SSH_DATA_PATH: subfolder('ssh'),
     ARGOCD_PLUGINSOCKFILEPATH: subfolder('plugins'),
+    // By default, all Argo CDs on a machine share one socket for Git's credentials.
+    ARGOCD_ASK_PASS_SOCK: join(folder, 'askpass.sock'),
   };
   writeFileSync(env.KUBECONFIG, JSON.stringify(kubeconfig), { mode: 0o600 });
 
@@ -172,15 +179,16 @@ export async function startArgoCd(
       `--probe-addr=127.0.0.1:${spare[4]}`,
       `--webhook-addr=127.0.0.1:${spare[5]}`,
     ]);
-  component('argocd-server', [
-    ...onLoopback,
-    ...backends,
-    `--port=${api}`,
-    `--metrics-port=${spare[2]}`,
-    `--dex-server=127.0.0.1:${unused}`,
-    '--insecure',
-    '--disable-auth',
-  ]);
+  if (withApi)
+    component('argocd-server', [
+      ...onLoopback,
+      ...backends,
+      `--port=${api}`,
+      `--metrics-port=${spare[2]}`,
+      `--dex-server=127.0.0.1:${unused}`,
+      '--insecure',
+      '--disable-auth',
+    ]);
 
   const url = `http://127.0.0.1:${api}`;
   const stop = async () => {
@@ -188,22 +196,23 @@ export async function startArgoCd(
     rmSync(folder, { recursive: true, force: true });
   };
   try {
-    await waitFor(
-      async () => {
-        // Its own log line proves that the server on that port is this one.
-        const isReady =
-          daemons.at(-1)!.log().includes(`serving on port ${api}`) &&
-          (await fetch(`${url}/api/v1/applications`)).ok;
-        if (!isReady) throw new Error('Argo CD did not start');
-      },
-      {
-        timeoutMs: 90_000,
-        abortIf: () => daemons.forEach(daemon => daemon.assertRunning()),
-      },
-    );
+    if (withApi)
+      await waitFor(
+        async () => {
+          // Its own log line proves that the server on that port is this one.
+          const isReady =
+            daemons.at(-1)!.log().includes(`serving on port ${api}`) &&
+            (await fetch(`${url}/api/v1/applications`)).ok;
+          if (!isReady) throw new Error('Argo CD did not start');
+        },
+        {
+          timeoutMs: 90_000,
+          abortIf: () => daemons.forEach(daemon => daemon.assertRunning()),
+        },
+      );
   } catch (error) {
     await stop();
     throw error;
   }
-  return { url, stop };
+  return { url, daemons, stop };
 }
