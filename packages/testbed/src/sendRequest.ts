@@ -3,14 +3,15 @@ import type { IncomingMessage } from 'node:http';
 import { request } from 'node:https';
 import { text } from 'node:stream/consumers';
 
-/** Gives an API server's answer, and throws its refusal. A list is a JSON patch; any other patch is of kubectl's default type. */
+/** Gives an API server's answer, and throws its refusal. A list is a JSON patch; any other patch merges, strategically where the kind allows. */
 export async function sendRequest(
   server: { url: string; caFile: string; token: string },
   method: string,
   path: string,
   body?: object,
 ): Promise<string> {
-  const patch = Array.isArray(body) ? 'json' : 'strategic-merge';
+  const merge = path.includes('/argoproj.io/') ? 'merge' : 'strategic-merge';
+  const patch = Array.isArray(body) ? 'json' : merge;
   const type = method === 'PATCH' ? `${patch}-patch+json` : 'json';
   const options = {
     method,
