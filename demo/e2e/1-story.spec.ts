@@ -26,6 +26,7 @@ test('opens with services that have drifted in different ways', async ({
       ]),
     ),
   ).toEqual({
+    apps: 'Synced 0',
     checkout: 'Excepted 2',
     gateway: 'OutOfSync 2',
     inventory: 'Synced 0',
@@ -34,6 +35,7 @@ test('opens with services that have drifted in different ways', async ({
     payments: 'OutOfSync 4',
     recommendations: 'OutOfSync 1',
     reports: 'OutOfSync 2',
+    reviews: 'Synced 0',
     search: 'OutOfSync 1',
     warehouse: 'OutOfSync 1',
     web: 'Synced 0',

@@ -34,6 +34,7 @@ export async function startDemo(state, ...args) {
   const env = JSON.parse(readFileSync(join(state, 'env.json'), 'utf8'));
   return {
     ...env,
+    pid: child.pid,
     output: output(),
     async api(user, path, body?) {
       const response = await fetch(`${env.url}/api/drift/${path}`, {

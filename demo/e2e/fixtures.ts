@@ -1,9 +1,13 @@
 import { test as base } from '@playwright/test';
 import { temporaryFolder } from 'drift-testbed';
-import { rmSync } from 'node:fs';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { START_TIMEOUT_MS, startDemo } from './demo';
 
 export { expect } from '@playwright/test';
+
+/** The demo starts with `--fresh`, on an earlier run's file in each of these. */
+export const STATE_FOLDERS = ['cluster', 'repo', 'database', 'terraform'];
 
 /**
  * All spec files share one running demo, in the order of their names: 1-story needs it
@@ -15,8 +19,13 @@ export const test = base.extend({
     // eslint-disable-next-line no-empty-pattern
     async ({}, provide) => {
       const state = temporaryFolder();
+      writeFileSync(join(state, 'seeded'), '');
+      for (const folder of STATE_FOLDERS) {
+        mkdirSync(join(state, folder));
+        writeFileSync(join(state, folder, 'earlier-run'), '');
+      }
       const demo = {
-        ...(await startDemo(state)),
+        ...(await startDemo(state, '--fresh')),
         state,
         /** Starts it again on the same state. The caller has stopped it. */
         async start(...args) {

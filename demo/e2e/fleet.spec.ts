@@ -10,12 +10,13 @@ test('opens on my teams, and keeps filters and order in the address', async ({
   await expect(services(page)).toHaveText([
     'checkout',
     'recommendations',
+    'reviews',
     'search',
     'web',
     'worker',
   ]);
   await expect(region(page, 'Coverage')).toContainText(
-    /5 of 6 services.*wishlist/,
+    /6 of 7 services.*wishlist/,
   );
   await expect(
     page

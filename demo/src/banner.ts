@@ -19,13 +19,14 @@ export async function banner(
     join(kubeconfig, '../cache'),
   ];
   return `
-No containers run here: the demo sets the status of pods, Argo CD and Flux itself.
+No containers run here: the demo sets the status of pods and of Flux itself.
 Sign in as developer, open the service web, and change it behind Git's back:
 
   ${words.map(quote).join(' ')} -n web set env deployment/web LOG_LEVEL=debug
 
 The Drift tab names who did it; each user has a kubeconfig beside that one.
 Request an exception there, then approve it as team-lead.
+Argo CD is real, and undoes an edit of the service reviews until you pause it.
 The portal follows the commits in ${repository}. Ctrl+C stops everything.
 
 Ready: ${url}`;

@@ -1,4 +1,9 @@
-import { startAuditRelay, startControlPlane, waitFor } from 'drift-testbed';
+import {
+  startArgoCd,
+  startAuditRelay,
+  startControlPlane,
+  waitFor,
+} from 'drift-testbed';
 import { banner } from './banner';
 import { choosePort, readOptions } from './options';
 import { setPodStatuses } from './podStatus';
@@ -28,6 +33,13 @@ async function main({ signal, atStop, stop }: Service): Promise<void> {
     controllers: true,
   });
   atStop(() => cluster.stop());
+  console.log('Starting Argo CD');
+  // Its API is left out, since it would have to run without a sign-in.
+  const argoCd = await startArgoCd(cluster, {
+    withApi: false,
+    pollSeconds: 20,
+  });
+  atStop(() => argoCd.stop());
   const { kubeconfig, userKubeconfigs: kubeconfigs } = cluster;
   void setPodStatuses(cluster, signal);
   const warehouse = new Warehouse(state, cluster);
@@ -71,7 +83,11 @@ async function main({ signal, atStop, stop }: Service): Promise<void> {
     await banner(portal.url, kubeconfigs.developer, state.repository),
   );
 
-  const daemons = [...cluster.daemons.values(), portal.daemon];
+  const daemons = [
+    ...cluster.daemons.values(),
+    ...argoCd.daemons,
+    portal.daemon,
+  ];
   await Promise.race(daemons.map(daemon => daemon.ended));
   daemons.forEach(daemon => daemon.assertRunning());
 }

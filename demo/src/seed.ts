@@ -1,7 +1,8 @@
 import { type ControlPlane, GitRepository, run } from 'drift-testbed';
 import { cpSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { createDeployerObjects } from './deployers';
+import { deployWithArgoCd, pointAppsAt } from './argoCd';
+import { createFluxObjects } from './flux';
 import { CHECKOUT } from './options';
 
 const PLAIN_SERVICES = [
@@ -14,7 +15,7 @@ const PLAIN_SERVICES = [
   'worker',
 ];
 
-// Argo CD and Flux confirm the claims of the other two.
+// Argo CD and Flux confirm the claims of the others.
 const NAMESPACES = {
   storefront: [
     'web',
@@ -34,6 +35,7 @@ export async function deployServices(
 ): Promise<void> {
   const repository = await GitRepository.create(folder);
   cpSync(join(CHECKOUT, 'demo/repository'), folder, { recursive: true });
+  pointAppsAt(folder);
   const revision = await repository.commit({}, 'Add the services');
   const path = (name: string) => join(folder, 'services', name);
 
@@ -50,18 +52,14 @@ export async function deployServices(
     ...['staging', 'production'].map(name =>
       deploy(`search-${name}`, ['-k', path(`search/k8s/${name}`)]),
     ),
-    deploy('recommendations', [
-      '--field-manager=argocd-controller',
-      '-f',
-      path('recommendations/k8s'),
-    ]),
+    deployWithArgoCd(cluster, folder),
     deploy(
       'mailer',
       ['--server-side', '--field-manager=kustomize-controller', '-f', '-'],
       mailer,
     ),
     upgradeCheckout(cluster, folder, '--install', '--create-namespace'),
-    createDeployerObjects(cluster, folder, revision),
+    createFluxObjects(cluster, folder, revision),
   ]);
   for (const [team, namespaces] of Object.entries(NAMESPACES))
     await cluster.kubectl([

@@ -6,7 +6,14 @@ import { CHECKOUT } from './options';
 import type { State } from './state';
 
 // The other namespaces are read-only, to show what the buttons say then.
-const NAMESPACES = ['web', 'worker', 'gateway', 'recommendations', 'mailer'];
+const NAMESPACES = [
+  'web',
+  'worker',
+  'gateway',
+  'recommendations',
+  'reviews',
+  'mailer',
+];
 const DEPLOYER_NAMESPACES = ['argocd', 'flux-system'];
 
 export const WRITE_SCOPE = {

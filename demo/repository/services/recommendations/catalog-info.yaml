@@ -2,7 +2,7 @@ apiVersion: backstage.io/v1alpha1
 kind: Component
 metadata:
   name: recommendations
-  description: Has an Argo CD Application, whose status the demo sets. An env var was added.
+  description: Deployed by Argo CD, which overlooks the env var that was added.
   annotations:
     argocd/app-name: recommendations
 spec:

@@ -31,36 +31,6 @@ const namespace = (name: string) => ({
   metadata: { name },
 });
 
-function application(repository: string, revision: string): object {
-  return {
-    apiVersion: 'argoproj.io/v1alpha1',
-    kind: 'Application',
-    metadata: { name: 'recommendations', namespace: 'argocd' },
-    spec: {
-      project: 'default',
-      source: {
-        repoURL: `file://${repository}`,
-        path: 'services/recommendations/k8s',
-        targetRevision: 'main',
-      },
-      destination: {
-        server: 'https://kubernetes.default.svc',
-        namespace: 'recommendations',
-      },
-      syncPolicy: { automated: { selfHeal: true, prune: false } },
-      ignoreDifferences: [
-        { group: 'apps', kind: 'Deployment', jsonPointers: ['/spec/replicas'] },
-        { kind: 'Service', jsonPointers: ['/spec'] },
-      ],
-    },
-    status: {
-      sync: { status: 'Synced', revision },
-      health: { status: 'Healthy' },
-      history: [{ id: 1, revision }],
-    },
-  };
-}
-
 function fluxObjects(repository: string, revision: string): object[] {
   const metadata = { name: 'mailer', namespace: 'flux-system' };
   return [
@@ -97,8 +67,8 @@ function fluxObjects(repository: string, revision: string): object[] {
   ];
 }
 
-/** Argo CD and Flux do not run here. These are the objects that they would keep, with their status set. */
-export async function createDeployerObjects(
+/** Flux does not run here. These are the objects that it would keep, with their status set. */
+export async function createFluxObjects(
   cluster: ControlPlane,
   repository: string,
   revision: string,
@@ -109,9 +79,7 @@ export async function createDeployerObjects(
       JSON.stringify({ apiVersion: 'v1', kind: 'List', items }),
     );
   await create([
-    namespace('argocd'),
     namespace('flux-system'),
-    definition('argoproj.io', 'v1alpha1', 'Application', 'applications'),
     definition(
       'source.toolkit.fluxcd.io',
       'v1',
@@ -126,10 +94,7 @@ export async function createDeployerObjects(
     ),
   ]);
   await waitFor(() =>
-    cluster.kubectl(['get', 'applications,gitrepositories,kustomizations']),
+    cluster.kubectl(['get', 'gitrepositories,kustomizations']),
   );
-  await create([
-    application(repository, revision),
-    ...fluxObjects(repository, revision),
-  ]);
+  await create(fluxObjects(repository, revision));
 }

@@ -1,0 +1,3 @@
+server:
+  image:
+    repository: registry.example.com/reviews

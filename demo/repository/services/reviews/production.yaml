@@ -1,0 +1,3 @@
+# Production.
+server:
+  replicaCount: 2
