@@ -41,6 +41,15 @@ export interface HelmRequest {
 const RENAMED = 'The chart gives it another name each time';
 const VARIES = 'The chart renders another value each time';
 
+const keyOf = ({ manifest }: DeclaredObject) => resourceKey(refOf(manifest));
+
+const byKey = (objects: DeclaredObject[]) =>
+  new Map(objects.map(object => [keyOf(object), object.manifest]));
+
+/** From an origin such as `shop/charts/web/templates/app.yaml`. */
+const subchartOf = (origin: string) =>
+  origin.split('/templates/')[0].split('/charts/').slice(1);
+
 /**
  * Renders with the real helm, away from the cluster. Hooks and tests are left out.
  *
@@ -117,15 +126,6 @@ export function renderHelm(
     };
   });
 }
-
-const keyOf = ({ manifest }: DeclaredObject) => resourceKey(refOf(manifest));
-
-const byKey = (objects: DeclaredObject[]) =>
-  new Map(objects.map(object => [keyOf(object), object.manifest]));
-
-/** From an origin such as `shop/charts/web/templates/app.yaml`. */
-const subchartOf = (origin: string) =>
-  origin.split('/templates/')[0].split('/charts/').slice(1);
 
 /** A chart's `fail` may quote the value that it refuses. */
 function withoutValues(
