@@ -40,6 +40,25 @@ async function breakGlass(page, reason) {
     .filter({ hasText: reason });
 }
 
+test('adopts a hotfix with a patch, whose commit resolves the finding', async ({
+  demo,
+  openAs,
+}) => {
+  const page = await openAs('developer', tabOf('web'));
+  await set(demo, 'web', 'PAGE_SIZE', '48');
+  await button(findingOn(page, /PAGE_SIZE/), 'Adopt into Git').click();
+  await expect(page.getByRole('dialog')).toContainText("+  PAGE_SIZE: '48'");
+  const download = page.waitForEvent('download');
+  await button(page, 'Download the patch').click();
+  const repository = new GitRepository(demo.repo);
+  await repository.git('apply', await (await download).path());
+  await repository.commit({}, 'Show 48 items on a page');
+  await confirm(page, 'Close');
+
+  await expect(findingOn(page, /PAGE_SIZE/)).toHaveCount(0);
+  await expect(entryWith(page, 'PAGE_SIZE')).toContainText(/adopted/i);
+});
+
 test('reverts after a preview, previews again after a change, and undoes it', async ({
   demo,
   openAs,
@@ -67,25 +86,6 @@ test('reverts after a preview, previews again after a change, and undoes it', as
   await button(entryWith(page, 'Reverted by developer'), 'Undo').click();
   await confirm(page, 'Undo');
   await expect(findingOn(page, /THEME/)).toContainText('spring');
-});
-
-test('adopts a hotfix with a patch, whose commit resolves the finding', async ({
-  demo,
-  openAs,
-}) => {
-  const page = await openAs('developer', tabOf('web'));
-  await set(demo, 'web', 'PAGE_SIZE', '48');
-  await button(findingOn(page, /PAGE_SIZE/), 'Adopt into Git').click();
-  await expect(page.getByRole('dialog')).toContainText("+  PAGE_SIZE: '48'");
-  const download = page.waitForEvent('download');
-  await button(page, 'Download the patch').click();
-  const repository = new GitRepository(demo.repo);
-  await repository.git('apply', await (await download).path());
-  await repository.commit({}, 'Show 48 items on a page');
-  await confirm(page, 'Close');
-
-  await expect(findingOn(page, /PAGE_SIZE/)).toHaveCount(0);
-  await expect(entryWith(page, 'PAGE_SIZE')).toContainText(/adopted/i);
 });
 
 test('creates a missing object, and deletes a stray one only once it is ticked', async ({
