@@ -22,11 +22,11 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
-  # Bind it in the namespaces of the Applications, Kustomizations and HelmReleases to pause and sync.
+  # Bind it in the namespaces of the Applications, Kustomizations and HelmReleases to hold and sync.
   name: drift-write-deployers
 rules:
   - apiGroups: [argoproj.io]
-    resources: [applications]
+    resources: [applications, appprojects]
     verbs: [patch]
   - apiGroups: [kustomize.toolkit.fluxcd.io]
     resources: [kustomizations]

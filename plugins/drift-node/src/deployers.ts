@@ -1,9 +1,6 @@
-import type {
-  Deployer,
-  Difference,
-  ResourceRef,
-} from 'backstage-plugin-drift-common';
+import type { Deployer, ResourceRef } from 'backstage-plugin-drift-common';
 import type { JsonMap, Manifest } from 'backstage-plugin-drift-engine';
+import type { Hold, HoldEdit, HoldObstacle, HoldScope } from './holds';
 
 /**
  * How Drift asks a tool that deploys, such as Argo CD, to sync or to leave things alone. It describes
@@ -28,14 +25,25 @@ export interface DriftDeployer {
   ): Promise<(() => Promise<void>) | undefined>;
   /** For a sync's preview: whether it removes a field that `manager` added in the cluster. Default: no. */
   removesAddedField?(address: DeploymentAddress, manager: string): boolean;
-  /** Asked every few seconds while a hold is wanted, so that one which was lifted is noticed. */
-  hold(live: Manifest, scope: HoldScope, read: ReadObject): Promise<HoldPlan>;
-  /** The write that ends the hold which gave `saved`. Undefined if nothing of it is left. */
-  release(
-    address: DeploymentAddress,
-    saved: JsonMap,
+  /**
+   * The ways to make it leave `scope` alone, narrowest first. Drift takes the first that the scopes
+   * allow and the cluster keeps, and undoes it at the end. Objects are given as they are without holds.
+   */
+  holds(
+    live: Manifest,
+    scope: HoldScope,
     read: ReadObject,
-  ): Promise<ObjectPatch | undefined>;
+  ): Promise<Array<Hold | HoldObstacle>>;
+  /** Edits of the deployment's object that make it look at once, after a hold is released. */
+  lookAgain?(address: DeploymentAddress): HoldEdit[];
+  /** Set while its own rules, such as a sync window, forbid changes by hand. */
+  whyClosed?(
+    address: DeploymentAddress,
+    read: ReadObject,
+    now: Date,
+  ): Promise<string | undefined>;
+  /** The tool's own API, for a deployment whose cluster Drift does not know. */
+  connect?(address: DeploymentAddress): DeployerConnection | undefined;
   /** The YAML to commit for a hold that Drift does not write. */
   snippet?(address: DeploymentAddress, scope: HoldScope): string | undefined;
 }
@@ -78,34 +86,9 @@ export interface SyncOptions {
   prune: boolean;
 }
 
-/**
- * What a deployer is to leave alone.
- *
- * @public
- */
-export type HoldScope =
-  | { type: 'deployment' }
-  | {
-      type: 'parts';
-      /** Fields, or with an empty path, whole objects. */
-      parts: Array<Pick<Difference, 'resource' | 'path'>>;
-      /** Set if every field that this manager writes in those objects is meant. */
-      manager?: string;
-    };
-
 /** @public */
-export type HoldPlan =
-  | { state: 'held' }
-  | {
-      state: 'ready';
-      write: ObjectPatch;
-      /** Stored before the write, and given to `release`, perhaps by a later version. It must hold no secret. */
-      saved: JsonMap;
-    }
-  | {
-      state: 'blocked';
-      /** Such as what would undo the write. */
-      reason: string;
-      /** What to commit, where that differs from the deployer's `snippet`. */
-      snippet?: string;
-    };
+export interface DeployerConnection {
+  read: ReadObject;
+  /** Throws `CannotWrite` only if nothing has changed. */
+  update(live: Manifest, next: Manifest): Promise<void>;
+}

@@ -5,8 +5,8 @@
  */
 
 export * from './extensions';
-export { PauseField } from './PauseField';
 export type * from './deployers';
+export type * from './holds';
 export type * from './sources';
 export {
   type DesiredState,
@@ -18,4 +18,5 @@ export {
   CannotWrite,
   SourceError,
   parseManifests,
+  refOf,
 } from 'backstage-plugin-drift-engine';

@@ -1,5 +1,5 @@
 import { fixtureApi, refuse } from '../src/__fixtures__/api';
-import { deployedByArgo } from '../src/__fixtures__/deployed';
+import { deployedByArgo, notObeyed } from '../src/__fixtures__/deployed';
 import { everyKind } from '../src/__fixtures__/exceptions';
 import { incident, incidentJournal } from '../src/__fixtures__/history';
 import { terraformOnly, withAdvisory } from '../src/__fixtures__/reported';
@@ -37,6 +37,7 @@ export const stories: Record<string, () => DriftApi> = {
   incident: () => fixtureApi(incident, incidentJournal),
   everyKind: () => fixtureApi(everyKind),
   deployedByArgo: () => fixtureApi(deployedByArgo),
+  notObeyed: () => fixtureApi(notObeyed),
   notEnforced: () => fixtureApi(notEnforced),
   healing: () => fixtureApi(healing, writesJournal),
   readOnly: () => fixtureApi(readOnly),

@@ -1,4 +1,5 @@
 import type { JournalEntryType } from 'backstage-plugin-drift-common';
+import { rulesHiding } from '../model/exceptions/committedRules';
 import {
   type StoredException,
   asOf,
@@ -12,6 +13,7 @@ import {
   writeException,
 } from './exceptions';
 import { appendToJournal } from './journal';
+import { readAllTargets } from './targets';
 
 /** Stores an exception as it now is, together with the journal entry for that step. */
 export async function recordStep(
@@ -63,16 +65,27 @@ export async function expireAllDue(database: Database): Promise<void> {
   }
 }
 
-/** Closes the accepted values that have no finding left. */
+/** Closes the accepted values that have no finding left, unless a deployer's ignore rule only hides it. */
 export async function resolveSettled(
   change: EntityChange,
   open: StoredException[],
   findingIds: Set<string>,
 ): Promise<void> {
+  if (!open.length) return;
+  const targets = (await readAllTargets(change.tx, [change.entityRef])).flatMap(
+    ({ name, result }) => (result ? { name, ...result } : []),
+  );
   for (const exception of open) {
-    const { kind, findings } = exception;
+    const { kind, findings, committedRules = [] } = exception;
+    const hiding = rulesHiding(exception, targets);
+    if (hiding.some(rule => !committedRules.includes(rule)))
+      await writeException(change, {
+        ...exception,
+        committedRules: [...new Set([...committedRules, ...hiding])],
+      });
     if (
       kind === 'accept-value' &&
+      !hiding.length &&
       !findings.some(({ id }) => findingIds.has(id))
     )
       await recordStep(change, close(exception, 'resolved', change.now));

@@ -61,6 +61,7 @@ export async function writeException(
   const exception = redact(given);
   const { places, approvals, ticketUrl, handOver, target } = exception;
   const { breakGlass, renews, renewedBy, review } = exception;
+  const { widerHold, committedRules } = exception;
   const row: Row = {
     id: exception.id,
     kind: exception.kind,
@@ -88,6 +89,8 @@ export async function writeException(
       renews,
       renewedBy,
       review,
+      widerHold,
+      committedRules,
     }),
   };
   await exceptions(tx).insert(row).onConflict('id').merge();

@@ -20,6 +20,7 @@ const OF_ENTITIES: Table[] = [
   { name: 'recurrences', key: 'finding_id', json: ['details', 'note'] },
   { name: 'targets', key: 'name', json: ['problem', 'result'] },
   { name: 'writes', key: 'id', json: ['details'] },
+  { name: 'holds', key: 'id', json: ['details'] },
   { name: 'heal_holds', key: 'finding_id', json: [] },
 ];
 
@@ -30,7 +31,6 @@ const OF_INSTALLATION: Table[] = [
     json: ['value'],
     where: { key: 'writes-stopped' },
   },
-  { name: 'pushed_pauses', key: 'deployer', json: ['details'] },
   { name: 'unassigned', key: 'id', json: ['difference'] },
 ];
 

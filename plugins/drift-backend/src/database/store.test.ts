@@ -1,4 +1,6 @@
 import { readTrend, recordTrend } from '../features/fleet/trend';
+import { withoutEdits } from '../model/holds/edits';
+import { idOfHold, keyOfDeployment } from '../model/holds/hold';
 import { FindingJournal } from '../watch/recording/FindingJournal';
 import { settleRecurrences } from '../watch/recording/settleRecurrences';
 import { onEachDatabase, openDatabase } from './__testUtils__/databases';
@@ -6,6 +8,7 @@ import { readClaims } from './claims';
 import { writeListing } from './entities';
 import { readException } from './exceptions';
 import { readFindings } from './findings';
+import { readHolds } from './holds';
 import { readJournal } from './journal';
 import { readRedactedIds } from './redactedFindings';
 import { readTargets, setActiveTargets, writeCheck } from './targets';
@@ -176,6 +179,54 @@ onEachDatabase(connect => {
         state: 'confirmed',
       });
   });
+
+  it.each([
+    [
+      'Application',
+      { syncPolicy: {} },
+      { prune: true },
+      { syncPolicy: { automated: { prune: true } } },
+    ],
+    ['Kustomization', { suspend: true }, null, {}],
+  ])(
+    'can release the pause of an %s that the last release pushed',
+    async (kind, paused, value, restored) => {
+      while (!(await knex.schema.hasTable('redacted_findings')))
+        await knex.migrate.up();
+      const type = { apiVersion: 'example.com/v1', kind };
+      const pause = {
+        address: { ...type, cluster: 'eu', namespace: 'ops', name: 'web' },
+        entityRef: WEB,
+        target: 'production',
+        exceptionId: EXCEPTION_ID,
+        namespaces: ['shop'],
+        holds: true,
+        original: { uid: 'uid', value },
+      };
+      const deployer = keyOfDeployment(pause.address);
+      await knex('pushed_pauses').insert({
+        deployer,
+        details: JSON.stringify(pause),
+      });
+
+      await knex.migrate.latest();
+      const [hold] = await readHolds(knex, [WEB]);
+      expect(await knex('holds').pluck('id')).toEqual([idOfHold(hold)]);
+      expect(hold).toMatchObject({
+        namespaces: ['shop'],
+        held: { reach: 'deployment' },
+      });
+      const metadata = { namespace: 'ops', name: 'web', uid: 'uid' };
+      expect(
+        withoutEdits({ ...type, metadata, spec: paused }, hold.edits).spec,
+      ).toEqual(restored);
+
+      await knex.migrate.rollback();
+      expect(JSON.parse((await knex('pushed_pauses').first()).details)).toEqual(
+        pause,
+      );
+    },
+  );
 
   it('takes a target that returns to the catalog as unchecked, and keeps its last result', async () => {
     const database = await openDatabase(knex);

@@ -3,6 +3,7 @@ import {
   driftDeployersExtensionPoint,
   driftSourcesExtensionPoint,
   parseManifests,
+  refOf,
 } from 'backstage-plugin-drift-node';
 import { waitFor } from 'drift-testbed';
 import { component, startPortal } from '../__testUtils__/portal';
@@ -56,15 +57,12 @@ const setData = (live, data) => ({ live, patch: { data } });
 const deployer = {
   kinds: [KINDS.served],
   sync: (live, { actor }) => setData(live, { syncFor: actor }),
-  hold: async live =>
-    live.data.mode === 'off'
-      ? { state: 'held' }
-      : {
-          state: 'ready',
-          write: setData(live, { mode: 'off' }),
-          saved: { mode: live.data.mode },
-        },
-  release: async (address, saved, read) => setData(await read(address), saved),
+  holds: async live => [
+    {
+      reach: 'deployment',
+      edits: [{ resource: refOf(live), at: ['data', 'mode'], value: 'off' }],
+    },
+  ],
 };
 
 const acmeModule = createBackendModule({
@@ -179,7 +177,7 @@ it('refuses to sync or pause what no deployer serves, and writes nothing', async
 
   await pause('unserved');
   const message = expect.stringContaining(
-    'no module that can pause or resume the kind ServiceAccount',
+    'no module that can hold the kind ServiceAccount',
   );
   const { exceptions } = await portal.until('unserved', {
     exceptions: [{ enforcement: { message } }],

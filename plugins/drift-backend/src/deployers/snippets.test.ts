@@ -4,12 +4,7 @@ import { fluxSnippet } from './flux/snippets';
 
 const resource = { apiVersion: 'apps/v1', kind: 'Deployment', name: 'web' };
 const specFor = (snippet, kind, path) =>
-  load(
-    snippet(
-      { kind, name: 'web' },
-      { type: 'parts', parts: [{ resource, path }] },
-    ),
-  ).spec;
+  load(snippet({ kind, name: 'web' }, { parts: [{ resource, path }] })).spec;
 
 it.each([
   [['spec', 'replicas'], '.spec.replicas', '/spec/replicas'],
@@ -20,9 +15,10 @@ it.each([
   ],
   [
     ['containers', { name: 'app' }, 'env', { name: 'A"' }],
-    '.containers[] | select(.name == "app") | .env[] | select(.name == "A\\"")',
+    '.containers[]? | select(.name == "app") | .env[]? | select(.name == "A\\"")',
     '/containers',
   ],
+  [['hooks', {}, 'ca'], '.hooks[]? | .ca', '/hooks'],
   [['rules', 0, 'host'], '.rules[0].host', '/rules/0/host'],
 ])('names %j for Argo CD and for Flux', (path, jq, pointer) => {
   expect(

@@ -4,7 +4,7 @@ import type {
   DriftDeployer,
 } from 'backstage-plugin-drift-node';
 
-/** Found by the kind of a deployment's object, which is all that a stored pause says of its deployer. */
+/** Found by the kind of a deployment's object, which is all that a stored hold says of its deployer. */
 export class Deployers {
   private readonly byKind = new Map<string, DriftDeployer>();
 

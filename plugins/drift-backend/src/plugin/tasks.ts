@@ -3,8 +3,8 @@ import { deleteViewersBefore } from '../database/viewers';
 import type { PullRequests } from '../features/adopt/PullRequests';
 import type { Attributor } from '../features/audit/Attributor';
 import { recordTrend } from '../features/fleet/trend';
+import { HoldKeeper } from '../features/holds/HoldKeeper';
 import { applyRetention } from '../features/journal/retention';
-import { PauseKeeper } from '../features/pauses/PauseKeeper';
 import { scheduleLeasedTask } from '../services/leases/leasedTasks';
 import { HOUR_MS } from '../util/durations';
 import { settleRecurrences } from '../watch/recording/settleRecurrences';
@@ -25,15 +25,15 @@ export async function scheduleTasks(
   const { retentionMs } = settings;
   const eachScan = { milliseconds: settings.scanIntervalMs };
 
-  let keeper: PauseKeeper | undefined;
+  let keeper: HoldKeeper | undefined;
   lifecycle.addShutdownHook(() => keeper?.idle());
   // Argo CD heals within seconds, so a break-glass must reach it as fast.
   await scheduleLeasedTask(
     services,
-    'push-pauses',
+    'keep-holds',
     { seconds: 2 },
     (_signal, fence) => {
-      if (keeper?.fence !== fence) keeper = new PauseKeeper(services, fence);
+      if (keeper?.fence !== fence) keeper = new HoldKeeper(services, fence);
       return keeper.reconcile();
     },
   );

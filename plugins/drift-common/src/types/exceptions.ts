@@ -1,5 +1,5 @@
 import type { Difference, Finding } from './findings';
-import type { Enforcement } from './writes';
+import type { Enforcement, HoldReach } from './writes';
 
 /** @public */
 export type ExceptionState =
@@ -103,6 +103,10 @@ export interface DriftException {
   changedFindingIds?: string[];
   /** Set while it is approved and Argo CD or Flux deploys its target. */
   enforcement?: Enforcement;
+  /** Set from the request on if enforcing it stops more than it covers. Its approval allows that. */
+  widerHold?: { reach: HoldReach; message: string };
+  /** Asks to remove an ignore rule that was committed for it, and has outlasted it. */
+  leftoverRule?: string;
 }
 
 /**

@@ -113,8 +113,8 @@ export interface Target {
   problem?: TargetProblem;
   /** Set beside `problem`: the result that the target's findings date from. */
   lastGood?: { sync: SyncStatus; health?: HealthStatus; checkedAt: string };
-  /** The pause in force. */
-  pause?: { exceptionId: string; until: string };
+  /** The pause in force. With `obstacle`, the deployer has not stopped. */
+  pause?: { exceptionId: string; until: string; obstacle?: string };
   /** Set once it has been out of sync for longer than its budget. */
   overBudget?: { since: string; budgetMs: number };
   /** Absent for a reported target. */

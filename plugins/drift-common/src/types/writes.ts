@@ -101,8 +101,17 @@ export interface SelfHeal {
  */
 export interface Enforcement {
   enforced: boolean;
-  /** Such as `Approved, but not enforced: Argo CD will still revert this`. */
+  /** Its hold has yet to be written. */
+  pending?: boolean;
+  /** Such as `Not paused: …`, with the cause. */
   message: string;
   /** YAML to commit, which would enforce it. */
   snippet?: string;
 }
+
+/**
+ * How much a hold keeps from the deployer.
+ *
+ * @public
+ */
+export type HoldReach = 'fields' | 'objects' | 'deployment';

@@ -45,8 +45,12 @@ function argoClaim(live: Manifest): Claim | undefined {
   }
   const instance = label(live, 'app.kubernetes.io/instance');
   // Charts set that label too, so it counts only beside Argo CD's manager.
-  const isDeployed = managersOf(live).some(manager =>
-    /^argocd-(application-)?controller$/.test(manager),
+  const isDeployed = managersOf(live).some(
+    manager =>
+      manager === 'argocd-controller' ||
+      // Under this name it deploys RBAC objects, and writes every Application's status.
+      (manager === 'argocd-application-controller' &&
+        live.kind !== 'Application'),
   );
   return isDeployed
     ? { tool: 'Argo CD', holder: instance && `Application ${instance}` }

@@ -1,4 +1,13 @@
-import { finding, resource, status, target } from './builders';
+import {
+  MINUTE,
+  ago,
+  exception,
+  finding,
+  fromNow,
+  resource,
+  status,
+  target,
+} from './builders';
 
 export const deployedByArgo = status({
   sync: 'OutOfSync',
@@ -37,6 +46,48 @@ export const deployedByArgo = status({
       field: '',
       desired: undefined,
       live: undefined,
+    }),
+  ],
+});
+
+const [argoTarget] = deployedByArgo.targets;
+
+/** All that can go wrong between Drift and a deployer. */
+export const notObeyed = status({
+  ...deployedByArgo,
+  targets: [
+    {
+      ...argoTarget,
+      pause: {
+        exceptionId: 'incident',
+        until: fromNow(60 * MINUTE),
+        obstacle:
+          'Not paused: ApplicationSet fleet would undo a change of the Application.',
+      },
+      deployer: {
+        ...argoTarget.deployer!,
+        lastSync: {
+          phase: 'Failed',
+          message: 'PreSync Job migrate: column exists',
+          at: ago(5 * MINUTE),
+          by: 'user:default/developer',
+        },
+      },
+    },
+  ],
+  exceptions: [
+    exception({
+      widerHold: {
+        reach: 'deployment',
+        message: 'To enforce this, Drift pauses all of Application argocd/web.',
+      },
+      allowedActions: ['approve', 'reject'],
+    }),
+    exception({
+      id: 'ended',
+      state: 'expired',
+      leftoverRule:
+        'An exception has ended, but its ignore rule still hides changes. Remove it from Git: Deployment: /spec/replicas',
     }),
   ],
 });

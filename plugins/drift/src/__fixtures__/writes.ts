@@ -100,7 +100,7 @@ export const notEnforced = {
       decidedAt: ago(MINUTE),
       enforcement: {
         enforced: false,
-        message: 'Approved, but not enforced: Argo CD will still revert this',
+        message: 'Not enforced: No scope lets Drift hold the deployer.',
         snippet:
           'spec:\n  ignoreDifferences:\n    - kind: Deployment\n      jsonPointers: [/spec/replicas]',
       },

@@ -1,6 +1,6 @@
-import { screen } from '@testing-library/react';
+import { screen, within } from '@testing-library/react';
 import userEvent from '@testing-library/user-event';
-import { deployedByArgo } from '../__fixtures__/deployed';
+import { deployedByArgo, notObeyed } from '../__fixtures__/deployed';
 import { mockApi, panel, renderDrift } from '../__testUtils__/renderDrift';
 import { DriftCard } from './DriftCard';
 import { DriftContent } from './DriftContent';
@@ -21,6 +21,25 @@ it("puts the deployer's verdict beside ours, with a link", async () => {
   ).toHaveAttribute('href', deployedByArgo.targets[0].deployer.url);
   expect(panel('Drift')).toHaveTextContent('1 conflict between owners');
   expect(panel('Drift')).toHaveTextContent('2 (1 unmanaged)');
+});
+
+it('says on the card that a pause does not hold, a sync has failed and a rule is left over', async () => {
+  await renderDrift(<DriftCard />, mockApi(notObeyed));
+  expect(panel('Drift')).not.toHaveTextContent(/Paused|is paused/);
+  for (const text of [
+    /Not paused.*Not paused: ApplicationSet fleet/,
+    /The last sync failed.*started by developer.*migrate: column exists/,
+    'Remove it from Git: Deployment: /spec/replicas',
+  ])
+    expect(panel('Drift')).toHaveTextContent(text);
+});
+
+it('tells the approver of a wider hold', async () => {
+  await renderDrift(<DriftContent />, mockApi(notObeyed));
+  await userEvent.click(within(panel('Exceptions')).getByText('Approve'));
+  expect(screen.getByRole('dialog')).toHaveTextContent(
+    'Drift pauses all of Application argocd/web',
+  );
 });
 
 it('does not repeat an old verdict for an Unknown target', async () => {

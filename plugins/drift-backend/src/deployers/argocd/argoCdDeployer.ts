@@ -6,14 +6,19 @@ import {
   get,
   getList,
 } from 'backstage-plugin-drift-engine';
-import { type DriftDeployer, PauseField } from 'backstage-plugin-drift-node';
-import { findPauseObstacle } from './pauseObstacle';
+import type {
+  DeploymentAddress,
+  DriftDeployer,
+} from 'backstage-plugin-drift-node';
+import { argoCdHolds, removesAddedField } from './holds';
 import { argoCdSnippet } from './snippets';
-
-// `enabled: false` needs Argo CD 3.1, and `selfHeal: false` still syncs new commits.
-const AUTO_SYNC = new PauseField(['spec', 'syncPolicy', 'automated'], null);
+import { readWindows, whyWindowsForbid } from './syncWindows';
 
 export function createArgoCdDeployer(instances: ArgoInstance[]): DriftDeployer {
+  const apis = instances.map(instance => new ArgoApi(instance));
+  const apiOf = ({ instance }: DeploymentAddress) =>
+    apis.find(({ name }) => name === instance);
+
   return {
     kinds: ['argoproj.io/Application'],
 
@@ -37,10 +42,10 @@ export function createArgoCdDeployer(instances: ArgoInstance[]): DriftDeployer {
       return { live, patch };
     },
 
-    async prepareSyncCall({ instance, name, namespace }, { revision, prune }) {
-      const configured = instances.find(one => one.name === instance);
-      if (!configured) return undefined;
-      const api = new ArgoApi(configured);
+    async prepareSyncCall(address, { revision, prune }) {
+      const { name, namespace } = address;
+      const api = apiOf(address);
+      if (!api) return undefined;
       const [app] = await api.listApplications({ name, namespace });
       return () =>
         api.sync(
@@ -49,21 +54,32 @@ export function createArgoCdDeployer(instances: ArgoInstance[]): DriftDeployer {
         );
     },
 
-    removesAddedField: (_address, manager) => /^(argocd-|helm)/.test(manager),
-
-    async hold(live, scope, read) {
-      if (scope.type !== 'deployment')
-        return {
-          state: 'blocked',
-          reason: 'Drift pauses only a whole Application',
-        };
-      if (AUTO_SYNC.isPaused(live)) return { state: 'held' };
-      return (await findPauseObstacle(live, read)) ?? AUTO_SYNC.pause(live);
+    connect(address) {
+      const api = apiOf(address);
+      return (
+        api && {
+          read: resource => api.readObject(resource),
+          update: (live, next) => api.updateObject(live, next),
+        }
+      );
     },
 
-    release: async (address, saved, read) =>
-      AUTO_SYNC.restore(await read(address), saved),
+    async whyClosed(address, read, now) {
+      const windows = await (apiOf(address)?.readSyncWindows(address) ??
+        readWindows(address, read, now));
+      return whyWindowsForbid(windows);
+    },
 
+    removesAddedField: (_address, manager) => removesAddedField(manager),
+    holds: (live, scope, read) =>
+      argoCdHolds(live, scope, read, apis.length > 0),
+    lookAgain: resource => [
+      {
+        resource,
+        at: ['metadata', 'annotations', 'argocd.argoproj.io/refresh'],
+        value: 'normal',
+      },
+    ],
     snippet: argoCdSnippet,
   };
 }

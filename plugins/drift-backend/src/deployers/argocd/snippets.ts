@@ -5,37 +5,41 @@ import {
   pauseSnippet,
   selectorOf,
   specSnippet,
-} from '../../model/exceptions/snippets';
+} from '../../model/holds/snippets';
+
+export const RESPECT_IGNORED = 'RespectIgnoreDifferences=true';
+
+/** No rule covers a whole missing or extra object. */
+export const ignoreRulesFor = ({ parts = [], manager }: HoldScope) =>
+  parts
+    .filter(({ path }) => path.length || manager)
+    .map(({ resource, path }) => ({
+      ...selectorOf(resource),
+      ...(manager
+        ? { managedFieldsManagers: [manager] }
+        : { jqPathExpressions: [toJq(path)] }),
+    }));
 
 export function argoCdSnippet(
   address: DeploymentAddress,
   scope: HoldScope,
 ): string | undefined {
-  if (scope.type === 'deployment')
+  if (!scope.parts)
     return pauseSnippet(address, { syncPolicy: { automated: null } });
-  // No rule covers a whole missing or extra object.
-  const fields = scope.parts.filter(({ path }) => path.length);
-  if (!fields.length) return undefined;
+  const ignoreDifferences = ignoreRulesFor(scope);
+  if (!ignoreDifferences.length) return undefined;
   return ignoreSnippet(address, {
-    ignoreDifferences: fields.map(({ resource, path }) => ({
-      ...selectorOf(resource),
-      ...(scope.manager
-        ? { managedFieldsManagers: [scope.manager] }
-        : { jqPathExpressions: [toJq(path)] }),
-    })),
-    syncPolicy: { syncOptions: ['RespectIgnoreDifferences=true'] },
+    ignoreDifferences,
+    syncPolicy: { syncOptions: [RESPECT_IGNORED] },
   });
 }
 
 export function applicationSetSnippet(set: string, name: string): string {
+  const jsonPointers = ['/spec/syncPolicy', '/spec/ignoreDifferences'];
   return specSnippet(
     `ApplicationSet ${set}`,
-    {
-      ignoreApplicationDifferences: [
-        { name, jsonPointers: ['/spec/syncPolicy'] },
-      ],
-    },
-    'With this, Drift can push a pause.',
+    { ignoreApplicationDifferences: [{ name, jsonPointers }] },
+    'With this, Drift can hold the Application.',
   );
 }
 
@@ -46,10 +50,11 @@ function toJq(path: FieldPath): string {
       return /^[A-Za-z_]\w*$/.test(step)
         ? `.${step}`
         : `[${JSON.stringify(step)}]`;
-    // Manifests often leave out a port's protocol.
-    const [name, value] = Object.entries(step)[0];
-    const key = name === 'value' ? '.' : `.${name}`;
-    return `[] | select(${key} == ${JSON.stringify(value)}) | `;
+    // Manifests often leave out a port's protocol, so the first key alone counts.
+    const [name, value] = Object.entries(step)[0] ?? [];
+    if (!name) return '[]? | ';
+    const key = name === 'value' ? '.' : toJq([name]);
+    return `[]? | select(${key} == ${JSON.stringify(value)}) | `;
   });
   return steps
     .join('')

@@ -1,10 +1,10 @@
-import { type Manifest, get, getList } from 'backstage-plugin-drift-engine';
-import { type DriftDeployer, PauseField } from 'backstage-plugin-drift-node';
+import type { DriftDeployer } from 'backstage-plugin-drift-node';
+import { fluxHolds, removesAddedField } from './holds';
 import { fluxSnippet } from './snippets';
 
 // Flux keeps what this manager sets on the objects that it applies.
 const MANAGER = 'flux-client-side-apply';
-const SUSPEND = new PauseField(['spec', 'suspend'], true, MANAGER);
+const REQUESTED_AT = 'reconcile.fluxcd.io/requestedAt';
 
 export const fluxDeployer: DriftDeployer = {
   kinds: [
@@ -15,7 +15,7 @@ export const fluxDeployer: DriftDeployer = {
   sync(live) {
     const now = new Date().toISOString();
     const annotations = {
-      'reconcile.fluxcd.io/requestedAt': now,
+      [REQUESTED_AT]: now,
       // Unforced, Helm upgrades only when the chart or its values have changed.
       'reconcile.fluxcd.io/forceAt':
         live.kind === 'HelmRelease' ? now : undefined,
@@ -23,36 +23,14 @@ export const fluxDeployer: DriftDeployer = {
     return { live, patch: { metadata: { annotations } }, manager: MANAGER };
   },
 
-  removesAddedField: ({ kind }, manager) =>
-    (kind === 'HelmRelease' ? /^helm/ : /^(kubectl|kustomize-controller)/).test(
-      manager,
-    ),
-
-  async hold(live, scope) {
-    if (scope.type !== 'deployment')
-      return {
-        state: 'blocked',
-        reason: `Drift pauses only a whole ${live.kind}`,
-      };
-    if (SUSPEND.isPaused(live)) return { state: 'held' };
-    return isSuspendApplied(live)
-      ? {
-          state: 'blocked',
-          reason: 'Git declares its spec.suspend, and would reset it',
-        }
-      : SUSPEND.pause(live);
-  },
-
-  release: async (address, saved, read) =>
-    SUSPEND.restore(await read(address), saved),
-
+  removesAddedField,
+  holds: fluxHolds,
+  lookAgain: resource => [
+    {
+      resource,
+      at: ['metadata', 'annotations', REQUESTED_AT],
+      value: new Date().toISOString(),
+    },
+  ],
   snippet: fluxSnippet,
 };
-
-function isSuspendApplied(live: Manifest): boolean {
-  return getList(live, 'metadata', 'managedFields').some(
-    entry =>
-      get(entry, 'operation') === 'Apply' &&
-      get(entry, 'fieldsV1', 'f:spec', 'f:suspend'),
-  );
-}

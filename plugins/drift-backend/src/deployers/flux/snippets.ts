@@ -1,36 +1,41 @@
 import type { FieldPath } from 'backstage-plugin-drift-common';
-import type { DeploymentAddress, HoldScope } from 'backstage-plugin-drift-node';
+import type {
+  DeploymentAddress,
+  HeldPart,
+  HoldScope,
+} from 'backstage-plugin-drift-node';
 import {
   ignoreSnippet,
   pauseSnippet,
   selectorOf,
-} from '../../model/exceptions/snippets';
+} from '../../model/holds/snippets';
 
 const WIDER_THAN_ASKED =
   "Flux names list items by index: add the item's, or the whole list is ignored.";
+
+export const fitsPointer = ({ path }: HeldPart) =>
+  path.length > 0 && path.every(step => typeof step !== 'object');
+
+export const ignoreRuleFor = ({ resource, path }: HeldPart) => ({
+  paths: [toPointer(path)],
+  target: selectorOf(resource),
+});
 
 export function fluxSnippet(
   address: DeploymentAddress,
   scope: HoldScope,
 ): string | undefined {
-  if (scope.type === 'deployment')
-    return pauseSnippet(address, { suspend: true });
+  if (!scope.parts) return pauseSnippet(address, { suspend: true });
   // No rule covers a whole missing or extra object.
   const fields = scope.parts.filter(({ path }) => path.length);
   if (!fields.length) return undefined;
-  const ignore = fields.map(({ resource, path }) => ({
-    paths: [toPointer(path)],
-    target: selectorOf(resource),
-  }));
-  const isWider = fields.some(({ path }) =>
-    path.some(step => typeof step === 'object'),
-  );
+  const ignore = fields.map(ignoreRuleFor);
   return ignoreSnippet(
     address,
     address.kind === 'HelmRelease'
       ? { driftDetection: { ignore } }
       : { ignore },
-    isWider ? WIDER_THAN_ASKED : undefined,
+    fields.every(fitsPointer) ? undefined : WIDER_THAN_ASKED,
   );
 }
 

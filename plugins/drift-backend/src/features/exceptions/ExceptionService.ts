@@ -21,14 +21,17 @@ import type { CallerRulesLoader } from '../../services/access/CallerRulesLoader'
 import type { UserCredentials } from '../../services/access/credentials';
 import type { Listings } from '../../services/access/Listings';
 import type { ValueReaders } from '../../services/access/ValueReaders';
+import type { Clusters } from '../../services/clusters/Clusters';
 import { recordDecision } from './deciding';
 import { presentExceptions } from './presenting';
-import { recordRequest } from './requesting';
+import { draftException, recordRequest } from './requesting';
 import type { ExceptionBody } from './requests';
 import { handedOver } from './subjects';
+import { previewWiderHold } from './widerHold';
 
 export interface ExceptionServices {
   access: Access;
+  clusters: Clusters;
   database: Database;
   deployers: Deployers;
   listings: Listings;
@@ -79,8 +82,16 @@ export class ExceptionService {
       ? rules.breakGlassRefusal()
       : rules.requestRefusal();
     if (refusal) throw new NotAllowedError(refusal);
-    const exception = await database.change(request.entityRef, change =>
-      recordRequest(change, request, { rules, settings }),
+    const { entityRef } = request;
+    // Before the transaction, which must not wait for a cluster.
+    const stored = (await readStates(database, [entityRef])).get(entityRef)!;
+    const draft = draftException(request, stored, {
+      actor: rules.caller.userRef!,
+      now: new Date().toISOString(),
+    });
+    const widerHold = await previewWiderHold(this.services, draft);
+    const exception = await database.change(entityRef, change =>
+      recordRequest(change, { ...request, widerHold }, { rules, settings }),
     );
     return this.present(credentials, exception, rules);
   }

@@ -1,14 +1,14 @@
 import type { BackstageCredentials } from '@backstage/backend-plugin-api';
 import type { DriftException } from 'backstage-plugin-drift-common';
 import type { Database } from '../../database/Database';
-import { readPushedPauses } from '../../database/pushedPauses';
+import { readHolds } from '../../database/holds';
 import { readStates } from '../../database/states';
 import type { CallerRules } from '../../model/access/CallerRules';
 import type { Deployers } from '../../model/Deployers';
-import { enforcementOf } from '../../model/exceptions/enforcement';
 import { type StoredException, asOf } from '../../model/exceptions/exception';
+import { describeEnforcement } from '../../model/holds/enforcement';
 import type { Settings } from '../../model/settings';
-import { deriveEntityState } from '../../model/status/entityState';
+import { toCurrentEntity } from '../../model/status/currentEntity';
 import type { ValueReaders } from '../../services/access/ValueReaders';
 
 export interface PresentingServices {
@@ -24,28 +24,30 @@ export async function presentExceptions(
   credentials: BackstageCredentials,
   items: Array<{ exception: StoredException; rules: CallerRules }>,
 ): Promise<DriftException[]> {
-  const states = await readStates(database, [
+  const entityRefs = [
     ...new Set(items.map(({ exception }) => exception.entityRef)),
-  ]);
-  const pushed = await readPushedPauses(database.knex);
+  ];
+  const states = await readStates(database, entityRefs);
+  const holds = await readHolds(database.knex, entityRefs);
   const now = new Date().toISOString();
-  const targets = new Map(
+  const entities = new Map(
     [...states].map(([entityRef, stored]) => [
       entityRef,
-      deriveEntityState(stored, { ...settings, now }).targets,
+      toCurrentEntity(entityRef, stored, settings, now),
     ]),
   );
   const exceptions = items.map(({ exception, rules }): DriftException => {
     const { entityRef } = exception;
-    const { findings } = states.get(entityRef)!;
-    const shown = rules.present(asOf(exception, now), findings, now);
-    const enforcement = enforcementOf(
-      shown,
-      targets.get(entityRef)!,
-      pushed,
-      deployers,
-    );
-    return { ...shown, enforcement };
+    const current = asOf(exception, now);
+    return {
+      ...rules.present(current, states.get(entityRef)!.findings, now),
+      ...describeEnforcement(
+        current,
+        entities.get(entityRef)!,
+        holds,
+        deployers,
+      ),
+    };
   });
   return values.each(credentials, exceptions, (filter, one) =>
     filter.exception(one),

@@ -16,26 +16,25 @@ import { policiesFor } from '../../model/exceptions/policies';
 import { type StoredFinding, nameOf } from '../../model/finding';
 import { namespacesLeft } from '../../model/scopes/claims';
 import type { Settings } from '../../model/settings';
+import type { StoredState } from '../../model/status/entityState';
 import { shift } from '../../util/durations';
 import type { ExceptionBody } from './requests';
 import { subjectOf } from './subjects';
 
-export async function recordRequest(
-  change: EntityChange,
+/** The exception that a request asks for, before any check. */
+export function draftException(
   request: ExceptionBody,
-  { rules, settings }: { rules: CallerRules; settings: Settings },
-): Promise<StoredException> {
-  const { tx, entityRef, now } = change;
+  { targets, findings }: Pick<StoredState, 'targets' | 'findings'>,
+  { actor, now }: { actor: string; now: string },
+): StoredException {
   const {
     kind = 'accept-value',
+    entityRef,
     reason,
     ticketUrl,
     renews,
-    breakGlass,
   } = request;
-  const actor = rules.caller.userRef!;
-  const findings = await readFindings(tx, [entityRef]);
-  const pending: StoredException = {
+  return {
     id: randomUUID(),
     kind,
     entityRef,
@@ -43,16 +42,28 @@ export async function recordRequest(
     reason,
     ticketUrl,
     renews,
-    breakGlass: breakGlass || undefined,
+    breakGlass: request.breakGlass || undefined,
     expiresAt: new Date(request.expiresAt).toISOString(),
     requestedBy: actor,
     requestedAt: now,
     approvals: [],
-    ...subjectOf(request, {
-      entityRef,
-      targets: await readAllTargets(tx, [entityRef]),
-      findings,
-    }),
+    ...subjectOf(request, { entityRef, targets, findings }),
+  };
+}
+
+export async function recordRequest(
+  change: EntityChange,
+  request: ExceptionBody & Pick<StoredException, 'widerHold'>,
+  { rules, settings }: { rules: CallerRules; settings: Settings },
+): Promise<StoredException> {
+  const { tx, entityRef, now } = change;
+  const { renews, breakGlass, widerHold } = request;
+  const actor = rules.caller.userRef!;
+  const findings = await readFindings(tx, [entityRef]);
+  const targets = await readAllTargets(tx, [entityRef]);
+  const pending = {
+    ...draftException(request, { targets, findings }, { actor, now }),
+    widerHold,
   };
   if (!rules.caller.isAdmin)
     await requireClaims(tx, pending, rules.roles.owners[0]);

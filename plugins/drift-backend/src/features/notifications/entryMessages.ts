@@ -5,7 +5,9 @@ import type {
 import type { Database } from '../../database/Database';
 import { readEntities } from '../../database/entities';
 import { readException } from '../../database/exceptions';
+import { readCurrentEntity } from '../../database/states';
 import type { Roles } from '../../model/access/people';
+import { leftoverRuleOf } from '../../model/exceptions/committedRules';
 import type { StoredException } from '../../model/exceptions/exception';
 import { progressOf } from '../../model/exceptions/policies';
 import type { Settings } from '../../model/settings';
@@ -21,6 +23,7 @@ interface Context {
   roles: Roles;
   exception?: StoredException;
   approvers: string[];
+  leftoverRule?: string;
 }
 
 type Draft = Pick<Message, 'topic' | 'recipients' | 'title' | 'lines'> &
@@ -62,7 +65,7 @@ function request(context: Context): Draft | undefined {
     topic: 'approvals',
     recipients: approvers,
     title: `${actor} asks you to approve the ${KIND_NAMES[exception.kind]} for ${service}`,
-    lines: termsOf(exception),
+    lines: termsOf(exception).concat(exception.widerHold?.message ?? []),
     link: pageOf(exception.id),
   };
 }
@@ -77,6 +80,19 @@ const outcome =
       lines: [...(entry.comment ? [entry.comment] : []), ...termsOf(exception)],
     };
 
+/** Whoever revoked the exception is asked too. */
+function ruleToRemove(context: Context): Draft | undefined {
+  const { exception, leftoverRule, roles, service } = context;
+  if (!exception || !leftoverRule) return undefined;
+  return {
+    topic: 'decisions',
+    recipients: [...new Set([exception.requestedBy, ...roles.owners])],
+    except: undefined,
+    title: `The ${KIND_NAMES[exception.kind]} for ${service} has ended: remove its ignore rule`,
+    lines: [leftoverRule, ...termsOf(exception)],
+  };
+}
+
 /** The types that are told one by one. Findings are told in bursts, and all other types are only events. */
 const MESSAGES: Partial<
   Record<JournalEntryType, (context: Context) => Draft | undefined>
@@ -84,9 +100,13 @@ const MESSAGES: Partial<
   'exception.requested': request,
   'exception.approved': outcome('was approved'),
   'exception.rejected': outcome('was rejected'),
-  'exception.revoked': outcome('was revoked'),
+  'exception.revoked': context =>
+    ruleToRemove(context) ?? outcome('was revoked')(context),
   'exception.expired': context =>
-    context.exception?.renewedBy ? undefined : outcome('has expired')(context),
+    context.exception?.renewedBy
+      ? undefined
+      : (ruleToRemove(context) ?? outcome('has expired')(context)),
+  'exception.resolved': ruleToRemove,
   'heal.stopped': ({ entry, service, roles }) => ({
     topic: 'self-heal',
     severity: 'high',
@@ -116,6 +136,12 @@ export async function messageFor(
     roles,
     exception,
     approvers: [...new Set(approvers)],
+    leftoverRule:
+      exception?.committedRules &&
+      leftoverRuleOf(
+        exception,
+        await readCurrentEntity(knex, settings, entry.entityRef),
+      ),
   });
   return (
     draft && {

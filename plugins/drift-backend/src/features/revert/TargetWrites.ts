@@ -18,6 +18,10 @@ import { UnprocessableError } from '../../model/errors';
 import { type StoredFinding, withoutHash } from '../../model/finding';
 import type { Settings } from '../../model/settings';
 import { EXCEPTED, requireKnownTarget } from '../../model/status/currentEntity';
+import {
+  type DeployerServices,
+  requireOpen,
+} from '../../services/writes/deployerWrites';
 import type { Writer } from '../../services/writes/Writer';
 import { requireWritesAllowed } from '../../services/writes/Writer';
 import { DeployedState } from '../../watch/repair/DeployedState';
@@ -49,7 +53,7 @@ export interface Act {
   only?: StoredFinding;
 }
 
-export interface RevertServices {
+export interface RevertServices extends DeployerServices {
   database: Database;
   freshTargets: FreshTargets;
   hashKey: string;
@@ -71,6 +75,7 @@ export class TargetWrites {
     await requireWritesAllowed(database.knex);
     const { target, asked, excepted } = await this.select(act, request);
     if (only && excepted.length) throw new UnprocessableError(EXCEPTED);
+    await requireOpen(this.services, target.deployer?.resource);
     const fresh = await this.services.freshTargets.open(entityRef, target.name);
     const deploys = act.type === 'write.deployed';
     if (deploys) requireDeployable(fresh, target, [...asked, ...excepted]);

@@ -9,13 +9,15 @@ import type { Settings } from '../../model/settings';
 import { requireKnownTarget } from '../../model/status/currentEntity';
 import type { StoredWrite } from '../../model/write';
 import { UNDOABLE } from '../../model/write';
-import type { Clusters } from '../../services/clusters/Clusters';
+import {
+  type DeployerServices,
+  requireOpen,
+} from '../../services/writes/deployerWrites';
 import type { Snapshots } from '../../services/writes/Snapshots';
 import type { Writer } from '../../services/writes/Writer';
 import { requireWritesAllowed } from '../../services/writes/Writer';
 
-export interface UndoServices {
-  clusters: Clusters;
+export interface UndoServices extends DeployerServices {
   database: Database;
   settings: Settings;
   snapshots: Snapshots;
@@ -41,6 +43,7 @@ export async function undoWrite(
     throw new ConflictError('The target has moved to another cluster since');
   const refusal = target.grant.toObject(resource);
   if (refusal) throw new OutsideScopeError(refusal);
+  await requireOpen(services, target.deployer?.resource);
   const { mode } = selfHealOf(settings.selfHeal, entityRef, target, resource);
   if (mode === 'heal' && !target.pause && !target.deployer)
     throw new UnprocessableError(

@@ -10,11 +10,13 @@ import {
 } from 'backstage-plugin-drift-common';
 import type { Database } from '../../database/Database';
 import { readClosedExceptions } from '../../database/exceptions';
+import { readHolds } from '../../database/holds';
 import { readStates } from '../../database/states';
 import { readEntityRefPage } from '../../database/targets';
 import { actionRefusal } from '../../model/access/actions';
 import type { Deployers } from '../../model/Deployers';
 import { asOf } from '../../model/exceptions/exception';
+import { describeEnforcement } from '../../model/holds/enforcement';
 import { ownersOf } from '../../model/listing';
 import type { Settings } from '../../model/settings';
 import { toCurrentEntity } from '../../model/status/currentEntity';
@@ -57,7 +59,8 @@ export class StatusService {
     credentials: BackstageCredentials,
     entityRef: string,
   ): Promise<EntityStatus> {
-    const { database, callerRules, settings, values } = this.services;
+    const { database, callerRules, deployers, settings, values } =
+      this.services;
     const [entity, rulesFor, filter] = await Promise.all([
       this.admit(credentials, entityRef),
       callerRules.prepare(credentials, [entityRef]),
@@ -79,14 +82,20 @@ export class StatusService {
     );
     const now = new Date().toISOString();
     const current = toCurrentEntity(entityRef, stored, settings, now);
+    const holds = stored.exceptions.length
+      ? await readHolds(database.knex, [entityRef])
+      : [];
     const status: EntityStatus = {
       entityRef,
       owner: ownersOf(entity)[0],
       configured: stored.targets.length > 0 || namesTargets(entity),
       ...current.state,
-      exceptions: [...exceptions.values()].map(exception =>
-        rules.present(asOf(exception, now), stored.findings, now),
-      ),
+      exceptions: [...exceptions.values()]
+        .map(exception => asOf(exception, now))
+        .map(exception => ({
+          ...rules.present(exception, stored.findings, now),
+          ...describeEnforcement(exception, current, holds, deployers),
+        })),
       requestRefusal: rules.requestRefusal(),
       breakGlassRefusal: rules.breakGlassRefusal(),
       mayNote: !actionRefusal(rules, 'note'),
@@ -96,7 +105,7 @@ export class StatusService {
     return filter.status(
       await withOffers(
         database.knex,
-        { selfHeal: settings.selfHeal, deployers: this.services.deployers },
+        { selfHeal: settings.selfHeal, deployers },
         status,
         {
           entity: current,

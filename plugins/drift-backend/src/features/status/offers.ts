@@ -7,12 +7,10 @@ import type {
 import type { Knex } from 'knex';
 import { readHealPolicy } from '../../database/healHolds';
 import { readProposals } from '../../database/pullRequests';
-import { readPushedPauses } from '../../database/pushedPauses';
 import { readSwitch } from '../../database/writes';
 import { actionRefusal } from '../../model/access/actions';
 import type { CallerRules } from '../../model/access/CallerRules';
 import type { Deployers } from '../../model/Deployers';
-import { enforcementOf } from '../../model/exceptions/enforcement';
 import type { HealSettings } from '../../model/healing/settings';
 import {
   neverAdoptable,
@@ -37,16 +35,18 @@ export async function withOffers(
 ): Promise<EntityStatus> {
   const { stopped } = await readSwitch(knex);
   const policy = await readHealPolicy(knex, selfHeal, entity);
-  const isPausingDeployer = status.targets.some(
-    ({ pause, deployer }) => pause && deployer,
-  );
-  const pushed = isPausingDeployer ? await readPushedPauses(knex) : undefined;
   const proposals = await readProposals(knex, { entity_ref: status.entityRef });
   const targetNamed = (name: string) =>
     entity.targets.find(target => target.name === name)!;
   const halt = stopped && describeStop(stopped);
   const general = (action: 'revert' | 'sync' | 'deploy', target: Target) =>
     refuse(actionRefusal(rules, action) ?? halt ?? whyNotWritable(target));
+
+  const obstacleOf = (exceptionId: string) => {
+    const { enforcement } =
+      status.exceptions.find(({ id }) => id === exceptionId) ?? {};
+    return enforcement?.enforced ? undefined : enforcement?.message;
+  };
 
   const findings = status.findings.map((finding): Finding => {
     const target = targetNamed(finding.target);
@@ -78,6 +78,10 @@ export async function withOffers(
       refusals.every(Boolean) ? refusals[0] : undefined;
     return {
       ...shown,
+      pause: shown.pause && {
+        ...shown.pause,
+        obstacle: obstacleOf(shown.pause.exceptionId),
+      },
       selfHeal: shown.report ? undefined : policy.describe(target),
       revertRefusal:
         general('revert', target) ??
@@ -96,10 +100,6 @@ export async function withOffers(
     ...status,
     findings,
     targets,
-    exceptions: status.exceptions.map(exception => ({
-      ...exception,
-      enforcement: enforcementOf(exception, status.targets, pushed, deployers),
-    })),
     writesStopped: stopped,
     undoRefusal: actionRefusal(rules, 'revert') ?? halt,
   };

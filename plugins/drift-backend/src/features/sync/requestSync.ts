@@ -7,6 +7,7 @@ import type { Clusters } from '../../services/clusters/Clusters';
 import {
   directReader,
   toObjectWrite,
+  unreachable,
 } from '../../services/writes/deployerWrites';
 import type { Order, Writer } from '../../services/writes/Writer';
 
@@ -29,10 +30,7 @@ export async function requestSync(
     );
     return;
   }
-  if (!cluster)
-    throw new CannotWrite(
-      `Drift does not know which cluster has ${formatResource(address)}`,
-    );
+  if (!cluster) throw unreachable(address);
   const home = clusters.get(cluster);
   const live = await directReader(home)(address);
   if (!live)

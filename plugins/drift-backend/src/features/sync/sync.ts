@@ -2,6 +2,7 @@ import { ConflictError } from '@backstage/errors';
 import type { SyncRequest, SyncResult } from 'backstage-plugin-drift-common';
 import { formatResource, resourceKey } from 'backstage-plugin-drift-engine';
 import type { Database } from '../../database/Database';
+import { readHolds } from '../../database/holds';
 import { readCurrentEntity } from '../../database/states';
 import type { Deployers } from '../../model/Deployers';
 import { OutsideScopeError, UnprocessableError } from '../../model/errors';
@@ -14,6 +15,7 @@ import {
   requireKnownTarget,
 } from '../../model/status/currentEntity';
 import type { Clusters } from '../../services/clusters/Clusters';
+import { requireOpen } from '../../services/writes/deployerWrites';
 import type { Writer } from '../../services/writes/Writer';
 import { requireWritesAllowed } from '../../services/writes/Writer';
 import type { FreshTargets } from '../../watch/repair/FreshTargets';
@@ -68,6 +70,7 @@ export async function syncTarget(
     [...objects, ...dropped].map(({ resource }) => resource),
   );
   if (refusal) throw new OutsideScopeError(refusal);
+  await requireOpen(services, address);
 
   const findings = entity.findings.filter(one => one.target === name);
   const drift = findings.filter(one => one.difference.type !== 'unmanaged');
@@ -85,12 +88,20 @@ export async function syncTarget(
     );
 
   const { prunes = false, resetsIgnoredFields } = syncBehaviour ?? {};
-  const changes = findings.filter(one =>
-    wouldChange(
-      one,
-      prunes,
-      manager => deployer.removesAddedField?.(address, manager) ?? false,
-    ),
+  // A pause of the whole deployment does not stop a sync that a person asks for.
+  const kept = (await readHolds(database.knex, [entityRef]))
+    .filter(
+      ({ held, edits }) => edits.length && held && held.reach !== 'deployment',
+    )
+    .map(({ exceptionId }) => exceptionId);
+  const changes = findings.filter(
+    one =>
+      !kept.includes(one.exceptionId ?? '') &&
+      wouldChange(
+        one,
+        prunes,
+        manager => deployer.removesAddedField?.(address, manager) ?? false,
+      ),
   );
   if (!dryRun) {
     const order = {

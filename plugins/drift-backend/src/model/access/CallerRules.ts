@@ -161,7 +161,7 @@ export class CallerRules {
     findings: HashedFinding[],
     now: string,
   ): DriftException {
-    const { places, approvals, ...shown } = exception;
+    const { places, approvals, committedRules, ...shown } = exception;
     const obstacle = (action: Decision) =>
       this.refusal(action, exception) ?? this.conflict(action, exception, now);
     const isPending = exception.state === 'pending';

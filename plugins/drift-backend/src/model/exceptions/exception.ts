@@ -30,11 +30,15 @@ export type StoredException = Omit<
   | 'mayRenew'
   | 'decisionRefusal'
   | 'changedFindingIds'
+  | 'enforcement'
+  | 'leftoverRule'
 > & {
   findings: HashedFinding[];
   /** Where it applies, which decides who approves. */
   places: Place[];
   approvals: Approval[];
+  /** The deployers' ignore rules that have come to hide what it is about. */
+  committedRules?: string[];
 };
 
 export const OPEN_STATES: ExceptionState[] = ['pending', 'approved'];

@@ -1,10 +1,19 @@
-import type { Difference, HandOverRule } from 'backstage-plugin-drift-common';
+import type {
+  Difference,
+  HandOverRule,
+  ResourceRef,
+} from 'backstage-plugin-drift-common';
 import { ANY_STEP, fieldSteps } from 'backstage-plugin-drift-common';
 import { matchesWildcard } from 'backstage-plugin-drift-engine';
 import { namespaceOf } from '../scopes/coverage';
 
 /** What holds little else than the whole of a workload. */
 const WRAPPERS = ['spec', 'template', 'jobTemplate'];
+
+export const namesObject = (rule: HandOverRule, resource: ResourceRef) =>
+  resource.kind === rule.kind &&
+  (namespaceOf(resource) ?? rule.namespace) === rule.namespace &&
+  matchesWildcard(rule.name ?? '*', resource.name);
 
 /** Whether a finding is the named controller's write at the rule's path. */
 export function handsOver(
@@ -16,9 +25,7 @@ export function handsOver(
     target === rule.target &&
     manager === rule.manager &&
     steps.length > 0 &&
-    resource.kind === rule.kind &&
-    (namespaceOf(resource) ?? rule.namespace) === rule.namespace &&
-    matchesWildcard(rule.name ?? '*', resource.name) &&
+    namesObject(rule, resource) &&
     fieldSteps(rule.path ?? '').every(
       (step, index) =>
         index < steps.length && (step === ANY_STEP || step === steps[index]),

@@ -1,5 +1,9 @@
 import type { Refusal, ResourceRef } from 'backstage-plugin-drift-common';
-import { formatResource, groupOf } from 'backstage-plugin-drift-engine';
+import {
+  formatResource,
+  groupKindOf,
+  groupOf,
+} from 'backstage-plugin-drift-engine';
 import { type GrantSubject, scopesCovering } from './coverage';
 import { isListed } from './places';
 import type { Scope, WriteScope } from './scopes';
@@ -59,8 +63,17 @@ export class WriteGrant {
     return this.refusal(needOf(resources, ['deployers']), 'ask for a sync');
   }
 
-  toPause(namespaces: string[]): Refusal | undefined {
-    return this.refusal({ namespaces, flags: ['deployers'] }, 'push a pause');
+  /** `deployers` covers a deployer's own objects wherever they are. Any other that is `marked` must be in scope. */
+  toHold(
+    namespaces: string[],
+    marked: ResourceRef[] = [],
+  ): Refusal | undefined {
+    const need = needOf(
+      marked.filter(resource => !DEPLOYER_KIND.test(groupKindOf(resource))),
+      ['deployers'],
+    );
+    need.namespaces = [...new Set([...namespaces, ...need.namespaces])];
+    return this.refusal(need, 'hold the deployer');
   }
 
   toOpenPullRequest(): Refusal | undefined {

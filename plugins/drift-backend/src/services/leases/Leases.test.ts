@@ -3,11 +3,9 @@ import { startPostgres, waitFor } from 'drift-testbed';
 import createKnex from 'knex';
 import { openDatabase } from '../../database/__testUtils__/databases';
 import { lock } from '../../database/dialect';
-import {
-  readPushedPauses,
-  writePushedPause,
-} from '../../database/pushedPauses';
-import { PauseKeeper } from '../../features/pauses/PauseKeeper';
+import { readHolds, writeHold } from '../../database/holds';
+import { HoldKeeper } from '../../features/holds/HoldKeeper';
+import { Deployers } from '../../model/Deployers';
 import { Leases } from './Leases';
 
 jest.setTimeout(60_000);
@@ -67,21 +65,25 @@ it.each([
   },
 );
 
-it('lets a replica that has lost its lease change no pushed pause', async () => {
+it('lets a replica that has lost its lease change no hold', async () => {
   const [frozen, other] = [replicaWith(), replicaWith()];
   await run(2, frozen);
   const stale = frozen.ofPeriodicWork;
   await run(20, other);
-  await writePushedPause(database.knex, {
+  await writeHold(database.knex, {
     address: { apiVersion: 'v1', kind: 'Application', name: 'web' },
     entityRef: 'component:default/web',
     exceptionId: 'ended',
+    edits: [],
   });
   const leftAfter = async fence => {
-    const keeper = new PauseKeeper({ database, logger }, fence);
+    const keeper = new HoldKeeper(
+      { database, logger, deployers: new Deployers(), settings: {} },
+      fence,
+    );
     await keeper.reconcile();
     await keeper.idle();
-    return (await readPushedPauses(database.knex)).size;
+    return (await readHolds(database.knex)).length;
   };
   expect(await leftAfter(stale)).toBe(1);
   expect(await leftAfter(other.ofPeriodicWork)).toBe(0);

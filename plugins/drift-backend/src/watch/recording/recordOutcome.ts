@@ -65,7 +65,6 @@ export async function recordOutcome(
       ids.add(finding.id);
     else if (!ids.has(finding.id)) await recorder.resolve(finding);
   }
-  await resolveSettled(change, openExceptions, ids);
   // None of these says that the commit has yet to be deployed.
   const fitsDeployedCommit = (finding: StoredFinding) =>
     isDeletion(finding.difference) ||
@@ -87,6 +86,7 @@ export async function recordOutcome(
     : before?.result?.deployedRevision;
   const deployedRevision = result.deployedRevision ?? matched;
   await writeCheck(change, target, { result: { ...result, deployedRevision } });
+  await resolveSettled(change, openExceptions, ids);
 }
 
 /** Whether Git has changed a field that was edited. Deploying that would have replaced the edit. */

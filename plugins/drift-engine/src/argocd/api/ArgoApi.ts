@@ -121,9 +121,10 @@ export class ArgoApi {
     );
   }
 
-  /** An Application or an AppProject, past Argo CD's cache. Undefined if it does not exist. */
+  /** One of Argo CD's own objects, past Argo CD's cache. Undefined if it does not exist. */
   async readObject(resource: ResourceRef): Promise<Manifest | undefined> {
     const { apiVersion, kind, name, namespace = '' } = resource;
+    if (!COLLECTIONS[kind]) return undefined;
     // For an Application that is gone, Argo CD answers as for one that is forbidden.
     if (
       kind === 'Application' &&

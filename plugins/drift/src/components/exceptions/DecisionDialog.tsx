@@ -5,6 +5,7 @@ import { driftApiRef } from '../../api/DriftApi';
 import { shortRef } from '../../model/text';
 import { DifferenceList } from '../findings/DifferenceList';
 import type { Decision, EndTask } from '../tasks/Task';
+import { EnforcementNotice } from '../writes/EnforcementNotice';
 import { ExceptionHeading } from './ExceptionHeading';
 import { ExceptionHistory } from './ExceptionHistory';
 import { FormDialog } from './FormDialog';
@@ -50,12 +51,11 @@ export function actionLabel(decision: Decision): string {
 }
 
 /** The request leaves the inbox at once, so a warning about it must be given here. */
-function afterApproval({ state, kind, enforcement }: DriftException): string {
+function afterApproval({ state, enforcement }: DriftException): string {
   if (state === 'pending')
     return 'Your approval was recorded. The request needs more.';
   const { outcome } = WORDING.approve;
-  // A pause has yet to reach Argo CD or Flux.
-  return enforcement?.enforced === false && kind !== 'pause'
+  return enforcement?.enforced === false && !enforcement.pending
     ? `${outcome}\n${enforcement.message}`
     : outcome;
 }
@@ -95,6 +95,7 @@ export function DecisionDialog({
       <strong>{shortRef(exception.entityRef)}</strong>
       <ExceptionHeading exception={exception} />
       <ExceptionHistory exception={exception} />
+      {action === 'approve' && <EnforcementNotice exception={exception} />}
       {action === 'approve' && (
         <MovedOnNotice
           exception={exception}

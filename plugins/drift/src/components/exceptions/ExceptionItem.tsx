@@ -29,7 +29,7 @@ export function ExceptionItem({
           <ExceptionHeading exception={exception} />
         </div>
         <ExceptionHistory exception={exception} />
-        <EnforcementNotice enforcement={exception.enforcement} />
+        <EnforcementNotice exception={exception} />
         <MovedOnNotice
           exception={exception}
           currentFindings={currentFindings}

@@ -26,7 +26,7 @@ export const ExceptionsPanel = forwardRef<HTMLElement, ExceptionsPanelProps>(
     const current = [
       ...exceptions.filter(({ state }) => state === 'pending'),
       ...exceptions.filter(({ state }) => state === 'approved'),
-      ...closed.filter(awaitsReview),
+      ...closed.filter(one => awaitsReview(one) || one.leftoverRule),
     ];
 
     return (

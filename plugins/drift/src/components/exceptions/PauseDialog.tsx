@@ -32,7 +32,7 @@ export function PauseDialog({
     <TermsDialog
       draft={draft}
       title={renews ? 'Renew the pause' : 'Pause self-heal'}
-      intro="For an incident: Drift does not heal the environment until the end that you choose. Its drift stays visible. Where Argo CD or Flux deploys it, the pause shows whether they respect it."
+      intro="For an incident: nothing heals the environment until the end that you choose, and its drift stays visible. Under Argo CD or Flux, wait until the card says Paused."
       reasonHint="What is the incident?"
       usualDurationMs={USUAL_PAUSE_MS}
       maxDurationMs={status.maxPauseDurationMs}

@@ -33,7 +33,7 @@ export function InboxItem({
             <ExceptionHeading exception={exception} besideFindings />
           </div>
           <ExceptionHistory exception={exception} />
-          <EnforcementNotice enforcement={exception.enforcement} />
+          <EnforcementNotice exception={exception} />
           <MovedOnNotice exception={exception} />
           <ExceptionActions
             exception={exception}

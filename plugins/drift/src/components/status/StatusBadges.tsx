@@ -4,6 +4,7 @@ import SyncedIcon from '@material-ui/icons/CheckCircle';
 import HealthyIcon from '@material-ui/icons/Favorite';
 import UnknownIcon from '@material-ui/icons/HelpOutline';
 import SuspendedIcon from '@material-ui/icons/PauseCircleOutline';
+import NotPausedIcon from '@material-ui/icons/PlayCircleOutline';
 import MissingIcon from '@material-ui/icons/RemoveCircleOutline';
 import OutOfSyncIcon from '@material-ui/icons/SyncProblem';
 import OverBudgetIcon from '@material-ui/icons/Timer';
@@ -57,9 +58,14 @@ export function StatusBadges({
         </Badge>
       )}
       {health && <HealthBadge health={health} size={size} />}
-      {targets.some(({ pause }) => pause) && (
+      {targets.some(({ pause }) => pause && !pause.obstacle) && (
         <Badge tone="info" icon={SuspendedIcon} size={size}>
           Paused
+        </Badge>
+      )}
+      {targets.some(({ pause }) => pause?.obstacle) && (
+        <Badge tone="warning" icon={NotPausedIcon} size={size}>
+          Not paused
         </Badge>
       )}
       {targets.some(({ overBudget }) => overBudget) && (

@@ -5,6 +5,7 @@ import { exceptionsInForce } from '../../model/exceptions';
 import { count, resourceLabel } from '../../model/text';
 import { CatalogLink } from '../common/CatalogLink';
 import { Row, Stack } from '../common/layout';
+import { Notice } from '../common/Notice';
 import { Muted } from '../common/text';
 import { Ago } from '../common/time';
 import { Approval } from '../exceptions/Approval';
@@ -109,9 +110,14 @@ function ExceptionSummary({ status }: { status: EntityStatus }) {
   const pending = status.exceptions.filter(
     ({ state }) => state === 'pending',
   ).length;
-  const unenforced = status.exceptions.filter(
-    ({ enforcement }) => enforcement?.enforced === false,
-  ).length;
+  // A pause has its own line, beside its target.
+  const warnings = new Set(
+    status.exceptions.flatMap(({ kind, enforcement, leftoverRule }) =>
+      kind !== 'pause' && enforcement?.enforced === false
+        ? enforcement.message
+        : (leftoverRule ?? []),
+    ),
+  );
   return (
     <Stack gap={0.5}>
       {inForce.slice(0, MAX_APPROVALS).map(exception => (
@@ -122,13 +128,9 @@ function ExceptionSummary({ status }: { status: EntityStatus }) {
           And {count(inForce.length - MAX_APPROVALS, 'exception')} ending later
         </Muted>
       )}
-      {unenforced > 0 && (
-        <Typography variant="body2">
-          <strong>
-            {count(unenforced, 'exception')} approved, but not enforced
-          </strong>
-        </Typography>
-      )}
+      {[...warnings].map(warning => (
+        <Notice key={warning} tone="warning" title={warning} />
+      ))}
       {pending > 0 && (
         <Typography variant="body2">
           {count(pending, 'request')} awaiting approval

@@ -1,6 +1,7 @@
 import Typography from '@material-ui/core/Typography';
 import type { Target } from 'backstage-plugin-drift-common';
 import { describeDuration } from '../../model/exceptionEnd';
+import { Notice } from '../common/Notice';
 import { Moment } from '../common/time';
 
 /** The facts behind the badges Paused and Over budget. */
@@ -11,7 +12,8 @@ export function TargetFlags({
 }) {
   return (
     <>
-      {pause && (
+      {pause?.obstacle && <Notice tone="warning" title={pause.obstacle} />}
+      {pause && !pause.obstacle && (
         <Typography variant="body2">
           Self-heal is paused until <Moment at={pause.until} />.
         </Typography>

@@ -1,16 +1,18 @@
-import type { Enforcement } from 'backstage-plugin-drift-common';
+import type { DriftException } from 'backstage-plugin-drift-common';
 import { Disclosure } from '../common/Disclosure';
 import { Stack } from '../common/layout';
 import { Notice } from '../common/Notice';
 import { Snippet } from '../common/Snippet';
 import { Muted } from '../common/text';
 
-/** Whether Argo CD or Flux respects an approved exception. */
+/** How an exception stands with Argo CD or Flux: before its approval, while in force, and after its end. */
 export function EnforcementNotice({
-  enforcement,
+  exception: { state, enforcement, widerHold, leftoverRule },
 }: {
-  enforcement?: Enforcement;
+  exception: DriftException;
 }) {
+  const warning = state === 'pending' ? widerHold?.message : leftoverRule;
+  if (warning) return <Notice tone="warning" title={warning} />;
   if (!enforcement) return null;
   const { enforced, message, snippet } = enforcement;
   if (enforced) return <Muted>{message}</Muted>;

@@ -298,12 +298,12 @@ describe('with Argo CD in charge', () => {
   it('says that an exception is not enforced, and what to commit', async () => {
     await showTab(notEnforced);
     expect(panel('Status')).toHaveTextContent(
-      '1 exception approved, but not enforced',
+      'Not enforced: No scope lets Drift hold the deployer.',
     );
     expect(panel('Findings')).toHaveTextContent('Not enforced');
     await open('What to commit to enforce it');
     expect(panel('Exceptions')).toHaveTextContent(
-      /Argo CD will still revert this.*ignoreDifferences/,
+      /Not enforced: No scope.*ignoreDifferences/,
     );
   });
 });

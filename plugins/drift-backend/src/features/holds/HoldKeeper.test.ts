@@ -2,14 +2,10 @@ import { mockServices } from '@backstage/backend-test-utils';
 import { CannotWrite } from 'backstage-plugin-drift-engine';
 import { waitFor } from 'drift-testbed';
 import { openDatabase } from '../../database/__testUtils__/databases';
-import {
-  readPushedPauses,
-  writePushedPause,
-} from '../../database/pushedPauses';
-import { createArgoCdDeployer } from '../../deployers/argocd/argoCdDeployer';
+import { readHolds, writeHold } from '../../database/holds';
 import { fluxDeployer } from '../../deployers/flux/fluxDeployer';
 import { Deployers } from '../../model/Deployers';
-import { PauseKeeper } from './PauseKeeper';
+import { HoldKeeper } from './HoldKeeper';
 
 const STEP_MS = 30_000;
 let database;
@@ -30,16 +26,29 @@ const type = {
   apiVersion: 'kustomize.toolkit.fluxcd.io/v1',
   kind: 'Kustomization',
 };
-const PAUSED = { metadata: { uid: 'uid' }, spec: { suspend: true } };
+const resource = { ...type, namespace: 'flux-system', name: 'web' };
+const PAUSED = {
+  metadata: { uid: 'uid', namespace: 'flux-system', name: 'web' },
+  spec: { suspend: true },
+};
 
 const storeEndedPause = cluster =>
-  writePushedPause(database.knex, {
-    address: { ...type, cluster, namespace: 'flux-system', name: 'web' },
+  writeHold(database.knex, {
+    address: { ...resource, cluster },
     entityRef: 'component:default/web',
     target: 'web',
     exceptionId: 'ended',
     namespaces: ['web'],
-    original: { uid: 'uid', value: null },
+    held: { reach: 'deployment' },
+    edits: [
+      {
+        resource,
+        at: ['spec', 'suspend'],
+        value: true,
+        uid: 'uid',
+        isConfirmed: true,
+      },
+    ],
   });
 
 function keeperWith(write, read = async _cluster => PAUSED) {
@@ -52,7 +61,6 @@ function keeperWith(write, read = async _cluster => PAUSED) {
   };
   const deployers = new Deployers();
   deployers.add(fluxDeployer);
-  deployers.add(createArgoCdDeployer([]));
   const services = {
     database,
     deployers,
@@ -63,7 +71,7 @@ function keeperWith(write, read = async _cluster => PAUSED) {
     settings: { scopes: [] },
     writer: { write },
   };
-  return new PauseKeeper(services, { name: 'unshared' });
+  return new HoldKeeper(services, { name: 'unshared' });
 }
 
 it('waits longer after each refused write, up to 15 minutes, and also after a restart', async () => {
@@ -82,7 +90,7 @@ it('waits longer after each refused write, up to 15 minutes, and also after a re
     .slice(1)
     .map((at, index) => (at - attempts[index]) / 60_000);
   expect(minutes).toEqual([0.5, 1, 2, 4, 8, 15, 15]);
-  expect((await readPushedPauses(database.knex)).size).toBe(0);
+  expect(await readHolds(database.knex)).toEqual([]);
 });
 
 it('goes on with one cluster while another does not answer', async () => {
@@ -96,40 +104,10 @@ it('goes on with one cluster while another does not answer', async () => {
   await storeEndedPause('slow');
   await keeper.reconcile();
   await storeEndedPause('main');
+  jest.setSystemTime(Date.now() + STEP_MS);
   await keeper.reconcile();
   await waitFor(() => expect(written).toEqual(['main']));
   answer(PAUSED);
   await keeper.idle();
   expect(written).toEqual(['main', 'slow']);
 });
-
-it.each([
-  [type, { suspend: true }, null, { suspend: null }],
-  [
-    { apiVersion: 'argoproj.io/v1alpha1', kind: 'Application' },
-    { syncPolicy: {} },
-    { prune: true },
-    { syncPolicy: { automated: { prune: true } } },
-  ],
-])(
-  'releases a pause of %j in the form that version 0.1 stored',
-  async (kind, paused, value, restored) => {
-    await writePushedPause(database.knex, {
-      address: { ...kind, cluster: 'main', namespace: 'ops', name: 'web' },
-      entityRef: 'component:default/web',
-      target: 'web',
-      exceptionId: 'ended',
-      namespaces: ['web'],
-      holds: true,
-      original: { uid: 'uid', value },
-    });
-    const write = jest.fn();
-    const keeper = keeperWith(write, async () => ({ ...PAUSED, spec: paused }));
-    await keeper.reconcile();
-    await keeper.idle();
-    expect(
-      write.mock.calls.map(([order, { patch }]) => [order.type, patch]),
-    ).toEqual([['write.resumed', { spec: restored }]]);
-    expect((await readPushedPauses(database.knex)).size).toBe(0);
-  },
-);

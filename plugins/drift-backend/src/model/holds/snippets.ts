@@ -31,7 +31,8 @@ export const selectorOf = ({
   namespace,
   name,
 }: ResourceRef) => ({
-  group: groupOf(apiVersion),
+  // Argo CD's API leaves an empty group out, and a rule must read back as it was written.
+  ...(groupOf(apiVersion) && { group: groupOf(apiVersion) }),
   kind,
   ...(namespace && { namespace }),
   name,

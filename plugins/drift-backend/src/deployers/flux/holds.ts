@@ -1,0 +1,127 @@
+import {
+  type Manifest,
+  HOLD_MARK,
+  get,
+  getList,
+  refOf,
+  resourceKey,
+} from 'backstage-plugin-drift-engine';
+import type {
+  HeldPart,
+  Hold,
+  HoldEdit,
+  HoldObstacle,
+  HoldScope,
+  ReadObject,
+} from 'backstage-plugin-drift-node';
+import { wouldBeReset } from '../../model/holds/edits';
+import { fitsPointer, ignoreRuleFor } from './snippets';
+
+export const removesAddedField = ({ kind }: { kind: string }, manager = '') =>
+  (kind === 'HelmRelease' ? /^helm/ : /^(kubectl|kustomize-controller)/).test(
+    manager,
+  );
+
+function wouldUndo(live: Manifest, part: HeldPart): boolean {
+  const { type, cause, manager, path } = part;
+  if (type === 'extraneous') return Boolean(get(live, 'spec', 'prune'));
+  return (
+    type !== 'added' ||
+    cause === 'git-change' ||
+    removesAddedField(live, manager) ||
+    path.some(step => typeof step === 'number')
+  );
+}
+
+/** A Kustomization has `spec.ignore` from kustomize-controller 1.9. */
+async function takesIgnoreRules(live: Manifest, read: ReadObject) {
+  if (live.kind === 'HelmRelease') return true;
+  const definition = await read({
+    apiVersion: 'apiextensions.k8s.io/v1',
+    kind: 'CustomResourceDefinition',
+    name: 'kustomizations.kustomize.toolkit.fluxcd.io',
+  }).catch(() => undefined);
+  return getList(definition, 'spec', 'versions').some(version =>
+    get(
+      version,
+      'schema',
+      'openAPIV3Schema',
+      'properties',
+      'spec',
+      'properties',
+      'ignore',
+    ),
+  );
+}
+
+export async function fluxHolds(
+  live: Manifest,
+  scope: HoldScope,
+  read: ReadObject,
+): Promise<Array<Hold | HoldObstacle>> {
+  const isRelease = live.kind === 'HelmRelease';
+  const onSpec = (
+    reach: Hold['reach'],
+    at: string[],
+    changes: Array<Pick<HoldEdit, 'value' | 'append'>>,
+  ): Hold | HoldObstacle =>
+    wouldBeReset(live, at)
+      ? { reason: `Git declares its ${at.join('.')}, and would reset it` }
+      : {
+          reach,
+          edits: changes.map(change => ({
+            resource: refOf(live),
+            at,
+            ...change,
+          })),
+        };
+  const suspension: Hold | HoldObstacle = get(live, 'spec', 'suspend')
+    ? {
+        reach: 'deployment',
+        edits: [],
+        remark: `The ${live.kind} is suspended.`,
+      }
+    : onSpec('deployment', ['spec', 'suspend'], [{ value: true }]);
+  if (!scope.parts) return [suspension];
+
+  if (isRelease && get(live, 'spec', 'driftDetection', 'mode') !== 'enabled') {
+    const remark =
+      'Flux does not correct drift in this release, but its next upgrade may undo this.';
+    return [{ reach: 'fields', edits: [], remark }];
+  }
+  const parts = scope.parts.filter(part => wouldUndo(live, part));
+  if (!parts.length) {
+    const remark = 'Flux does not undo this, so it needs no hold.';
+    return [{ reach: 'fields', edits: [], remark }];
+  }
+
+  const options = [];
+  if (parts.every(fitsPointer) && (await takesIgnoreRules(live, read)))
+    options.push(
+      onSpec(
+        'fields',
+        isRelease ? ['spec', 'driftDetection', 'ignore'] : ['spec', 'ignore'],
+        parts.map(ignoreRuleFor).map(({ paths, target }) => ({
+          value: { paths: [...paths, HOLD_MARK], target },
+          append: true,
+        })),
+      ),
+    );
+  if (parts.every(({ type }) => type !== 'missing')) {
+    const mark = isRelease
+      ? 'helm.toolkit.fluxcd.io/driftDetection'
+      : 'kustomize.toolkit.fluxcd.io/reconcile';
+    const objects = new Map(
+      parts.map(({ resource }) => [resourceKey(resource), resource]),
+    );
+    options.push({
+      reach: 'objects' as const,
+      edits: [...objects.values()].map(resource => ({
+        resource,
+        at: ['metadata', 'annotations', mark],
+        value: 'disabled',
+      })),
+    });
+  }
+  return [...options, suspension];
+}

@@ -1,0 +1,55 @@
+import type { DriftException } from 'backstage-plugin-drift-common';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Database } from '../../database/Database';
+import { readHolds } from '../../database/holds';
+import { readCurrentEntity } from '../../database/states';
+import type { StoredException } from '../../model/exceptions/exception';
+import { editsBeside } from '../../model/holds/hold';
+import {
+  describeWiderHold,
+  holdRefusal,
+  isWider,
+  wantedHolds,
+} from '../../model/holds/wanted';
+import type { Settings } from '../../model/settings';
+import type { DeployerServices } from '../../services/writes/deployerWrites';
+import { HoldObjects } from '../../services/writes/HoldObjects';
+
+const LONGEST_WAIT_MS = 5_000;
+
+type Services = DeployerServices & { database: Database; settings: Settings };
+
+async function findWiderHold(services: Services, exception: StoredException) {
+  const { database, settings } = services;
+  const { id: exceptionId, entityRef } = exception;
+  const entity = await readCurrentEntity(database.knex, settings, entityRef);
+  for (const wanted of wantedHolds(exception, entity)) {
+    const { address, scope } = wanted;
+    const made = editsBeside(
+      { exceptionId, address },
+      await readHolds(database.knex),
+    );
+    const plan = await new HoldObjects(services, address).plan(scope, made);
+    const hold = plan
+      .filter(option => 'edits' in option)
+      .find(option => !option.edits.length || !holdRefusal(wanted, option));
+    if (hold?.edits.length && isWider(wanted, hold.reach))
+      return {
+        reach: hold.reach,
+        message: describeWiderHold(wanted, hold.reach),
+      };
+  }
+  return undefined;
+}
+
+/** What the approver must know. If the deployer cannot be read, they are told nothing, and no wider hold is written. */
+export async function previewWiderHold(
+  services: Services,
+  exception: StoredException,
+): Promise<DriftException['widerHold']> {
+  if (exception.kind === 'pause') return undefined;
+  return Promise.race([
+    findWiderHold(services, exception).catch(() => undefined),
+    sleep(LONGEST_WAIT_MS, undefined, { ref: false }),
+  ]);
+}
