@@ -138,7 +138,27 @@ need_browser() {
   fi
 }
 
+# Before 1.7, jq refuses paths that Argo CD takes.
+need_jq() {
+  jq -n '.a.["b"]' >/dev/null 2>&1 && return
+  from_conda jq jq
+  PATH=$prefix/bin:$PATH
+}
+
+# conda-forge's jsonnet is only the Python library.
+need_jsonnet() {
+  has jsonnet && return
+  local folder=$cache/jsonnet
+  if [ ! -x "$folder/files/usr/bin/jsonnet" ]; then
+    echo "Installing jsonnet" >&2
+    mkdir -p "$cache"
+    unpack_debian "$folder" jsonnet >"$folder.log" 2>&1 || fail "Missing: jsonnet. Put it on PATH."
+  fi
+  PATH=$PATH:$folder/files/usr/bin
+}
+
 need_renderers() {
+  need_jq
   has helm && has kustomize && return
   from_conda renderers kubernetes-helm kustomize
   PATH=$prefix/bin:$PATH

@@ -22,6 +22,14 @@ export interface ArgoCd {
   stop(): Promise<void>;
 }
 
+export interface ArgoCdOptions {
+  applicationSets?: boolean;
+  withApi?: boolean;
+  pollSeconds?: number;
+  /** The spec of a config management plugin, which gets the name `test`. */
+  plugin?: object;
+}
+
 /** As in Argo CD's own, an Application has no status subresource, so one patch can set `operation` and `status`. */
 const definition = (kind: string) => ({
   apiVersion: 'apiextensions.k8s.io/v1',
@@ -94,7 +102,7 @@ async function install(cluster: ControlPlane): Promise<void> {
  */
 export async function startArgoCd(
   cluster: ControlPlane,
-  { applicationSets = false, withApi = true, pollSeconds = 0 } = {},
+  { applicationSets = false, withApi = true, pollSeconds = 0, plugin }: ArgoCdOptions = {},
 ): Promise<ArgoCd> {
   const binary = (await run('sh', ['-c', 'command -v argocd || true'])).trim();
   if (!binary) throw new Error('Missing: argocd');
@@ -171,6 +179,18 @@ export async function startArgoCd(
     `--metrics-port=${spare[1]}`,
     `--commit-server=127.0.0.1:${unused}`,
   ]);
+  if (plugin) {
+    const config = subfolder('plugin');
+    writeFileSync(
+      join(config, 'plugin.yaml'),
+      JSON.stringify({
+        kind: 'ConfigManagementPlugin',
+        metadata: { name: 'test' },
+        spec: plugin,
+      }),
+    );
+    component('argocd-cmp-server', [`--config-dir-path=${config}`]);
+  }
   if (applicationSets)
     component('argocd-applicationset-controller', [
       `--argocd-repo-server=127.0.0.1:${repo}`,

@@ -9,6 +9,7 @@ export type { Difference, FieldPath, ResourceRef } from './types/findings';
 export {
   type Deployer,
   type HealthStatus,
+  type SourceRevision,
   type LastSync,
   HEALTH_ORDER,
 } from './types/status';

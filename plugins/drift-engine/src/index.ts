@@ -22,6 +22,7 @@ export {
   type ApplicationOptions,
   loadApplication,
 } from './argocd/loadApplication';
+export type { ReadingMemory, ReadingOptions } from './argocd/readApplication';
 export { compileGlob } from './argocd/glob';
 export { describeLastSync } from './argocd/lastSync';
 export { checkOnce } from './check/checkOnce';
@@ -115,6 +116,7 @@ export {
   type Capabilities,
   type ChartAccess,
   type RenderHost,
+  type Submodule,
   type Tree,
 } from './render/host';
 export { toHttpUrl } from './render/kustomize/remote';

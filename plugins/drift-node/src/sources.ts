@@ -39,9 +39,11 @@ export interface SourceTarget<Spec = unknown> {
   spec: Spec;
   /**
    * Set by Drift before a revert, which goes back to `deployedRevision`: load with the settings of
-   * that deployment. The ref that gave `revision` then opens at the deployed commit.
+   * that deployment. The refs that gave `revision` and `revisions` then open at the deployed commits.
    */
   asDeployed?: boolean;
+  /** Set by Drift when it puts other files in the place of the newest: an earlier commit, or an edit on trial. */
+  isVariant?: boolean;
 }
 
 /** @public */
@@ -101,7 +103,12 @@ export interface LoadContext extends ClusterReader {
 /** @public */
 export interface LoadedSource extends Pick<
   Target,
-  'revision' | 'revisionUrl' | 'deployedRevision' | 'deployer' | 'sourceType'
+  | 'revision'
+  | 'revisionUrl'
+  | 'revisions'
+  | 'deployedRevision'
+  | 'deployer'
+  | 'sourceType'
 > {
   desired: DesiredState;
   syncBehaviour?: SyncBehaviour;

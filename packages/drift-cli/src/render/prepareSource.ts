@@ -109,7 +109,10 @@ async function prepare(
   if (location && type === 'kustomize') {
     return ({ client }) =>
       withScratch(scratch =>
-        renderKustomize(location, localHost(client, scratch, config)),
+        renderKustomize(
+          { ...location, helm: {} },
+          localHost(client, scratch, config),
+        ),
       );
   }
   const source = await readSource(path);

@@ -55,8 +55,9 @@ export async function startArgoWorld(options?) {
 
   return {
     ...world,
-    /** Makes a portal read through Argo CD's API. */
+    /** Makes a portal read through Argo CD's API alone: it lacks Git's password. */
     apiConfig: {
+      integrations: {},
       argocd: {
         appLocatorMethods: [
           { type: 'config', instances: [{ name: 'hub', url: argoCd.url }] },
@@ -81,6 +82,32 @@ export async function startArgoWorld(options?) {
           'POST',
           `${pathOf(`${object.kind.toLowerCase()}s`)}?fieldManager=kubectl-create`,
           object,
+        ),
+      /** Creates it with its namespace, and begins its first sync. */
+      async deploy(app) {
+        await cluster.createNamespace(app.spec.destination.namespace);
+        await cluster.request(
+          'POST',
+          `${pathOf('applications')}?fieldManager=kubectl-client-side-apply`,
+          {
+            ...app,
+            metadata: {
+              ...app.metadata,
+              annotations: {
+                ...app.metadata.annotations,
+                'kubectl.kubernetes.io/last-applied-configuration':
+                  JSON.stringify(app),
+              },
+            },
+            operation: { sync: {} },
+          },
+        );
+      },
+      configure: data =>
+        cluster.request(
+          'PATCH',
+          '/api/v1/namespaces/argocd/configmaps/argocd-cm',
+          { data },
         ),
       refresh: name =>
         patch(name, {

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { component, startPortal } from '../__testUtils__/portal';
-import { startArgoWorld } from './argocd/__testUtils__/argoWorld';
+import { OWNED, startWorld } from '../__testUtils__/world';
 import {
   apply,
   file,
@@ -9,7 +9,6 @@ import {
   fluxObject,
   installFlux,
   kustomization,
-  namespace,
 } from './flux/__testUtils__/flux';
 
 jest.setTimeout(90_000);
@@ -21,17 +20,13 @@ let strangeUrl;
 const requests = [];
 
 beforeAll(async () => {
-  world = await startArgoWorld();
+  world = await startWorld();
   await installFlux(world);
-  await world.apply(...['team', 'victim', 'shop', 'blog'].map(namespace));
-  await world.repository.commit(
-    Object.fromEntries(
-      ['victim', 'shop', 'blog'].map(name => [
-        `${name}/app.yaml`,
-        file(name, { size: 'small' }),
-      ]),
-    ),
-  );
+  await world.cluster.createNamespace('team', OWNED);
+  await world.cluster.createNamespace('blog');
+  await world.repository.commit({
+    'blog/app.yaml': file('blog', { size: 'small' }),
+  });
   server = createServer((request, response) => {
     requests.push(request.url);
     response.writeHead(404).end();
@@ -54,65 +49,6 @@ const inTeam = object => ({
 const stopsAt = (name, type) =>
   portal.until(name, { findings: [], targets: [{ problem: { type } }] });
 const isRead = name => portal.until(name, { findings: [{ type: 'missing' }] });
-
-it('takes no word of an Application that a team wrote in its own namespace', async () => {
-  const status = {
-    controllerNamespace: 'team',
-    resources: [
-      {
-        version: 'v1',
-        kind: 'ConfigMap',
-        name: 'victim',
-        namespace: 'victim',
-        status: 'Synced',
-      },
-    ],
-  };
-  await world.apply(
-    inTeam(world.application('victim', {}, status)),
-    inTeam(
-      world.application('team', { source: { repoURL: strangeUrl } }, status),
-    ),
-  );
-  await world.cluster.kubectl([
-    'label',
-    'namespace',
-    'team',
-    'drift/owner=storefront',
-  ]);
-  await portal.register(world.entity('victim'));
-  await portal.register(world.entity('team'));
-  await stopsAt('victim', 'claim');
-  await stopsAt('team', 'scope');
-  expect(requests).toEqual([]);
-});
-
-it("confirms an Application's target, and neither a second team nor the entity's own path", async () => {
-  await world.apply(world.application('shop'));
-  await portal.register(world.entity('shop'));
-  await isRead('shop');
-
-  await portal.register(
-    component('rival', { 'argocd/app-name': 'shop' }, 'billing'),
-  );
-  await stopsAt('rival', 'claim');
-
-  await portal.register(
-    component('shop', {
-      'drift/targets': JSON.stringify([
-        {
-          name: 'guess',
-          repository: world.repositoryUrl,
-          path: 'victim',
-          namespace: 'shop',
-        },
-      ]),
-    }),
-  );
-  await portal.until('shop', {
-    targets: [{ name: 'guess', problem: { type: 'claim' } }],
-  });
-});
 
 it("renders nothing for a second team on another's Kustomization", async () => {
   await apply(world, kustomization('blog'));

@@ -4,6 +4,9 @@ import type { Deployers } from './Deployers';
 import type { HashedFinding } from './finding';
 import type { CurrentTarget } from './status/currentEntity';
 
+const END_OVERRIDE =
+  "This is set on the deployer's own object. Remove it there, and commit the value if it should stay.";
+
 /** The same finding at the same live value always gets the same branch. */
 export const branchFor = ({ id, liveHash }: HashedFinding) =>
   `drift/adopt-${id}-${liveHash.slice(0, 8)}`;
@@ -20,9 +23,10 @@ export function proposalFor<
 
 /** Why no edit of Git is even looked for. */
 export function neverAdoptable(
-  { type, resource, masked }: Difference,
+  { type, resource, masked, override }: Difference,
   redacted = false,
 ): string | undefined {
+  if (override) return END_OVERRIDE;
   const isWhole = type === 'unmanaged' || type === 'extraneous';
   if (groupKindOf(resource) === 'Secret' && (masked || isWhole))
     return 'Drift never writes the values of a Secret to Git. Change them where the Secret comes from.';
@@ -70,9 +74,10 @@ export const undeployed = (deployer: unknown) =>
 
 /** What can be told without reading Git or the cluster. */
 export function whyNeverReverted(
-  { type, cause, path }: Difference,
+  { type, cause, path, override }: Difference,
   deployer: unknown,
 ): string | undefined {
+  if (override) return END_OVERRIDE;
   if (type === 'extraneous')
     return `Git has dropped this object, so deleting it is part of a release. Use ${deployer ? 'a sync that prunes' : 'Deploy'}.`;
   if (cause === 'git-change') return undeployed(deployer);

@@ -1,14 +1,21 @@
 import type { LiveCheck } from 'backstage-plugin-drift-engine';
+import { isDeepStrictEqual } from 'node:util';
 import type { Database } from '../database/Database';
 import { readTargets } from '../database/targets';
 import { type GitChanges, findGitChanges } from '../model/history/gitChanges';
+import {
+  type Position,
+  deployedPositionOf,
+  isDeployedRevision,
+  positionOf,
+} from '../model/history/revisions';
 import type { LoadedTarget, TargetLoader } from './loading/TargetLoader';
 
 const HISTORY_DEPTH = 50;
 
-/** Looks into one target's Git history whenever its revision moves. */
+/** Looks into one target's Git history whenever the revision of one of its sources moves. */
 export class GitChangeFinder {
-  private examined?: string;
+  private examined?: Position;
 
   constructor(
     private readonly database: Database,
@@ -17,61 +24,101 @@ export class GitChangeFinder {
 
   /** Call it before `live` follows the new plan. Undefined if there is nothing new to say. */
   async examine(
-    { loaded, plan, repository }: LoadedTarget,
+    target: LoadedTarget,
     loader: TargetLoader,
     live: LiveCheck,
   ): Promise<GitChanges | undefined> {
-    const { revision, deployedRevision } = loaded;
-    if (!revision || !repository || revision === this.examined)
+    const { loaded, plan, sources } = target;
+    const position = positionOf(loaded);
+    if (!loaded.revision || isDeepStrictEqual(position, this.examined))
       return undefined;
     const report = await live.preview(plan, new Date());
     if (!report || report.errors.length) return undefined;
     const followed = this.examined && live.report(new Date());
     // What Argo CD or Flux has deployed is a better start than the oldest commit at hand.
-    const last =
-      this.examined ?? (await this.storedRevision()) ?? deployedRevision;
+    const last = [
+      this.examined ?? (await this.storedPosition()),
+      deployedPositionOf(loaded),
+    ].find(known => known.length === position.length && known.some(Boolean));
     if (
       !report.findings.length ||
-      [last, deployedRevision].includes(revision)
+      isDeepStrictEqual(last, position) ||
+      isDeployedRevision(loaded)
     ) {
-      this.examined = revision;
+      this.examined = position;
       return new Map();
     }
 
-    const differencesAt = async (commit: string) => {
-      const earlier = await loader
-        .loadAt(revision, commit)
-        .catch(() => undefined);
-      const seen = earlier && (await live.preview(earlier.plan, new Date()));
+    const differencesAt = async (at: Position) => {
+      const earlier = await loader.loadAt(sources, at).catch(() => undefined);
+      // What a deployer renders, or a chart's version, does not move with a ref.
+      if (!earlier || !isDeepStrictEqual(positionOf(earlier.loaded), at))
+        return undefined;
+      const seen = await live.preview(earlier.plan, new Date());
       return seen?.errors.length ? undefined : seen?.findings;
     };
     const previous =
       followed && !followed.errors.length
         ? followed.findings
-        : (last && (await differencesAt(last))) || undefined;
+        : last && (await differencesAt(last));
+    let positions: Position[] = [];
     const changes = await findGitChanges({
       current: report.findings,
       previous,
-      differencesAt,
-      history: async () => {
-        const commits = await loader
-          .history(repository, revision, {
-            depth: HISTORY_DEPTH,
-            after: last,
-            // Charts and overlays also read files outside their folder.
-            path: loaded.sourceType === 'manifests' ? loader.path : undefined,
-          })
-          .catch(() => []);
-        return { commits, isComplete: commits.length < HISTORY_DEPTH };
+      differencesAt: index => differencesAt(positions[index]),
+      async history() {
+        const history = await readHistory(target, loader, last ?? []);
+        positions = history.positions;
+        return history;
       },
     });
-    this.examined = revision;
+    this.examined = position;
     return changes;
   }
 
-  private async storedRevision(): Promise<string | undefined> {
+  private async storedPosition(): Promise<Position> {
     const { entityRef, name } = this.target;
     const targets = await readTargets(this.database.knex, [entityRef]);
-    return targets.find(target => target.name === name)?.result?.revision;
+    return positionOf(targets.find(target => target.name === name)?.result);
   }
+}
+
+/** The way back to `last`, one source after the other: each commit, and where all sources are with it. */
+async function readHistory(
+  { loaded, sources }: LoadedTarget,
+  loader: TargetLoader,
+  last: Position,
+) {
+  const commits = [];
+  const positions: Position[] = [];
+  let position = positionOf(loaded);
+  let isComplete = true;
+  for (const [index, { repository, ref, revision }] of sources.entries()) {
+    // An earlier source may follow the same ref, and has then moved this one too.
+    if (position[index] !== revision || revision === last[index]) continue;
+    if (!repository || !revision) {
+      isComplete = false;
+      continue;
+    }
+    const from = position;
+    const movedTo = (commit: string) =>
+      sources.map((other, at) =>
+        other.repository === repository && other.ref === ref
+          ? commit
+          : from[at],
+      );
+    const own = await loader
+      .history(repository, revision, {
+        depth: HISTORY_DEPTH,
+        after: last[index],
+        // Charts and overlays also read files outside their folder.
+        path: loaded.sourceType === 'manifests' ? loader.path : undefined,
+      })
+      .catch(() => []);
+    commits.push(...own);
+    positions.push(...own.map(({ id }) => movedTo(id)));
+    isComplete &&= own.length < HISTORY_DEPTH;
+    position = movedTo(last[index] ?? own.at(-1)?.id ?? revision);
+  }
+  return { commits, positions, isComplete };
 }

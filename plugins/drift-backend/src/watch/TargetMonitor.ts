@@ -11,6 +11,7 @@ import type { DriftSource, LoadedSource } from 'backstage-plugin-drift-node';
 import type { Database, Fence } from '../database/Database';
 import { readInventory } from '../database/targets';
 import { type GitChanges } from '../model/history/gitChanges';
+import { isSameRevision } from '../model/history/revisions';
 import { TargetError } from '../model/problems';
 import type { GrantSubject } from '../model/scopes/coverage';
 import { FailureLog } from '../services/FailureLog';
@@ -114,9 +115,13 @@ export class TargetMonitor {
             source,
             access: this.access,
             reader,
-            onFreshLoad: revision => {
+            onFreshLoad: loaded => {
               const { state } = this;
-              if (!state || 'problem' in state || state.revision !== revision)
+              if (
+                !state ||
+                'problem' in state ||
+                !isSameRevision(state, loaded)
+              )
                 this.refresh();
             },
             inventory: async () =>

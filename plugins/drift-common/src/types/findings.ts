@@ -46,6 +46,8 @@ export interface Difference {
   writtenAt?: string;
   /** An explanation, where the values do not speak for themselves. */
   detail?: string;
+  /** It is a setting of the deployer's own object, made outside Git. Neither a sync nor a revert ends it. */
+  override?: boolean;
   /** Beside the cause `git-change`: the commit that is not deployed yet. */
   commit?: {
     id: string;

@@ -108,6 +108,8 @@ export interface Target {
   revisionUrl?: string;
   /** The newest commit that the cluster has matched. */
   deployedRevision?: string;
+  /** Set when the target has several sources. `revision` is that of the first in Git. */
+  revisions?: SourceRevision[];
   /** The last attempt, whether it worked or not. */
   checkedAt?: string;
   problem?: TargetProblem;
@@ -152,6 +154,21 @@ export interface Target {
   deployer?: Deployer;
   /** Files of the source that are not manifests. */
   skippedFiles: Array<{ file: string; reason: string }>;
+}
+
+/**
+ * One of a target's several sources.
+ *
+ * @public
+ */
+export interface SourceRevision {
+  repository: string;
+  /** The branch, tag or range that a Git source follows; `HEAD` for the default branch. */
+  ref?: string;
+  /** The commit or the chart's version that was compared. */
+  revision?: string;
+  revisionUrl?: string;
+  deployedRevision?: string;
 }
 
 /**

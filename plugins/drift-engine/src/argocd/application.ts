@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { SourceError } from '../model/errors';
 import type { ResourceRef } from '../model/manifest';
+import type { DesiredState } from '../sources/desiredState';
 import { parseOptions } from './parse';
 
 /**
@@ -46,16 +47,26 @@ const deployment = z.object({
   sources: z.array(source).optional(),
 });
 
+const destination = z.object({ server: text, name: text, namespace: text });
+
 const application = z.object({
   metadata: z.object({
     name: z.string(),
     namespace: z.string(),
     uid: text,
     annotations: z.record(z.string(), z.string()).optional(),
+    managedFields: z
+      .array(
+        z.object({
+          manager: text,
+          fieldsV1: z.unknown().optional(),
+        }),
+      )
+      .optional(),
   }),
   spec: z.strictObject({
     project: text,
-    destination: z.strictObject({ server: text, name: text, namespace: text }),
+    destination: destination.strict(),
     source: source.optional(),
     sources: z.array(source).optional(),
     sourceHydrator: z
@@ -95,9 +106,15 @@ const application = z.object({
       controllerNamespace: text,
       sourceType: text,
       sourceTypes: texts,
-      sync: z.object({ status: text, ...revisions }).optional(),
+      sync: z
+        .object({
+          status: text,
+          ...revisions,
+          comparedTo: deployment.extend({ destination }).optional(),
+        })
+        .optional(),
       health: z.object({ status: text }).optional(),
-      conditions: z.array(z.object({ type: text })).optional(),
+      conditions: z.array(z.object({ type: text, message: text })).optional(),
       history: z.array(deployment).optional(),
       operationState: z
         .object({
@@ -124,6 +141,7 @@ const application = z.object({
             namespace: text,
             name: z.string(),
             hook: flag,
+            requiresPruning: flag,
             status: text,
           }),
         )
@@ -169,6 +187,9 @@ export const isGit = ({ chart, repoURL }: ApplicationSource) =>
 export const repositoryOf = ({ chart, repoURL }: ApplicationSource) =>
   chart && !repoURL.includes('://') ? `oci://${repoURL}` : repoURL;
 
+export const shownRepositoryOf = (one: ApplicationSource) =>
+  repositoryOf(one).replace(/\/\/[^/]*@/, '//');
+
 /** The source whose revision stands for the target: the first in Git, if there is one. */
 export const leadingIndex = (app: Application) =>
   Math.max(
@@ -176,12 +197,16 @@ export const leadingIndex = (app: Application) =>
     sourcesOf(app).findIndex(item => isGit(item.source)),
   );
 
-export function leadingRevision(
-  app: Application,
-  record: { revision?: string; revisions?: string[] } | undefined,
-): string | undefined {
-  return record?.revisions?.[leadingIndex(app)] ?? record?.revision;
+/** What an Application declares, and the revision of each of its sources. */
+export interface RenderedApplication {
+  desired: DesiredState;
+  revisions: Array<{ revision?: string; revisionUrl?: string }>;
 }
+
+/** By the index of the source. */
+export const revisionsIn = (
+  record: { revision?: string; revisions?: string[] } | undefined,
+) => (record?.revisions?.length ? record.revisions : [record?.revision]);
 
 export const namespaceOf = ({ spec }: Application) =>
   spec.destination.namespace || 'default';
@@ -221,7 +246,7 @@ export function summarizeApplication(app: Application) {
     namespace: namespaceOf(app),
     /** The one whose revision stands for the whole, without credentials. */
     source: {
-      repository: repositoryOf(leading).replace(/\/\/[^/]*@/, '//'),
+      repository: shownRepositoryOf(leading),
       path: leading.chart || leading.path || '.',
       ref: leading.targetRevision || undefined,
     },

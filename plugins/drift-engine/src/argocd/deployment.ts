@@ -3,7 +3,7 @@ import {
   type Application,
   type ApplicationSource,
   isGit,
-  leadingIndex,
+  revisionsIn,
   sourcesOf,
 } from './application';
 
@@ -30,18 +30,33 @@ export function deployedSourcesOf(app: Application): ApplicationSource[] {
   });
 }
 
+/** The deployed revision of each present source. One whose repository has changed since has none. */
+export function deployedRevisionsOf(
+  app: Application,
+): Array<string | undefined> {
+  const last = lastDeploymentOf(app);
+  const recorded = last?.sources?.length ? last.sources : [last?.source];
+  const present = sourcesOf(app);
+  return present.map(({ source }, index) =>
+    present.length > 1 && recorded[index]?.repoURL !== source.repoURL
+      ? undefined
+      : revisionsIn(last)[index],
+  );
+}
+
 /** The Application as it was last deployed. */
 export function withDeployedSources(app: Application): Application {
-  const deployed = deployedSourcesOf(app);
-  const leading = sourcesOf(app)[leadingIndex(app)].source;
-  const commit = deployed[leadingIndex(app)]?.targetRevision;
-  // The leading ref opens at the deployed commit, and by its name stays within a scope's `refs`.
-  const sources = deployed.map(source =>
-    isGit(source) &&
-    source.repoURL === leading.repoURL &&
-    source.targetRevision === commit
-      ? { ...source, targetRevision: leading.targetRevision }
-      : source,
-  );
+  const present = sourcesOf(app).map(({ source }) => source);
+  const commits = deployedRevisionsOf(app);
+  // A present ref opens at its deployed commit, and by its name stays within a scope's `refs`.
+  const sources = deployedSourcesOf(app).map(source => {
+    const same = present.find(
+      ({ repoURL }, index) =>
+        repoURL === source.repoURL && commits[index] === source.targetRevision,
+    );
+    return same && isGit(source)
+      ? { ...source, targetRevision: same.targetRevision }
+      : source;
+  });
   return { ...app, spec: { ...app.spec, sourceHydrator: undefined, sources } };
 }

@@ -54,7 +54,7 @@ function readFilters(
 /** Argo CD does not deploy the kinds that `argocd-cm` excludes, or does not include. */
 export function withExclusions(
   objects: DeclaredObject[],
-  { spec: { destination } }: Application,
+  { spec: { destination }, status }: Application,
   argoConfig: Json | undefined,
 ): DeclaredObject[] {
   const server =
@@ -68,7 +68,11 @@ export function withExclusions(
   const reasonFor = (object: DeclaredObject) => {
     const isIn = (list: typeof exclusions) =>
       list.some(filter => filter.hasType(object) && filter.hasCluster());
-    if (isIn(exclusions))
+    const { apiVersion, kind, metadata } = object.manifest;
+    // This tells it even to one who may not read argocd-cm.
+    const warning = `Resource ${groupOf(apiVersion)}/${kind} ${metadata.name} is excluded in the settings`;
+    const isWarnedOf = status.conditions?.some(one => one.message === warning);
+    if (isIn(exclusions) || (!argoConfig && isWarnedOf))
       return 'Argo CD does not manage this kind: it is in resource.exclusions of argocd-cm';
     return !isIn(inclusions) && inclusions.some(filter => filter.hasCluster())
       ? 'Argo CD does not manage this kind: it is not in resource.inclusions of argocd-cm'

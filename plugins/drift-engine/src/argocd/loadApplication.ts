@@ -1,29 +1,23 @@
-import { type Json, getString } from '../model/json';
+import { getString } from '../model/json';
 import type { LoadedDeployment, SourceAccess } from '../sources/deployment';
-import type { ArgoApi } from './api/ArgoApi';
-import { loadDeployedFromApi, loadFromApi } from './api/managedResources';
 import {
   type Application,
   inventoryOf,
-  leadingRevision,
+  isGit,
+  leadingIndex,
   namespaceOf,
+  shownRepositoryOf,
+  sourcesOf,
 } from './application';
-import { withTrackingLabel } from './argoConfig';
 import { describeDeployer, syncBehaviourOf } from './argoStatus';
-import { lastDeploymentOf, withDeployedSources } from './deployment';
-import { withExclusions } from './exclusions';
+import { deployedRevisionsOf } from './deployment';
 import { readIgnoreRules, withIgnoreRules } from './ignore/ignoreRules';
-import { renderApplication } from './render/renderApplication';
+import { findOverrides } from './overrides';
+import { type ReadingOptions, readApplication } from './readApplication';
 import { withArgoVerdicts } from './verdicts';
 
 /** @public */
-export interface ApplicationOptions {
-  /** With it, Argo CD renders the sources; without it, Drift does. */
-  api?: ArgoApi;
-  /** The data of `argocd-cm`. */
-  argoConfig?: Json;
-  /** Renders the sources of the last sync in place of the present ones. */
-  asDeployed?: boolean;
+export interface ApplicationOptions extends ReadingOptions {
   /** Argo CD's address for links, where it differs from that of the API or of `argocd-cm`. */
   url?: string;
 }
@@ -36,46 +30,45 @@ export interface ApplicationOptions {
 export async function loadApplication(
   app: Application,
   access: SourceAccess,
-  options: ApplicationOptions = {},
+  { memory = {}, ...options }: ApplicationOptions = {},
 ): Promise<LoadedDeployment> {
   const { api, argoConfig, asDeployed, url } = options;
-  const { desired, ...revision } = await render(app, access, options);
+  const rendered = await readApplication(app, access, { ...options, memory });
   const rules = readIgnoreRules(app, argoConfig);
-  const ruled = withIgnoreRules(desired.objects, rules, namespaceOf(app));
-  // What the API gives has been through these settings.
-  const objects = api
-    ? ruled
-    : withTrackingLabel(withExclusions(ruled, app, argoConfig), argoConfig);
+  const objects = withIgnoreRules(
+    rendered.desired.objects,
+    rules,
+    namespaceOf(app),
+  );
+  const deployed = deployedRevisionsOf(app);
+  const revisions = sourcesOf(app).map(({ source }, index) => ({
+    repository: shownRepositoryOf(source),
+    ref: isGit(source) ? source.targetRevision || 'HEAD' : undefined,
+    ...rendered.revisions[index],
+    deployedRevision: deployed[index],
+  }));
+  const { repository, ref, ...leading } = revisions[leadingIndex(app)];
+  const deployer = describeDeployer(
+    app,
+    rules,
+    url ?? api?.url ?? getString(argoConfig, 'url'),
+  );
+  if (memory.leftToArgoCd)
+    deployer.settings.push({
+      name: 'Rendered by',
+      value: `Argo CD, as ${memory.leftToArgoCd}`,
+    });
   return {
-    ...revision,
+    ...leading,
+    revisions: revisions.length > 1 ? revisions : undefined,
     desired: {
-      ...desired,
+      ...rendered.desired,
       objects: asDeployed ? objects : withArgoVerdicts(objects, app),
+      overrides: findOverrides(app),
       deployed: inventoryOf(app),
       deployer: 'Argo CD',
     },
-    deployedRevision: leadingRevision(app, lastDeploymentOf(app)),
     syncBehaviour: syncBehaviourOf(app, rules),
-    deployer: describeDeployer(
-      app,
-      rules,
-      url ?? api?.url ?? getString(argoConfig, 'url'),
-    ),
+    deployer,
   };
-}
-
-function render(
-  app: Application,
-  access: SourceAccess,
-  { api, argoConfig, asDeployed }: ApplicationOptions,
-) {
-  if (api)
-    return asDeployed
-      ? loadDeployedFromApi(app, api, access)
-      : loadFromApi(app, api, access);
-  return renderApplication(
-    asDeployed ? withDeployedSources(app) : app,
-    access,
-    getString(argoConfig, 'kustomize.buildOptions'),
-  );
 }

@@ -7,8 +7,14 @@ import {
   compareObject,
 } from '../compare/compareObject';
 import { reasonForAbsence } from '../compare/expectations';
-import { hideInWording, keepApart } from '../credentials/hideCredentials';
+import { maskedPaths } from '../compare/rules';
+import {
+  hideInValues,
+  hideInWording,
+  keepApart,
+} from '../credentials/hideCredentials';
 import type { KnownSecrets } from '../credentials/KnownSecrets';
+import { Mask } from '../credentials/Mask';
 import { TargetSecrets } from '../credentials/TargetSecrets';
 import {
   type Health,
@@ -22,7 +28,7 @@ import {
   type Finding,
   emptyComparison,
 } from '../model/finding';
-import { getList, getString } from '../model/json';
+import { type Json, getList, getString } from '../model/json';
 import {
   type Manifest,
   type ResourceRef,
@@ -158,6 +164,9 @@ export class Checker {
         resource,
         ...this.checkDropped(resource, read(collection)),
       })),
+      ...(part === plan ? (plan.source.overrides ?? []) : []).map(override =>
+        this.checkOverride(override, known),
+      ),
     ];
     const comparisons = outcomes.flatMap(({ comparison }) => comparison ?? []);
     const byPlace = <Item extends Finding>(
@@ -222,6 +231,19 @@ export class Checker {
           comparison: { ...outcome.comparison!, findings: [finding] },
         }
       : outcome;
+  }
+
+  private checkOverride(override: Finding, known: KnownSecrets): ObjectOutcome {
+    const { resource } = override;
+    const patterns = maskedPaths(resource, this.options.settings ?? {});
+    const comparison = emptyComparison();
+    addFinding(
+      comparison,
+      hideInValues(override, new Mask(resource, { patterns, known })),
+      override.live as Json,
+      this.options,
+    );
+    return { resource, comparison };
   }
 
   private checkDropped(

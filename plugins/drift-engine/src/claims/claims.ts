@@ -11,6 +11,9 @@ export interface Claim {
   field?: string;
 }
 
+const RELEASE_NAME = 'meta.helm.sh/release-name';
+const APPLIER = /^(argocd-(application-)?|kustomize-)controller$/;
+
 const annotation = (live: Manifest, key: string) =>
   getString(live, 'metadata', 'annotations', key);
 const label = (live: Manifest, key: string) =>
@@ -22,12 +25,22 @@ export function managersOf(live: Manifest): string[] {
   );
 }
 
-/** The release that installed the object, as `namespace/name`. A chart's own `managed-by` label tells nothing. */
+/**
+ * The release that installed the object, as `namespace/name`. A chart's own `managed-by` label tells
+ * nothing, nor does the annotation if only a tool that installs no release wrote it: the chart declares it.
+ */
 export function helmReleaseOf(live: Manifest): string | undefined {
-  const name = annotation(live, 'meta.helm.sh/release-name');
-  return (
-    name && `${annotation(live, 'meta.helm.sh/release-namespace')}/${name}`
+  const name = annotation(live, RELEASE_NAME);
+  if (!name) return undefined;
+  const writers = getList(live, 'metadata', 'managedFields').filter(entry =>
+    get(entry, 'fieldsV1', 'f:metadata', 'f:annotations', `f:${RELEASE_NAME}`),
   );
+  const isDeclared =
+    writers.length > 0 &&
+    writers.every(entry => APPLIER.test(getString(entry, 'manager') ?? ''));
+  return isDeclared
+    ? undefined
+    : `${annotation(live, 'meta.helm.sh/release-namespace')}/${name}`;
 }
 
 function argoClaim(live: Manifest): Claim | undefined {

@@ -13,6 +13,16 @@ export interface Tree {
   withFiles<T>(read: (folder: string) => Promise<T>, path?: string): Promise<T>;
   /** Equal for equal content at and below a path. A tree with other files than its original must not have that one's. */
   fingerprint?(path: string): Promise<string>;
+  /** They are empty folders in `withFiles`. */
+  submodules?(): Promise<Submodule[]>;
+}
+
+/** @public */
+export interface Submodule {
+  path: string;
+  commit: string;
+  /** As `.gitmodules` has it, so it may be relative. */
+  url: string;
 }
 
 /** @public */

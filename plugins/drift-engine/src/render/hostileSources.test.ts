@@ -4,9 +4,11 @@ import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { dirname, join } from 'node:path';
 import { renderHelm } from './helm/renderHelm';
+import { renderJsonnet } from './jsonnet';
 import { parseRemote } from './kustomize/remote';
 import { renderKustomize } from './kustomize/renderKustomize';
 import { TOOL_LIMITS } from './runTool';
+import { SubmoduleMounts } from './submodules';
 
 jest.setTimeout(60_000);
 
@@ -61,6 +63,7 @@ const build = (kustomization, files = {}) =>
     {
       tree: treeOf({ 'kustomization.yaml': kustomization, ...files }),
       path: '.',
+      helm: {},
     },
     host,
   );
@@ -110,7 +113,20 @@ it.each([
     `generators: ["{apiVersion: builtin, kind: List, items: [{apiVersion: builtin, kind: ConfigMapGenerator, metadata: {name: x}, files: ['a=${OUTSIDE}']}]}"]`,
     /plugin List is not supported/,
   ],
-  ['helmCharts: [{name: x}]', /option helmCharts is not supported/],
+  ['HelmCharts: [{name: x}]', /option HelmCharts is not supported/],
+  ['helmCharts: [{name: x, repo: "https://HOST/charts"}]', /Refused/],
+  ['helmCharts: [{name: ../../x}]', /leads out/],
+  [
+    `{helmGlobals: {chartHome: ${folder}}, helmCharts: [{name: x}]}`,
+    /leads out/,
+  ],
+  [`helmCharts: [{name: x, valuesFile: ${OUTSIDE}}]`, /leads out/],
+  ['helmCharts: [{name: x, additionalValuesFiles: [link.yaml]}]', /leads out/],
+  [`helmCharts: [{name: x, valuesFile: "${URL}"}]`, /Refused/],
+  [
+    'helmCharts: [{name: x, nameTemplate: y}]',
+    /helmCharts.0.nameTemplate is not supported/,
+  ],
   ['resources: [.]', /cycle/],
 ])('refuses the kustomization %s', async (kustomization, message) => {
   await expect(
@@ -268,4 +284,80 @@ it.each([
   ['../base', undefined],
 ])('reads the resource %s', (target, expected) => {
   expect(parseRemote(target)).toEqual(expected);
+});
+
+describe('Jsonnet', () => {
+  const evaluate = (code, request = {}) =>
+    renderJsonnet({
+      tree: treeOf({
+        'app/main.jsonnet': `{apiVersion: 'v1', kind: 'ConfigMap', metadata: {name: 'x'}, data: {a: ${code}}}`,
+        'app/link.txt': { link: OUTSIDE },
+        'app/other.libsonnet': `importstr '${OUTSIDE}'`,
+      }),
+      file: 'app/main.jsonnet',
+      libraries: ['app'],
+      extVars: [],
+      tlas: [],
+      ...request,
+    });
+  const variable = (value, name = 'x') => ({
+    extVars: [{ name, value, code: true }],
+  });
+
+  it.each(
+    [
+      [`importstr '${OUTSIDE}'`, /leads out/],
+      [`importbin@"${OUTSIDE}"`, /leads out/],
+      ["importstr '../../outside.yaml'", /leads out/],
+      ["importstr 'link.txt'", /leads out/],
+      ["[importstr 'other.libsonnet', import 'other.libsonnet']", /leads out/],
+      [`'\n// ' + importstr '${OUTSIDE}'`, /leads out/],
+      [`/*\n# */ importstr '${OUTSIDE}'`, /leads out/],
+      [`"import '" + importstr '${OUTSIDE}'`, /leads out/],
+      [`importstr /* */ '${OUTSIDE}'`, /plain path/],
+      [`importstr '\\u002f${OUTSIDE}'`, /plain path/],
+      ["importstr 'absent/../main.jsonnet'", /plain path/],
+      ["importstr '../absent.txt'", /does not exist/],
+      [`importstr ('${OUTSIDE}')`, /omputed imports/],
+      ["std.extVar('PATH')", /ndefined external variable/],
+      ["std.extVar('x')", /leads out/, variable(`importstr '${OUTSIDE}'`)],
+      [
+        "std.extVar('x')",
+        /cannot hold/,
+        variable("importstr '../outside.yaml'"),
+      ],
+      ["'a'", /is not valid/, variable('1', '-o')],
+      ["'a'", /leads out/, { libraries: ['..'] }],
+    ].map(([code, message, request = {}]) => [code, message, request]),
+  )('refuses %s', async (code, message, request) => {
+    await expect(evaluate(code, request)).rejects.toThrow(message);
+  });
+
+  it('is stopped at the time limit', async () => {
+    jest.replaceProperty(TOOL_LIMITS, 'seconds', 0.5);
+    await expect(
+      evaluate('local f(n) = if n == 0 then 1 else f(n - 1) + f(n - 1); f(60)'),
+    ).rejects.toThrow('exceeded the limit of 0.5 seconds');
+  });
+});
+
+it('asks the host for a submodule, and only for one that is read', async () => {
+  const submodules = async () => [
+    { path: 'app/vendor', commit: 'c', url: '../other.git' },
+  ];
+  const mounts = await SubmoduleMounts.of(
+    { ...treeOf({ 'app/a.yaml': '' }), submodules },
+    {
+      url: 'git@example.com:acme/web.git',
+      folder: join(folder, 'mounts'),
+      host,
+    },
+  );
+  await mounts.mountBelow('app', () => false);
+  await mounts.tree.withFiles(async () => {}, 'app/a.yaml');
+  const refusal = 'Refused https://example.com/acme/other.git';
+  await expect(mounts.mountBelow('app')).rejects.toThrow(refusal);
+  await expect(
+    mounts.tree.withFiles(async () => {}, 'app/vendor/a.yaml'),
+  ).rejects.toThrow(refusal);
 });

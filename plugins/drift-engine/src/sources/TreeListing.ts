@@ -1,9 +1,12 @@
 import { posix } from 'node:path';
 
 const LINK_MODE = '120000';
+const SUBMODULE_MODE = '160000';
 
 /** What one commit holds at each path, from `git ls-tree -r -t -z`. */
 export class TreeListing {
+  /** The commit of each submodule, by its path. */
+  readonly submodules = new Map<string, string>();
   private readonly entries = new Map<string, string>();
   /** Links, and the folders above them. */
   private readonly linked = new Set<string>();
@@ -16,6 +19,8 @@ export class TreeListing {
       const tab = line.indexOf('\t');
       const path = line.slice(tab + 1);
       this.entries.set(path, line.slice(0, tab));
+      if (line.startsWith(SUBMODULE_MODE))
+        this.submodules.set(path, line.slice(0, tab).split(' ')[2]);
       if (line.startsWith(LINK_MODE))
         for (const above of lineageOf(path)) this.linked.add(above);
     }

@@ -1,4 +1,7 @@
-import type { Deployer } from 'backstage-plugin-drift-common/model';
+import type {
+  Deployer,
+  SourceRevision,
+} from 'backstage-plugin-drift-common/model';
 import type { ObjectQuery } from '../cluster/ObjectReader';
 import type { Manifest } from '../model/manifest';
 import type { RenderHost, Tree } from '../render/host';
@@ -40,6 +43,7 @@ export interface RenderedRevision {
  */
 export interface LoadedDeployment extends RenderedRevision {
   deployedRevision?: string;
+  revisions?: SourceRevision[];
   deployer: Deployer;
   syncBehaviour: SyncBehaviour;
 }

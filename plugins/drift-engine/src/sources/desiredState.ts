@@ -95,6 +95,8 @@ export interface DesiredState {
   released?: Manifest[];
   /** What a chart was rendered from, to hold against its release. */
   helmInputs?: { version: string; values: JsonMap };
+  /** Values that were set on the deployer's own object and not in Git, still unmasked. */
+  overrides?: Finding[];
   /** Adds what the source knows about how a finding came about; undefined if that shows it to be none. */
   explain?(
     finding: Finding,

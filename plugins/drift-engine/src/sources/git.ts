@@ -2,8 +2,10 @@ import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import limitConcurrency from 'p-limit';
 import { SourceError } from '../model/errors';
+import type { Submodule } from '../render/host';
 import { type GitAccess, runGit } from './runGit';
 import { TreeListing } from './TreeListing';
+import { isVersionRange, newestVersionIn } from './versionRange';
 
 const MOST_LISTINGS = 4;
 const COMMIT_ID = /^([0-9a-f]{40}|[0-9a-f]{64})$/;
@@ -26,10 +28,7 @@ export class GitRemote {
   private refs?: Promise<Map<string, string>>;
   private refsAre: 'due' | 'coming' | 'known' = 'known';
   private readonly commits = new Map<string, Promise<string>>();
-  private readonly listings = new Map<
-    string,
-    Promise<TreeListing | undefined>
-  >();
+  private readonly listings = new Map<string, Promise<TreeListing>>();
   private checkedOut?: string;
   private deepened?: string;
   // Three queues, so that a slow remote holds up no reader of what has been fetched.
@@ -99,23 +98,46 @@ export class GitRemote {
     return this.commits.get(id)!;
   }
 
+  /** The tag that a range of versions picks. Undefined if `ref` is no range, or a branch or tag has that name. */
+  async newestTagIn(ref: string): Promise<string | undefined> {
+    if (!isVersionRange(ref)) return undefined;
+    const refs = await (this.refs ??= this.listRefs());
+    if (refs.has(`refs/heads/${ref}`) || refs.has(`refs/tags/${ref}`))
+      return undefined;
+    const tags = [...refs.keys()].flatMap(
+      name => /^refs\/tags\/(.+)/.exec(name)?.[1] ?? [],
+    );
+    const tag = newestVersionIn(ref, tags);
+    if (!tag)
+      throw new SourceError(`${this.options.url} has no tag in "${ref}"`);
+    return tag;
+  }
+
   /** Equal for equal content at a path, in commits that `resolve` gave. */
-  async fingerprint(commit: string, path: string): Promise<string> {
-    let listing = this.listings.get(commit);
-    if (!listing) {
-      listing = this.reading(() =>
-        this.local(['ls-tree', '-r', '-t', '-z', commit]),
-      )
-        // Without a listing, nothing passes for unchanged.
-        .then(
-          output => new TreeListing(commit, output),
-          () => undefined,
-        );
-      this.listings.set(commit, listing);
-      if (this.listings.size > MOST_LISTINGS)
-        this.listings.delete(this.listings.keys().next().value!);
-    }
-    return (await listing)?.fingerprint(path) ?? commit;
+  fingerprint(commit: string, path: string): Promise<string> {
+    return this.listingOf(commit).then(
+      listing => listing.fingerprint(path),
+      // Without a listing, nothing passes for unchanged.
+      () => commit,
+    );
+  }
+
+  /** Those of a resolved commit that `.gitmodules` gives an address. */
+  async submodules(commit: string): Promise<Submodule[]> {
+    const { submodules } = await this.listingOf(commit);
+    if (!submodules.size) return [];
+    const output = await this.local([
+      ...['config', '--no-includes', '--null', '--list'],
+      `--blob=${commit}:.gitmodules`,
+    ]).catch(() => '');
+    const settings = new Map(
+      output.split('\0').map(line => line.split('\n', 2) as [string, string]),
+    );
+    return [...settings].flatMap(([key, path]) => {
+      const url = settings.get(key.replace(/\.path$/, '.url'));
+      const pinned = key.endsWith('.path') && submodules.get(path);
+      return url && pinned ? { path, url, commit: pinned } : [];
+    });
   }
 
   /** Runs `read` while the work tree is at a commit that `resolve` gave. */
@@ -182,6 +204,26 @@ export class GitRemote {
         },
       );
     });
+  }
+
+  private listingOf(commit: string): Promise<TreeListing> {
+    let listing = this.listings.get(commit);
+    if (!listing) {
+      listing = this.reading(() =>
+        this.local(['ls-tree', '-r', '-t', '-z', commit]),
+      ).then(
+        output => new TreeListing(commit, output),
+        async error => {
+          this.listings.delete(commit);
+          await this.discardCopy();
+          throw error;
+        },
+      );
+      this.listings.set(commit, listing);
+      if (this.listings.size > MOST_LISTINGS)
+        this.listings.delete(this.listings.keys().next().value!);
+    }
+    return listing;
   }
 
   /** One request at a time, so that a slow repository cannot use up its host's. */

@@ -1,6 +1,6 @@
 import { TargetError } from '../../model/problems';
 import { Shares } from './Shares';
-import { configMap } from './__testUtils__/argoWorld';
+import { configMap } from '../../__testUtils__/argoCd';
 
 const objects = ['a', 'b', 'rest'].map(id => configMap(id, {}, { id }));
 let shares;

@@ -2,6 +2,7 @@ import type { Config } from '@backstage/config';
 import { ScmIntegrations } from '@backstage/integration';
 import {
   APPLICATION_TYPE,
+  type ReadingMemory,
   SourceError,
   describeLastSync,
   loadApplication,
@@ -27,6 +28,8 @@ export function createArgoCdSource(config: Config): DriftSource<ArgoSpec> {
   const integrations = ScmIntegrations.fromConfig(config);
   const homesFor = createHomes(settings);
   const shares = new Shares(3 * settings.scanIntervalMs + 5_000);
+  // A target keeps its spec for as long as it lasts.
+  const memories = new WeakMap<ArgoSpec, ReadingMemory>();
 
   return {
     type: 'argocd',
@@ -78,7 +81,9 @@ export function createArgoCdSource(config: Config): DriftSource<ArgoSpec> {
       const argoConfig = homeCluster
         ? await readArgoConfig(app, homeCluster, context)
         : undefined;
-      const { asDeployed } = target;
+      const { asDeployed, isVariant } = target;
+      const memory = memories.get(target.spec) ?? {};
+      memories.set(target.spec, memory);
       const load = async () => {
         // An entity that may not read the Application's source or objects must get no share of them.
         for (const repository of summarizeApplication(app).repositories)
@@ -89,6 +94,8 @@ export function createArgoCdSource(config: Config): DriftSource<ArgoSpec> {
           api: home.api,
           argoConfig,
           asDeployed,
+          isVariant,
+          memory,
           url: settings.url,
         });
       };

@@ -16,6 +16,7 @@ import { deleteHolds } from '../../database/healHolds';
 import { readCurrentEntity } from '../../database/states';
 import { UnprocessableError } from '../../model/errors';
 import { type StoredFinding, withoutHash } from '../../model/finding';
+import { isSameRevision } from '../../model/history/revisions';
 import type { Settings } from '../../model/settings';
 import { EXCEPTED, requireKnownTarget } from '../../model/status/currentEntity';
 import {
@@ -219,7 +220,7 @@ export class TargetWrites {
           identity.entityRef,
           identity.target,
         );
-        if (fresh.target.loaded.revision !== target.loaded.revision)
+        if (!isSameRevision(fresh.target.loaded, target.loaded))
           throw new CannotWrite('Git has changed meanwhile', 'changed');
         return await goalOn(fresh).prepare(findings);
       } catch (error) {

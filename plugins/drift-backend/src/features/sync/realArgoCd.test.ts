@@ -12,10 +12,7 @@ import {
   inNamespace,
   writeScope,
 } from '../../__testUtils__/writing';
-import {
-  configMap,
-  documents,
-} from '../../deployers/argocd/__testUtils__/argoWorld';
+import { configMap, documents } from '../../__testUtils__/argoCd';
 
 jest.setTimeout(180_000);
 
@@ -199,6 +196,8 @@ beforeAll(async () => {
   const instances = [{ name: 'hub', url: argoCd.url }];
   portals.render = await startBackend();
   portals.api = await startBackend({
+    // Without Git's password, it leaves every render to Argo CD.
+    integrations: {},
     argocd: { appLocatorMethods: [{ type: 'config', instances }] },
   });
 });

@@ -7,6 +7,7 @@ import { readCurrentEntity } from '../../database/states';
 import type { Deployers } from '../../model/Deployers';
 import { OutsideScopeError, UnprocessableError } from '../../model/errors';
 import { withoutHash } from '../../model/finding';
+import { positionOf } from '../../model/history/revisions';
 import { whyNoSync } from '../../model/offers';
 import type { Settings } from '../../model/settings';
 import {
@@ -24,11 +25,11 @@ import { requestSync } from './requestSync';
 
 /** By the deployers' documented behaviour, since none can be asked for a dry run. */
 function wouldChange(
-  { difference: { type, manager = '', path, cause } }: CurrentFinding,
+  { difference: { type, manager = '', path, cause, override } }: CurrentFinding,
   prunes: boolean,
   removesAddedField: (manager: string) => boolean,
 ): boolean {
-  if (type === 'unmanaged') return false;
+  if (type === 'unmanaged' || override) return false;
   if (type === 'extraneous') return prunes;
   if (type !== 'added' || cause === 'git-change') return true;
   // What lies in a list without keys is replaced with that list.
@@ -76,7 +77,10 @@ export async function syncTarget(
   const drift = findings.filter(one => one.difference.type !== 'unmanaged');
   const previewId = digest(
     services.hashKey,
-    JSON.stringify([revision, drift.map(one => [one.id, one.liveHash])]),
+    JSON.stringify([
+      positionOf(fresh.target.loaded),
+      drift.map(one => [one.id, one.liveHash]),
+    ]),
   );
   if (
     (request.previewId ?? previewId) !== previewId ||

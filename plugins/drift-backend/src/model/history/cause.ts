@@ -2,6 +2,7 @@ import type { Difference } from 'backstage-plugin-drift-common';
 import type { HashedFinding, StoredFinding } from '../finding';
 import { keyOf } from './gitChanges';
 import { type Circumstances, isDeployed } from './resolution';
+import { isDeployedRevision, isSameRevision } from './revisions';
 
 /**
  * Decides a finding's cause. The comparison only says who wrote the value; this weighs that against
@@ -42,12 +43,12 @@ export function withCause(
   // Argo CD and Flux also render from settings of their own, which the commit does not pin.
   const isSourceUnchanged =
     result?.revision !== undefined &&
-    result.revision === before?.result?.revision &&
+    isSameRevision(result, before?.result) &&
     !result.deployer;
   // A deployment tool's write may be a release that Git has and the last poll had not.
   const mayBeRelease =
     isDeployed(difference, trace) &&
-    result?.revision !== before?.result?.deployedRevision;
+    !isDeployedRevision(result, before?.result ?? {});
   return isSourceUnchanged && !mayBeRelease
     ? { ...difference, cause: 'live-edit' }
     : difference;

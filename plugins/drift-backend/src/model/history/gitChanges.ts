@@ -42,7 +42,8 @@ export async function findGitChanges(evidence: {
   previous?: Finding[];
   /** Newest first, the current one included and the one checked last not. */
   history(): Promise<{ commits: Commit[]; isComplete: boolean }>;
-  differencesAt(commit: string): Promise<Differences>;
+  /** Takes an index of `commits`. */
+  differencesAt(index: number): Promise<Differences>;
 }): Promise<GitChanges> {
   const { current, previous } = evidence;
   const suspects = current.filter(finding =>
@@ -59,7 +60,7 @@ export async function findGitChanges(evidence: {
   const oldest = Math.max(commits.length - 1, ...known.keys());
   const stanceAt = async (index: number, finding: Finding) => {
     if (!known.has(index))
-      known.set(index, await evidence.differencesAt(commits[index].id));
+      known.set(index, await evidence.differencesAt(index));
     return stanceOf(known.get(index), finding);
   };
 

@@ -2,6 +2,7 @@ import type { Difference } from 'backstage-plugin-drift-common';
 import { isDeepStrictEqual } from 'node:util';
 import type { HashedFinding, StoredFinding } from '../finding';
 import type { Circumstances } from './resolution';
+import { isSameRevision } from './revisions';
 
 /** `description`: the same values, described otherwise. */
 export type News = 'none' | 'description' | 'desired' | 'live';
@@ -39,6 +40,6 @@ function wantsSame(
     was.type === is.type &&
     (JSON.stringify(was.desired) === JSON.stringify(is.desired) ||
       (Boolean(was.masked || is.masked) &&
-        result?.revision === before?.result?.revision))
+        isSameRevision(result, before?.result)))
   );
 }

@@ -5,6 +5,7 @@ import type { StoredFinding } from '../finding';
 import type { StoredTarget, TargetResult } from '../target';
 import type { GitChanges } from './gitChanges';
 import type { OwnWrites } from './OwnWrites';
+import { isDeployedRevision, isSameRevision } from './revisions';
 
 // Argo CD heals within seconds, and Flux at its interval, which is often ten minutes.
 const SELF_HEAL_WITHIN_MS = 11 * MINUTE_MS;
@@ -40,6 +41,7 @@ export function explainResolution(
   const { type, resource, path, cause } = difference;
   const comment = result && whyLeftOut(difference, result);
   if (comment) return { resolution: 'not-compared', comment };
+  if (difference.override) return { resolution: 'undone' };
   if (!trace) return {};
 
   const seen = trace(resource, path);
@@ -59,7 +61,8 @@ export function explainResolution(
   const resolvedBy = writer?.manager;
   if (cause === 'git-change') return { resolution: 'deployed', resolvedBy };
   if (writer?.role !== 'deployer') return { resolution: 'undone', resolvedBy };
-  if (isSelfHeal(finding, circumstances))
+  // A deployer that replaces its own value rolls out a change of its settings.
+  if (resolvedBy !== difference.manager && isSelfHeal(finding, circumstances))
     return { resolution: 'healed', resolvedBy };
   return isHotfix(difference)
     ? { resolution: 'overwritten', resolvedBy, lost: difference }
@@ -116,7 +119,7 @@ function asSourceMoved(
   { difference, changedAt }: StoredFinding,
   { now, before, result, trace }: Circumstances,
 ): Ending {
-  if (result?.revision === before?.result?.revision && !result?.deployer)
+  if (isSameRevision(result, before?.result) && !result?.deployer)
     return { resolution: 'not-compared' };
   const wasReleasedFirst =
     difference.cause !== 'git-change' &&
@@ -131,8 +134,8 @@ function isSelfHeal(
 ): boolean {
   return (
     result?.deployer !== undefined &&
-    result.revision === before?.result?.revision &&
-    result.revision === result.deployedRevision &&
+    isSameRevision(result, before?.result) &&
+    isDeployedRevision(result) &&
     changedAt > shift(now, -SELF_HEAL_WITHIN_MS)
   );
 }

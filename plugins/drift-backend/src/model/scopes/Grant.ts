@@ -12,8 +12,8 @@ import { suggestScope } from './suggestScope';
 
 /** The scopes that cover all that one load of a target has read so far. */
 export class Grant {
-  private readonly repositories = new Set<string>();
-  private readonly refs = new Set<string>();
+  private repositories = new Set<string>();
+  private refs = new Set<string>();
   private readonly vouchedHosts = new Set<string | undefined>();
   private readonly vouchedNamespaces = new Set<string>();
 
@@ -72,10 +72,20 @@ export class Grant {
     });
   }
 
-  /** Charts and downloads have no ref. */
+  /** Charts and downloads have no ref. A refusal changes nothing, so a source may go on without the repository. */
   requireRepository(repository: string, ref?: string): void {
-    this.repositories.add(repository);
-    if (ref) this.refs.add(ref);
+    const { scopes, repositories, refs } = this;
+    this.repositories = new Set(repositories).add(repository);
+    if (ref) this.refs = new Set(refs).add(ref);
+    try {
+      this.narrowToRepository(repository, ref);
+    } catch (error) {
+      Object.assign(this, { scopes, repositories, refs });
+      throw error;
+    }
+  }
+
+  private narrowToRepository(repository: string, ref?: string): void {
     this.narrow('repositories', repository, `repository ${repository}`);
     const host = hostOf(repository);
     if (

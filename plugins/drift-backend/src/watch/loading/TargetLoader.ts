@@ -12,8 +12,10 @@ import type {
   LoadedSource,
   SourceTarget,
 } from 'backstage-plugin-drift-node';
+import type { Position } from '../../model/history/revisions';
 import { Grant } from '../../model/scopes/Grant';
 import { namespaceOf } from '../../model/scopes/coverage';
+import { inScopeForm } from '../../model/scopes/location';
 import type { Cluster, Clusters } from '../../services/clusters/Clusters';
 import { commitUrl } from '../../services/git/hosts';
 import { nextTurn } from '../../util/pacing';
@@ -33,8 +35,16 @@ export interface LoadedTarget {
   grant: Grant;
   /** Those of its namespaces that the entity is confirmed in. An empty name stands for cluster-scoped objects. */
   namespaces: string[];
-  /** The one that holds `loaded.revision`, if that is a commit. */
+  /** In the order of a `Position`. */
+  sources: TrackedSource[];
+}
+
+export interface TrackedSource {
+  revision?: string;
+  /** Set if `revision` is a commit that Drift has fetched from there. */
   repository?: string;
+  /** Absent for a target's only source. */
+  ref?: string;
 }
 
 export interface LoaderServices extends LoadServices {
@@ -56,7 +66,7 @@ export class TargetLoader {
       reader: () => ClusterReader;
       /** Stands in where the source keeps no record of what it deployed. */
       inventory: () => Promise<ResourceRef[]>;
-      onFreshLoad?(revision: string | undefined): void;
+      onFreshLoad?(loaded: LoadedSource): void;
     },
   ) {}
 
@@ -67,16 +77,12 @@ export class TargetLoader {
   /** Asks each repository for its refs anew, and keeps no earlier render. */
   async loadAfresh(): Promise<LoadedTarget> {
     const asked = new Set<string>();
-    const target = await this.load(
-      undefined,
-      tree => tree,
-      repository => {
-        if (!asked.has(repository))
-          this.services.repositories.expectPush([repository]);
-        asked.add(repository);
-      },
-    );
-    this.target.onFreshLoad?.(target.loaded.revision);
+    const target = await this.load(undefined, undefined, repository => {
+      if (!asked.has(repository))
+        this.services.repositories.expectPush([repository]);
+      asked.add(repository);
+    });
+    this.target.onFreshLoad?.(target.loaded);
     return target;
   }
 
@@ -88,7 +94,7 @@ export class TargetLoader {
     const { found, location, source, access, reader, inventory } = this.target;
     const cluster = this.services.clusters.get(found.cluster);
     const grant = access.newGrant();
-    const homes = new Map<string, string>();
+    const fetched: Array<{ commit: string; repository: string }> = [];
     const context = createLoadContext(this.services, {
       location,
       cluster,
@@ -102,12 +108,15 @@ export class TargetLoader {
         onOpen?.(repository);
       },
       swap: (tree, opened) => {
-        homes.set(tree.commit, opened.repository);
+        fetched.push({ commit: tree.commit, repository: opened.repository });
         // A swapped tree may hold other files than its commit.
         return swap ? swap({ ...tree, fingerprint: undefined }, opened) : tree;
       },
     });
-    const loaded = await source.load(found, context);
+    const loaded = await source.load(
+      swap ? { ...found, isVariant: true } : found,
+      context,
+    );
     await nextTurn();
     const desired = requireObjects(loaded.desired, this.path ?? 'The source');
     const deployed = desired.deployed ?? (await inventory());
@@ -136,20 +145,40 @@ export class TargetLoader {
     const plan = whole.dropped.every(({ resource }) => isConfirmed(resource))
       ? whole
       : await planWithin(isConfirmed);
-    const repository = homes.get(loaded.revision ?? '');
-    return { loaded, plan, cluster, grant, namespaces, repository };
+    const named: TrackedSource[] = loaded.revisions ?? [
+      { revision: loaded.revision },
+    ];
+    const sources = named.map(({ revision, repository, ref }) => ({
+      revision,
+      ref,
+      repository: fetched.find(
+        one =>
+          one.commit === revision &&
+          (!repository ||
+            one.repository ===
+              inScopeForm(repository, this.services.integrations)),
+      )?.repository,
+    }));
+    return { loaded, plan, cluster, grant, namespaces, sources };
   }
 
-  /** As if the ref that is at `revision` were at an earlier commit. */
+  /** As if the refs of `sources` were at earlier commits. */
   loadAt(
-    revision: string,
-    commit: string,
+    sources: TrackedSource[],
+    position: Position,
     { asDeployed = false } = {},
   ): Promise<LoadedTarget> {
     const found = { ...this.target.found, asDeployed };
     const loader = new TargetLoader(this.services, { ...this.target, found });
-    return loader.load(undefined, async (tree, { repository }) => {
-      if (tree.commit !== revision) return tree;
+    return loader.load(undefined, async (tree, { repository, ref }) => {
+      const index = sources.findIndex(
+        source =>
+          source.repository === repository &&
+          source.revision === tree.commit &&
+          (!source.ref || source.ref === (ref || 'HEAD')),
+      );
+      const commit = position[index];
+      if (!commit) return tree;
       await this.services.repositories.get(repository).resolve(commit);
       return {
         ...treeAt(this.services, repository, commit),

@@ -45,6 +45,7 @@ export function treeAt(
     url: commitUrl(repository, commit, integrations),
     withFiles: read => repositories.get(repository).withCheckout(commit, read),
     fingerprint: path => repositories.get(repository).fingerprint(commit, path),
+    submodules: () => repositories.get(repository).submodules(commit),
   };
 }
 
@@ -77,7 +78,13 @@ export function createLoadContext(
   const open = async (repository: string, ref?: string): Promise<GitTree> => {
     grant.requireRepository(repository, ref || 'HEAD');
     target.onOpen(repository);
-    const commit = await repositories.get(repository).resolve(ref || undefined);
+    const remote = repositories.get(repository);
+    const tag = ref && (await remote.newestTagIn(ref));
+    // A range that a scope's pattern matches can still pick a tag that it does not.
+    if (tag) grant.requireRepository(repository, tag);
+    const commit = await remote.resolve(
+      tag ? `refs/tags/${tag}` : ref || undefined,
+    );
     await nextTurn();
     const tree = { ...treeAt(services, repository, commit), ref };
     return target.swap(tree, { repository, ref });

@@ -65,7 +65,7 @@ async function render(
     return madeBy(
       { tool: sourceType, tree, path },
       await (sourceType === 'kustomize'
-        ? renderKustomize({ tree, path }, host)
+        ? renderKustomize({ tree, path, helm: {} }, host)
         : tree.withFiles(checkout => readManifests(path, { checkout }), path)),
     );
   });

@@ -16,6 +16,7 @@ import {
   explainChange,
   explainResolution,
 } from '../../model/history/resolution';
+import { isSameRevision } from '../../model/history/revisions';
 import type { FindingJournal } from './FindingJournal';
 
 /** Stores the findings of one check, and journals what is new about each. */
@@ -56,7 +57,12 @@ export class FindingRecorder {
     if (news === 'desired') {
       // Whoever wrote the live value is still the one to name.
       await amendFinding(change, finding);
-      await appendToJournal(change, { ...entry, comment: 'Git has changed' });
+      const { result, before: last } = circumstances;
+      const comment =
+        result?.deployer && isSameRevision(result, last?.result)
+          ? `The settings of ${result.deployer.object} have changed`
+          : 'Git has changed';
+      await appendToJournal(change, { ...entry, comment });
     } else {
       const ending =
         before &&

@@ -1,5 +1,6 @@
 import { run } from 'drift-testbed';
 import { join } from 'node:path';
+import { configMap, documents } from '../../__testUtils__/argoCd';
 import { startPortal } from '../../__testUtils__/portal';
 import { HOUR_MS, inMs } from '../../__testUtils__/requests';
 import { startWorld } from '../../__testUtils__/world';
@@ -10,10 +11,6 @@ import {
   inNamespace,
   writeScope,
 } from '../../__testUtils__/writing';
-import {
-  configMap,
-  documents,
-} from '../../deployers/argocd/__testUtils__/argoWorld';
 import * as flux from '../../deployers/flux/__testUtils__/flux';
 
 jest.setTimeout(120_000);

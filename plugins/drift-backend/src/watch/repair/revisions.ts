@@ -1,5 +1,6 @@
 import { SourceError, resourceKey } from 'backstage-plugin-drift-engine';
 import { UnprocessableError } from '../../model/errors';
+import { deployedPositionOf } from '../../model/history/revisions';
 import { TargetError } from '../../model/problems';
 import type { WriteGrant } from '../../model/scopes/WriteGrant';
 import type { LoadedTarget } from '../loading/TargetLoader';
@@ -40,8 +41,10 @@ export async function findRevisions(
   matched: string | undefined,
 ): Promise<Revisions> {
   const { loader, head } = fresh;
-  const { loaded, repository } = fresh.target;
+  const { loaded, sources } = fresh.target;
   const { revision, deployer, deployedRevision } = loaded;
+  const leading = sources.find(source => source.revision === revision);
+  const repository = leading?.repository;
   const newest = toRevision(fresh, head, revision);
   if (!revision) return { all: [newest], gap: 'the source has no revisions' };
   const last = deployedRevision ?? matched;
@@ -54,11 +57,20 @@ export async function findRevisions(
 
   const read = (id: string, load: Promise<LoadedTarget>) =>
     readRevision(fresh, id, load);
+  const loadLeadingAt = (id: string) =>
+    loader.loadAt(
+      sources,
+      sources.map(source => (source === leading ? id : undefined)),
+    );
   const oldest =
     last &&
     (await read(
       last,
-      loader.loadAt(revision, last, { asDeployed: Boolean(deployedRevision) }),
+      deployedRevision
+        ? loader.loadAt(sources, deployedPositionOf(loaded), {
+            asDeployed: true,
+          })
+        : loadLeadingAt(last),
     ));
   if (!oldest && (last || !repository)) {
     const lack = last
@@ -75,7 +87,7 @@ export async function findRevisions(
       : [];
   for (const { id } of commits.filter(commit => commit.id !== revision)) {
     // A commit that does not render cannot have been deployed.
-    const earlier = await read(id, loader.loadAt(revision, id));
+    const earlier = await read(id, loadLeadingAt(id));
     if (earlier && fitsWorse(earlier, all)) break;
     if (earlier) all.push(earlier);
   }

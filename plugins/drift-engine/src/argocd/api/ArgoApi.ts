@@ -84,6 +84,17 @@ export class ArgoApi {
     );
   }
 
+  /** The keys of `argocd-cm` that bear on a render, as far as the API tells them. */
+  async readConfig(): Promise<Json> {
+    const settings = await this.call('settings', '');
+    const read = (...path: string[]) => getString(settings, ...path) ?? '';
+    return {
+      'application.instanceLabelKey': read('appLabelKey'),
+      'application.resourceTrackingMethod': read('trackingMethod'),
+      'kustomize.buildOptions': read('kustomizeOptions', 'BuildOptions'),
+    };
+  }
+
   /** Its present sources, each rendered at the given revision. */
   async listManifests(
     { metadata, spec }: Application,

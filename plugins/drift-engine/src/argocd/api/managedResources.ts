@@ -1,15 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
 import { SourceError } from '../../model/errors';
-import { get, getString } from '../../model/json';
-import type { RenderedRevision, SourceAccess } from '../../sources/deployment';
+import { type Json, get, getString, isMap, parseJson } from '../../model/json';
+import type { Manifest } from '../../model/manifest';
+import type { SourceAccess } from '../../sources/deployment';
 import type { DeclaredObject, DesiredState } from '../../sources/desiredState';
-import { parseManifests } from '../../sources/manifests';
 import {
   type Application,
+  type RenderedApplication,
   isGit,
-  leadingIndex,
-  leadingRevision,
   repositoryOf,
+  revisionsIn,
   sourcesOf,
 } from '../application';
 import { isPaused } from '../argoStatus';
@@ -17,12 +17,16 @@ import { deployedSourcesOf } from '../deployment';
 import type { ArgoApi } from './ArgoApi';
 import { MASK, differingMasks, masked } from './secrets';
 
+const TRACKING = ['tracking-id', 'installation-id'].map(
+  name => `argocd.argoproj.io/${name}`,
+);
+
 /** Takes the desired state as Argo CD rendered it. */
 export async function loadFromApi(
   app: Application,
   api: ArgoApi,
   context: SourceAccess,
-): Promise<RenderedRevision> {
+): Promise<RenderedApplication> {
   authorize(app, context);
   requireCurrentRender(app);
   const states = (await api.listManagedResources(app))
@@ -40,7 +44,7 @@ export async function loadFromApi(
     ),
   );
   return {
-    revision: leadingRevision(app, app.status.sync),
+    revisions: revisionsIn(app.status.sync).map(revision => ({ revision })),
     desired: asDesired(objects),
   };
 }
@@ -50,7 +54,7 @@ export async function loadDeployedFromApi(
   app: Application,
   api: ArgoApi,
   context: SourceAccess,
-): Promise<RenderedRevision> {
+): Promise<RenderedApplication> {
   authorize(app, context);
   const deployed = deployedSourcesOf(app);
   const revisions = deployed.map(({ targetRevision = '' }) => targetRevision);
@@ -66,7 +70,7 @@ export async function loadDeployedFromApi(
     masked(parseState(String(state), `A manifest from Argo CD ${api.name}`)),
   );
   return {
-    revision: revisions[leadingIndex(app)],
+    revisions: revisions.map(revision => ({ revision })),
     desired: asDesired(objects),
   };
 }
@@ -101,17 +105,32 @@ function requireCurrentRender(app: Application): void {
   const failure = conditions?.find(
     ({ type }) => type === 'ComparisonError' || type === 'InvalidSpecError',
   );
-  if (failure || !sync?.status || sync.status === 'Unknown')
+  // A health script that fails is a ComparisonError too, but leaves the sync status known.
+  const isCompared = sync?.status && sync.status !== 'Unknown';
+  if (
+    !isCompared ||
+    conditions?.some(({ type }) => type === 'InvalidSpecError')
+  )
     throw new SourceError(
       `Argo CD has no current render of this Application${failure ? ` (${failure.type})` : ''}. Its own page says why.`,
     );
 }
 
+/** Whatever Argo CD deploys counts, also what Drift would pass over in a file. */
 function parseState(state: string, origin: string): DeclaredObject {
+  let value: Json | undefined;
   try {
-    const [{ manifest }] = parseManifests(Buffer.from(state), origin);
-    return { manifest, origin };
+    value = parseJson(state);
   } catch {
-    throw new SourceError(`${origin} is not a Kubernetes object`);
+    // The parser's message would quote the object.
   }
+  const isObject =
+    getString(value, 'apiVersion') &&
+    getString(value, 'kind') &&
+    isMap(get(value, 'metadata'));
+  if (!isObject) throw new SourceError(`${origin} is not a Kubernetes object`);
+  const annotations = get(value, 'metadata', 'annotations');
+  // Argo CD adds these to what it rendered. Git declares neither.
+  if (isMap(annotations)) for (const key of TRACKING) delete annotations[key];
+  return { manifest: value as Manifest, origin };
 }

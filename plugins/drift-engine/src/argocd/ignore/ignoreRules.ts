@@ -48,6 +48,7 @@ function compilePointer(pointer: string): DeployerRule['select'] {
 
 function toRules(
   origin: string,
+  owner: string,
   { group = '', kind, name, namespace }: Subject,
   {
     jsonPointers = [],
@@ -85,7 +86,7 @@ function toRules(
       })),
     ),
     ...jqPathExpressions.map(path =>
-      rule(path, isBroad(path), () => ({ select: compileJqPath(path) })),
+      rule(path, isBroad(path), () => ({ select: compileJqPath(path, owner) })),
     ),
     ...managedFieldsManagers.map(manager =>
       rule(`fields written by ${manager}`, false, () => ({
@@ -95,7 +96,10 @@ function toRules(
   ];
 }
 
-function globalRules(argoConfig: Json | undefined): IgnoreRule[] {
+function globalRules(
+  argoConfig: Json | undefined,
+  owner: string,
+): IgnoreRule[] {
   const read = (key: string, groupKind: string, text: Json | undefined) => {
     if (typeof text !== 'string') return [];
     const [kind, group] = (groupKind === 'all' ? '*/*' : groupKind)
@@ -104,6 +108,7 @@ function globalRules(argoConfig: Json | undefined): IgnoreRule[] {
     const at = `argocd-cm ${key}`;
     return toRules(
       'argocd-cm',
+      owner,
       { group, kind },
       parseOptions(ignoredFields, parseYamlMap(text, at), at),
     );
@@ -131,11 +136,12 @@ export function readIgnoreRules(
   app: Application,
   argoConfig: Json | undefined,
 ): IgnoreRule[] {
+  const owner = `Application ${app.metadata.namespace}/${app.metadata.name}`;
   return [
     ...(app.spec.ignoreDifferences ?? [])
       .filter(({ jsonPointers }) => !isHoldRule(jsonPointers))
-      .flatMap(entry => toRules('ignoreDifferences', entry, entry)),
-    ...globalRules(argoConfig),
+      .flatMap(entry => toRules('ignoreDifferences', owner, entry, entry)),
+    ...globalRules(argoConfig, owner),
   ];
 }
 
@@ -147,11 +153,14 @@ export function withIgnoreRules(
 ): DeclaredObject[] {
   return objects.map(object => ({
     ...object,
-    ignore: rules
-      .filter(rule => rule.appliesTo(object.manifest, defaultNamespace))
-      .map(rule => ({
-        reason: `Argo CD ignores ${rule.description}`,
-        ...rule.compile(),
-      })),
+    ignore: [
+      ...(object.ignore ?? []),
+      ...rules
+        .filter(rule => rule.appliesTo(object.manifest, defaultNamespace))
+        .map(rule => ({
+          reason: `Argo CD ignores ${rule.description}`,
+          ...rule.compile(),
+        })),
+    ],
   }));
 }

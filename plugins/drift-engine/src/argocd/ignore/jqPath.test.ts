@@ -1,4 +1,6 @@
-import { compileJqPath } from './jqPath';
+import { JQ_LIMITS, compileJqPath } from './jqPath';
+
+afterEach(() => jest.restoreAllMocks());
 
 const object = {
   labels: { 'a/b': 'x', c: 'y' },
@@ -14,7 +16,14 @@ it.each([
   ['.labels["a/b"], .labels.["c"]', ['labels a/b', 'labels c']],
   ['.items[]?.port', ['items 0 port', 'items 1 port']],
   ['.items[-1]', ['items 2']],
+  ['.items[1:]', ['items 1', 'items 2']],
+  ['.items[1:][0].name', ['items 1 name']],
   ['.absent[].name', []],
+  [
+    '.. | select(type == "string" and test("^[xy]$"))',
+    ['labels a/b', 'labels c'],
+  ],
+  ['.labels.a // .labels.c # a comment', ['labels c']],
   ['.items[] | select(.name == "two") | .port', ['items 1 port']],
   [
     '.items[] | select(.name != "two" and .port == null).name',
@@ -27,23 +36,32 @@ it.each([
     ['items 1 name', 'items 1 port'],
   ],
 ])('evaluates %s', (expression, expected) => {
-  expect(compileJqPath(expression)(object).map(path => path.join(' '))).toEqual(
-    expected,
-  );
+  expect(
+    compileJqPath(expression, 'web')(object).map(path => path.join(' ')),
+  ).toEqual(expected);
 });
 
-it.each([
-  '',
-  '..',
-  '.a[1:]',
-  '.a | keys',
-  '.a // .b',
-  'select(.a > 1)',
-  'select(.a | test("x"))',
-  '.a[',
-  '."\\(.a)"',
-])('refuses "%s"', expression => {
-  expect(() => compileJqPath(expression)).toThrow(
-    'jqPathExpressions is not supported',
+it.each(['', '.a[', 'import "x" as $x; .', '.a)], [(1'])(
+  'refuses "%s"',
+  expression => {
+    expect(() => compileJqPath(expression, 'web')).toThrow(
+      /is not valid jq|names no fields/,
+    );
+  },
+);
+
+it('gives jq no environment and no further input', () => {
+  jest.replaceProperty(process, 'env', { ...process.env, PORTAL_SECRET: 'c' });
+  for (const reading of ['env.PORTAL_SECRET', '$ENV.PORTAL_SECRET', 'input'])
+    expect(compileJqPath(`.labels[${reading}]`, 'web')(object)).toEqual([]);
+});
+
+it("stops an endless expression, and then only that Application's others", () => {
+  jest.replaceProperty(JQ_LIMITS, 'seconds', 1);
+  expect(() => compileJqPath('until(false; .)', 'slow')).toThrow(
+    'limit of 1 seconds',
   );
+  jest.replaceProperty(JQ_LIMITS, 'secondsAMinute', 0.9);
+  expect(() => compileJqPath('.labels', 'slow')).toThrow('seconds a minute');
+  expect(compileJqPath('.labels', 'quick')(object)).toEqual([['labels']]);
 });

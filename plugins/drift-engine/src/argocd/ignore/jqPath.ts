@@ -1,193 +1,145 @@
+import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { devNull } from 'node:os';
+import { z } from 'zod';
+import { SourceError } from '../../model/errors';
 import type { FieldPath } from '../../model/fieldPath';
-import { type Json, get, isMap } from '../../model/json';
-import { unsupported } from '../parse';
+import { type Json, canonicalText, isMap } from '../../model/json';
 
-/** A computed value has no path. */
-interface Found {
-  value: Json | undefined;
-  path?: FieldPath;
-}
-type Filter = (input: Found) => Found[];
+/** A comparison is synchronous, so the portal waits for jq. */
+export const JQ_LIMITS = { seconds: 2, secondsAMinute: 10, mebibytes: 512 };
 
-const TOKEN = /(?<!\\)"(?:[^"\\]|\\.)*"|\.?[A-Za-z_]\w*|-?\d+|[=!]=|\S/g;
-const LITERAL = /^("|-?\d|(true|false|null)$)/;
-const LONGEST_EXPRESSION = 2000;
-const TEXT_TESTS = new Map<string, (text: string, part: string) => boolean>([
-  ['startswith', (text, part) => text.startsWith(part)],
-  ['endswith', (text, part) => text.endsWith(part)],
-  ['contains', (text, part) => text.includes(part)],
+const LONGEST_EXPRESSION = 10_000;
+const MOST_REMEMBERED = 10_000;
+const [COMPILE_ERROR, RUNTIME_ERROR, NOT_INSTALLED] = [3, 5, 127];
+
+const bound = z.number().nullish();
+const step = z.union([
+  z.string(),
+  z.number(),
+  z.object({ start: bound, end: bound }),
 ]);
+const paths = z.array(z.array(step));
+type JqPath = z.infer<typeof step>[];
 
-const isTrue = ({ value }: Found) =>
-  value !== false && value !== null && value !== undefined;
+const answers = new Map<string, FieldPath[] | SourceError>();
+/** The time that each Application has used since `since`. */
+const spending = { since: 0, byOwner: new Map<string, number>() };
 
-const child =
-  (step: string | number): Filter =>
-  ({ value, path }) => {
-    if (typeof step === 'string')
-      return [{ value: get(value, step), path: path && [...path, step] }];
-    if (!Array.isArray(value)) return [];
-    const index = step < 0 ? value.length + step : step;
-    return [{ value: value[index], path: path && [...path, index] }];
-  };
-
-const children: Filter = input => {
-  const { value } = input;
-  const names = isMap(value) ? Object.keys(value) : [];
-  const steps: Array<string | number> = Array.isArray(value)
-    ? [...value.keys()]
-    : names;
-  return steps.flatMap(step => child(step)(input));
-};
-
-const piped =
-  (first: Filter, second: Filter): Filter =>
-  input =>
-    first(input).flatMap(second);
-
-/** Parses by jq's precedence: `|`, then `,`, `or`, `and`, comparisons and paths. */
-class Parser {
-  private readonly tokens: string[];
-
-  constructor(private readonly expression: string) {
-    this.tokens = expression.match(TOKEN) ?? [];
-  }
-
-  parse(): Filter {
-    if (this.expression.length > LONGEST_EXPRESSION) this.refuse();
-    const filter = this.pipeline();
-    return this.tokens.length ? this.refuse() : filter;
-  }
-
-  private pipeline(): Filter {
-    const first = this.alternatives();
-    return this.take('|') ? piped(first, this.pipeline()) : first;
-  }
-
-  private alternatives(): Filter {
-    const filters = [this.disjunction()];
-    while (this.take(',')) filters.push(this.disjunction());
-    // Without repeats, a chain of `.,.` cannot double its results at each step.
-    return input => [
-      ...new Map(
-        filters
-          .flatMap(filter => filter(input))
-          .map(found => [
-            found.path ? JSON.stringify(found.path) : found.value,
-            found,
-          ]),
-      ).values(),
-    ];
-  }
-
-  private disjunction(): Filter {
-    const left = this.conjunction();
-    if (!this.take('or')) return left;
-    const right = this.disjunction();
-    return input => [
-      { value: left(input).some(isTrue) || right(input).some(isTrue) },
-    ];
-  }
-
-  private conjunction(): Filter {
-    const left = this.comparison();
-    if (!this.take('and')) return left;
-    const right = this.conjunction();
-    return input => [
-      { value: left(input).some(isTrue) && right(input).some(isTrue) },
-    ];
-  }
-
-  private comparison(): Filter {
-    const left = this.path();
-    const wantsEqual = this.take('==');
-    if (!wantsEqual && !this.take('!=')) return left;
-    const literal = this.literal();
-    return input =>
-      left(input).map(({ value = null }) => ({
-        value: (value === literal) === wantsEqual,
-      }));
-  }
-
-  private path(): Filter {
-    let filter = this.tokens[0]?.startsWith('.')
-      ? (input: Found) => [input]
-      : this.call();
-    for (;;) {
-      if (/^\.\w/.test(this.tokens[0] ?? '')) {
-        filter = piped(filter, child(this.tokens.shift()!.slice(1)));
-      } else if (this.take('.')) {
-        if (this.tokens[0]?.startsWith('.')) this.refuse();
-        if (this.tokens[0]?.startsWith('"'))
-          filter = piped(filter, child(String(this.literal())));
-      } else if (this.take('[')) {
-        filter = piped(
-          filter,
-          this.take(']') ? children : this.closed(']', child(this.step())),
-        );
-      } else if (!this.take('?')) {
-        return filter;
-      }
-    }
-  }
-
-  private call(): Filter {
-    if (this.take('(')) return this.closed(')', this.pipeline());
-    if (this.take('not')) return input => [{ value: !isTrue(input) }];
-    const name = this.tokens.shift() ?? '';
-    if (!this.take('(')) this.refuse();
-    if (name === 'select') {
-      const condition = this.closed(')', this.pipeline());
-      return input => (condition(input).some(isTrue) ? [input] : []);
-    }
-    const argument = this.closed(')', this.literal());
-    if (typeof argument !== 'string') return this.refuse();
-    if (name === 'has')
-      return ({ value }) => [{ value: get(value, argument) !== undefined }];
-    const test = TEXT_TESTS.get(name) ?? this.refuse();
-    return ({ value }) =>
-      typeof value === 'string' ? [{ value: test(value, argument) }] : [];
-  }
-
-  private step(): string | number {
-    const step = this.literal();
-    return typeof step === 'string' || typeof step === 'number'
-      ? step
-      : this.refuse();
-  }
-
-  private literal(): Json {
-    const token = this.tokens.shift() ?? '';
-    try {
-      return LITERAL.test(token) ? JSON.parse(token) : this.refuse();
-    } catch {
-      return this.refuse();
-    }
-  }
-
-  private closed<T>(bracket: string, inside: T): T {
-    return this.take(bracket) ? inside : this.refuse();
-  }
-
-  private take(token: string): boolean {
-    return this.tokens[0] === token && Boolean(this.tokens.shift());
-  }
-
-  private refuse(): never {
-    throw unsupported(
-      'jqPathExpressions',
-      `Drift cannot evaluate ${this.expression.slice(0, 200)}`,
+function run(expression: string, input: string): JqPath[] | SourceError {
+  const { seconds, mebibytes } = JQ_LIMITS;
+  const refusal = (why: string) =>
+    new SourceError(`jqPathExpressions: ${expression.slice(0, 200)} ${why}`);
+  // The limits hold even if the portal dies. With no home, library or environment, jq has only its input.
+  const script = `ulimit -t ${seconds + 1}; ulimit -v ${mebibytes * 1024}; exec jq "$@"`;
+  // `import` and `include` are valid only at a program's start.
+  const program = `[path(${expression}\n)]`;
+  const { status, stdout } = spawnSync(
+    '/bin/sh',
+    ['-c', script, 'sh', '-c', '-L', devNull, program],
+    {
+      input,
+      cwd: '/',
+      env: {
+        PATH: process.env.PATH,
+        HOME: devNull,
+      } as object as NodeJS.ProcessEnv,
+      timeout: seconds * 1000,
+      killSignal: 'SIGKILL',
+      encoding: 'utf8',
+    },
+  );
+  if (status === NOT_INSTALLED)
+    throw new SourceError(
+      'Cannot run jq, which jqPathExpressions needs. Install it and put it on PATH.',
     );
+  if (status === COMPILE_ERROR) return refusal('is not valid jq');
+  // Argo CD, too, passes over a rule that fails on an object. The message would quote the object.
+  if (status === RUNTIME_ERROR) return [];
+  if (status !== 0)
+    throw refusal(
+      `exceeded the limit of ${seconds} seconds, ${mebibytes} MiB of memory or 1 MiB of output`,
+    );
+  try {
+    return paths.parse(JSON.parse(stdout));
+  } catch {
+    return refusal('names no fields');
   }
 }
 
-/** The fields that a jq path expression names. Throws for what lies outside the subset. */
+/** jq also gives paths that lead nowhere, count from the end, or hold a slice. */
+function existing(
+  value: Json | undefined,
+  [first, ...rest]: JqPath,
+): FieldPath[] {
+  if (value === undefined) return [];
+  if (first === undefined) return [[]];
+  const below = (key: string | number, child: Json | undefined) =>
+    existing(child, rest).map(path => [key, ...path]);
+  if (typeof first === 'string')
+    return isMap(value) && Object.hasOwn(value, first)
+      ? below(first, value[first])
+      : [];
+  if (!Array.isArray(value)) return [];
+  const indexes = [...value.keys()];
+  if (typeof first === 'number') {
+    const index = indexes.at(first);
+    return index === undefined ? [] : below(index, value[index]);
+  }
+  const slice = indexes.slice(first.start ?? 0, first.end ?? undefined);
+  if (!rest.length) return slice.map(index => [index]);
+  return existing(
+    slice.map(index => value[index]),
+    rest,
+  ).map(([index, ...path]) => [slice[index as number], ...path]);
+}
+
+function withinBudget<T>(owner: string, work: () => T): T {
+  const startedAt = Date.now();
+  if (startedAt - spending.since > 60_000) {
+    spending.since = startedAt;
+    spending.byOwner.clear();
+  }
+  const spent = spending.byOwner.get(owner) ?? 0;
+  if (spent > JQ_LIMITS.secondsAMinute * 1000)
+    throw new SourceError(
+      `The jqPathExpressions of ${owner} exceeded the limit of ${JQ_LIMITS.secondsAMinute} seconds a minute`,
+    );
+  try {
+    return work();
+  } finally {
+    spending.byOwner.set(owner, spent + Date.now() - startedAt);
+  }
+}
+
+/** The fields that a jq expression names, by the real jq. Its time counts against `owner`. */
 export function compileJqPath(
   expression: string,
+  owner: string,
 ): (object: Json) => FieldPath[] {
-  const filter = new Parser(expression).parse();
-  return object =>
-    filter({ value: object, path: [] }).flatMap(({ value, path }) =>
-      path && value !== undefined ? [path] : [],
+  if (expression.length > LONGEST_EXPRESSION || expression.includes('\0'))
+    throw new SourceError(
+      `jqPathExpressions: one holds a NUL, or more than ${LONGEST_EXPRESSION} characters`,
     );
+  const select = (object: Json) => {
+    const input = canonicalText(object);
+    const key = createHash('sha256')
+      .update(`${expression}\0${input}`)
+      .digest('hex');
+    let answer = answers.get(key);
+    if (!answer) {
+      const found = withinBudget(owner, () => run(expression, input));
+      answer = Array.isArray(found)
+        ? found.flatMap(path => existing(object, path))
+        : found;
+      if (answers.size === MOST_REMEMBERED)
+        answers.delete(answers.keys().next().value!);
+      answers.set(key, answer);
+    }
+    if (answer instanceof SourceError) throw answer;
+    return answer;
+  };
+  // A rule that cannot work is reported before any object differs.
+  select(null);
+  return select;
 }

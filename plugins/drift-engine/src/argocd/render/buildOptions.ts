@@ -1,6 +1,6 @@
 import { unsupported } from '../parse';
 
-// The Helm flags matter only to `helmCharts`, which the renderer refuses.
+// Argo CD lays the cluster's version and APIs over the Helm flags.
 const HARMLESS = /^--(load[-_]restrictor|reorder|enable-helm|helm-[a-z-]+)$/;
 
 /** Refuses flags in `kustomize.buildOptions` that may change the objects. */

@@ -3,7 +3,13 @@ import { join, posix, relative } from 'node:path';
 import { SourceError } from '../../model/errors';
 import { listTreeFolder, readTreeFile } from '../../render/files';
 import type { Tree } from '../../render/host';
-import type { DesiredState } from '../../sources/desiredState';
+import { TOOL_LIMITS } from '../../render/runTool';
+import type { SubmoduleMounts } from '../../render/submodules';
+import {
+  type DeclaredObject,
+  type DesiredState,
+  madeBy,
+} from '../../sources/desiredState';
 import { parseManifests } from '../../sources/manifests';
 import { compileGlob } from '../glob';
 import type { DirectoryOptions } from './options';
@@ -12,11 +18,6 @@ const MANIFEST_FILE = /\.(ya?ml|json|jsonnet)$/;
 const IN_GIT_FOLDER = /^\.git(\/|$)/;
 const SKIP_MARK = '+argocd:skip-file-rendering';
 const MOST_CHARACTERS = 64 * 2 ** 20;
-
-export const needsApi = (what: string) =>
-  new SourceError(
-    `Drift cannot render ${what}. Configure argocd.appLocatorMethods, so that it can ask Argo CD.`,
-  );
 
 /** The files below a folder, relative to it. Links to folders are not followed. */
 export async function listFiles(
@@ -30,29 +31,14 @@ export async function listFiles(
     .sort();
 }
 
-/** Relative to `folder`. Git keeps no empty folder, so one in a checkout is a submodule. */
-async function listSubmodules(
-  folder: string,
-  recursive: boolean,
-): Promise<string[]> {
-  const entries = await readdir(folder, { recursive, withFileTypes: true });
-  if (!entries.length) return [''];
-  if (!recursive) return [];
-  const parents = new Set(
-    entries.map(entry => relative(folder, entry.parentPath)),
-  );
-  return entries
-    .filter(entry => entry.isDirectory())
-    .map(entry => relative(folder, join(entry.parentPath, entry.name)))
-    .filter(name => !parents.has(name) && !IN_GIT_FOLDER.test(name))
-    .sort();
-}
-
-export function readDirectory(
-  tree: Tree,
+export async function readDirectory(
+  mounts: SubmoduleMounts,
   path: string,
   options: DirectoryOptions,
+  evaluate: (jsonnetFile: string) => Promise<DeclaredObject[]>,
 ): Promise<DesiredState> {
+  const { tree } = mounts;
+  const { recurse = false } = options;
   const [include, exclude] = [options.include, options.exclude].map(pattern =>
     pattern ? compileGlob(pattern) : undefined,
   );
@@ -64,21 +50,16 @@ export function readDirectory(
       ? 'does not match directory.include'
       : undefined;
   };
+  await mounts.mountBelow(path, name => recurse && !exclude?.test(`${name}/`));
 
-  return tree.withFiles(async checkout => {
+  const state: DesiredState = { objects: [], skippedFiles: [] };
+  const texts = new Map<string, string>();
+  await tree.withFiles(async checkout => {
     const open: Tree = { id: tree.id, withFiles: read => read(checkout) };
-    const state: DesiredState = { objects: [], skippedFiles: [] };
-    let characters = 0;
-    const { recurse = false } = options;
     if (!(await listTreeFolder(open, path)))
       throw new SourceError(`${path} is not a folder`);
-    const names = await listFiles(join(checkout, path), recurse);
-    const submodule = (
-      await listSubmodules(join(checkout, path), recurse)
-    ).find(name => !name || !exclude?.test(`${name}/`));
-    if (submodule !== undefined)
-      throw needsApi(`the Git submodule ${posix.join(path, submodule)}`);
-    for (const name of names) {
+    let characters = 0;
+    for (const name of await listFiles(join(checkout, path), recurse)) {
       const file = posix.join(path, name);
       const reason = reasonToSkip(name);
       if (reason) {
@@ -89,16 +70,28 @@ export function readDirectory(
       characters += text.length;
       if (characters > MOST_CHARACTERS)
         throw new SourceError(`${path} holds more than 64 MiB of manifests`);
-      if (text.includes(SKIP_MARK)) {
+      if (text.includes(SKIP_MARK))
         state.skippedFiles.push({ file, reason: `marked ${SKIP_MARK}` });
-        continue;
-      }
-      if (name.endsWith('.jsonnet')) throw needsApi(`Jsonnet (${file})`);
-      const objects = parseManifests(Buffer.from(text), file);
-      if (!objects.length)
-        state.skippedFiles.push({ file, reason: 'holds no Kubernetes object' });
-      for (const object of objects) state.objects.push(object);
+      else texts.set(file, text);
     }
-    return state;
   }, path);
+
+  const startedAt = Date.now();
+  for (const [file, text] of texts) {
+    const isJsonnet = file.endsWith('.jsonnet');
+    if (isJsonnet && Date.now() - startedAt > TOOL_LIMITS.seconds * 1000)
+      throw new SourceError(
+        `The Jsonnet files of ${path} exceeded the limit of ${TOOL_LIMITS.seconds} seconds`,
+      );
+    const objects = isJsonnet
+      ? await evaluate(file)
+      : madeBy(
+          { tool: 'manifests', tree, path },
+          { objects: parseManifests(Buffer.from(text), file) },
+        ).objects;
+    if (!objects.length)
+      state.skippedFiles.push({ file, reason: 'holds no Kubernetes object' });
+    for (const object of objects) state.objects.push(object);
+  }
+  return state;
 }

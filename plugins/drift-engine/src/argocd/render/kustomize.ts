@@ -38,7 +38,12 @@ export async function renderKustomizeSource(
     if (!written) throw new SourceError(`${path} has no kustomization.yaml`);
     return edited(written, { ...options, components }, expand);
   };
-  return renderKustomize({ tree, path, edit }, host);
+  const { kubeVersion, apiVersions } = options;
+  const helm = {
+    kubeVersion: kubeVersion || undefined,
+    apiVersions: apiVersions?.length ? apiVersions : undefined,
+  };
+  return renderKustomize({ tree, path, edit, helm }, host);
 }
 
 function edited(

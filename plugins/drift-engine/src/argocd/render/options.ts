@@ -54,18 +54,28 @@ const kustomize = z.strictObject({
   commonAnnotationsEnvsubst: flag,
   forceCommonAnnotations: flag,
   version: text,
-  // These are for `helmCharts`, which the renderer refuses.
   kubeVersion: text,
   apiVersions: texts,
 });
+
+const variables = z
+  .array(
+    z.strictObject({
+      name: z.string(),
+      value: z.string().default(''),
+      code: flag,
+    }),
+  )
+  .optional();
 
 const directory = z.strictObject({
   recurse: flag,
   include: text,
   exclude: text,
   disableExtensionFilter: flag,
-  // It matters only to Jsonnet files, which are refused.
-  jsonnet: map.optional(),
+  jsonnet: z
+    .strictObject({ extVars: variables, tlas: variables, libs: texts })
+    .optional(),
 });
 
 const options = z.strictObject({

@@ -1,8 +1,12 @@
+import { join } from 'node:path';
 import { SourceError } from '../../model/errors';
 import { refOf, resourceKey } from '../../model/manifest';
 import { detectSourceType } from '../../render/files';
 import type { RenderHost, Tree } from '../../render/host';
-import type { RenderedRevision, SourceAccess } from '../../sources/deployment';
+import { type JsonnetVariable, renderJsonnet } from '../../render/jsonnet';
+import { withScratch } from '../../render/runTool';
+import { SubmoduleMounts } from '../../render/submodules';
+import type { SourceAccess } from '../../sources/deployment';
 import {
   type DeclaredObject,
   type DesiredState,
@@ -11,9 +15,9 @@ import {
 import {
   type Application,
   type ApplicationSource,
+  type RenderedApplication,
   instanceNameOf,
   isGit,
-  leadingIndex,
   namespaceOf,
   repositoryOf,
   sourcesOf,
@@ -21,7 +25,7 @@ import {
 import { unsupported } from '../parse';
 import { buildEnvironment, namesRevision } from './buildEnvironment';
 import { requireHarmlessBuildOptions } from './buildOptions';
-import { needsApi, readDirectory } from './directory';
+import { readDirectory } from './directory';
 import { renderHelmSource } from './helm';
 import { renderKustomizeSource } from './kustomize';
 import { type SourceOptions, readOptions } from './options';
@@ -35,62 +39,115 @@ interface SourceInputs {
   revision: string;
 }
 
-const VERSION_RANGE = /[*<>=~^| ]|^v?\d+(\.\d+)?\.x$/;
 const TOOLS = ['helm', 'kustomize', 'directory'] as const;
+
+/** What only Argo CD can render. */
+export class NeedsApi extends SourceError {
+  constructor(readonly what: string) {
+    super(
+      `Drift cannot render ${what}. Configure argocd.appLocatorMethods, so that it can ask Argo CD.`,
+    );
+  }
+}
+
+export interface RenderSettings {
+  /** `kustomize.buildOptions` of `argocd-cm`. */
+  buildOptions?: string;
+  /** Argo CD's Jsonnet is another implementation, so it is asked where it can be. */
+  hasApi?: boolean;
+}
+
+/** The commit that each source's ref is at; for a chart, its version. */
+export async function readRevisions(
+  app: Application,
+  context: SourceAccess,
+): Promise<RenderedApplication['revisions']> {
+  const revisions = [];
+  for (const { source } of sourcesOf(app)) {
+    const opened = await treeOf(source, context);
+    const revision = opened?.commit ?? source.targetRevision;
+    revisions.push({ revision, revisionUrl: opened?.url });
+  }
+  return revisions;
+}
 
 /** Renders every source as Argo CD's repository server would. */
 export async function renderApplication(
   app: Application,
   context: SourceAccess,
-  buildOptions = '',
-): Promise<RenderedRevision> {
+  settings: RenderSettings = {},
+): Promise<RenderedApplication> {
   const instanceName = instanceNameOf(app);
   const { sourceType, sourceTypes = [sourceType] } = app.status;
+  const revisions = await readRevisions(app, context);
   const inputs: SourceInputs[] = [];
-  const revisions = [];
-  for (const { source, at } of sourcesOf(app)) {
-    if (isGit(source) && VERSION_RANGE.test(source.targetRevision ?? ''))
-      throw unsupported(`${at}.targetRevision`, 'it is a range of Git tags');
-    const opened = await treeOf(source, context);
-    const revision = opened?.commit ?? source.targetRevision;
-    revisions.push({ revision, revisionUrl: opened?.url });
+  for (const [index, { source, at }] of sourcesOf(app).entries()) {
     const options = await context.memo(
       ['options', instanceName, source, at],
-      async host => {
-        const tree = isOnlyRef(source) ? undefined : await treeOf(source, host);
-        return readOptions(source, { at, tree, instanceName });
-      },
+      host =>
+        withMounts(isOnlyRef(source) ? [] : [source], host, ([mounts]) =>
+          readOptions(source, { at, tree: mounts?.tree, instanceName }),
+        ),
     );
-    if (!options.plugin && sourceTypes[inputs.length] === 'Plugin')
-      throw needsApi(`a config management plugin that Argo CD chose for ${at}`);
-    inputs.push({
-      source,
-      at,
-      options,
-      revision: (namesRevision(options) && revision) || '',
-    });
+    if (options.plugin)
+      throw new NeedsApi(`a config management plugin (${at}.plugin)`);
+    if (sourceTypes[index] === 'Plugin')
+      throw new NeedsApi(
+        `a config management plugin that Argo CD chose for ${at}`,
+      );
+    const revision = namesRevision(options) && revisions[index].revision;
+    inputs.push({ source, at, options, revision: revision || '' });
   }
 
   const { project, destination } = app.spec;
+  const sources = inputs.map(({ source }) => source);
   const rendered = await context.memo(
-    [instanceName, project, destination, inputs, buildOptions],
-    async host => {
-      const refs = new Map<string, Tree>();
-      for (const { source } of inputs) {
-        const tree = await treeOf(source, host);
-        if (tree && source.ref) refs.set(source.ref, tree);
-      }
-      const states = [];
-      for (const input of inputs)
-        if (!isOnlyRef(input.source))
-          states.push(await renderSource(app, input, refs, host, buildOptions));
-      return combined(states, namespaceOf(app));
-    },
+    [instanceName, project, destination, inputs, settings],
+    host =>
+      withMounts(sources, host, async mounts => {
+        const refs = new Map<string, Tree>();
+        sources.forEach(({ ref }, index) => {
+          if (ref && mounts[index]) refs.set(ref, mounts[index].tree);
+        });
+        const states = [];
+        for (const [index, input] of inputs.entries())
+          if (!isOnlyRef(input.source))
+            states.push(
+              await renderSource(input, mounts[index], {
+                app,
+                refs,
+                host,
+                settings,
+              }),
+            );
+        return combined(states, namespaceOf(app));
+      }),
   );
-  return {
-    desired: withManagedNamespace(rendered, app),
-    ...revisions[leadingIndex(app)],
-  };
+  return { desired: withManagedNamespace(rendered, app), revisions };
+}
+
+/** Gives `use` the files of each source that is in Git, with their submodules. */
+function withMounts<T>(
+  sources: ApplicationSource[],
+  host: RenderHost,
+  use: (mounts: Array<SubmoduleMounts | undefined>) => Promise<T>,
+): Promise<T> {
+  return withScratch(async scratch => {
+    const mounts: Array<SubmoduleMounts | undefined> = [];
+    for (const [index, source] of sources.entries()) {
+      const tree = await treeOf(source, host);
+      const folder = join(scratch, String(index));
+      mounts.push(
+        tree &&
+          (await SubmoduleMounts.of(tree, {
+            url: source.repoURL,
+            folder,
+            host,
+          })),
+      );
+    }
+    return use(mounts).finally(() => mounts.forEach(one => one?.close()));
+  });
 }
 
 function isOnlyRef(source: ApplicationSource): boolean {
@@ -108,23 +165,27 @@ async function treeOf<Opened extends Tree>(
 }
 
 async function renderSource(
-  app: Application,
   { source, at, options, revision }: SourceInputs,
-  refs: Map<string, Tree>,
-  host: RenderHost,
-  buildOptions: string,
+  mounts: SubmoduleMounts | undefined,
+  {
+    settings,
+    ...shared
+  }: {
+    app: Application;
+    refs: Map<string, Tree>;
+    host: RenderHost;
+    settings: RenderSettings;
+  },
 ): Promise<DesiredState> {
-  if (options.plugin)
-    throw needsApi(`a config management plugin (${at}.plugin)`);
   const [named, second] = TOOLS.filter(tool => options[tool]);
   if (second)
     throw new SourceError(`${at} has options for both ${named} and ${second}`);
-  const expand = buildEnvironment(app, source, revision);
-  const tree = await treeOf(source, host);
+  const expand = buildEnvironment(shared.app, source, revision);
+  const context = { ...shared, expand };
 
-  if (!tree) {
+  if (!mounts) {
     if (!source.chart)
-      throw needsApi(`an OCI artifact (${at}.repoURL without a chart)`);
+      throw new NeedsApi(`an OCI artifact (${at}.repoURL without a chart)`);
     if (named && named !== 'helm')
       throw unsupported(`${at}.${named}`, 'the source is a chart');
     const chart = {
@@ -132,40 +193,41 @@ async function renderSource(
       name: source.chart,
       version: source.targetRevision || undefined,
     };
-    return renderHelmSource(options.helm ?? {}, {
-      app,
-      chart,
-      refs,
-      expand,
-      host,
-    });
+    return renderHelmSource(options.helm ?? {}, { ...context, chart });
   }
+  const { tree } = mounts;
   const path = source.path || '.';
   switch (named ?? (await detectSourceType(tree, path))) {
     case 'helm':
+      await mounts.mountBelow(path);
       return renderHelmSource(options.helm ?? {}, {
-        app,
+        ...context,
         chart: { tree, path },
-        refs,
-        expand,
-        host,
       });
     case 'kustomize':
-      requireHarmlessBuildOptions(buildOptions);
+      requireHarmlessBuildOptions(settings.buildOptions ?? '');
       return madeBy(
         { tool: 'kustomize', tree, path },
         await renderKustomizeSource(options.kustomize ?? {}, {
+          ...context,
           tree,
           path,
-          expand,
-          host,
         }),
       );
     default:
-      return madeBy(
-        { tool: 'manifests', tree, path },
-        await readDirectory(tree, path, options.directory ?? {}),
-      );
+      return readDirectory(mounts, path, options.directory ?? {}, file => {
+        if (settings.hasApi) throw new NeedsApi('Jsonnet');
+        const { libs = [], extVars, tlas } = options.directory?.jsonnet ?? {};
+        const expanded = (variables: JsonnetVariable[] = []) =>
+          variables.map(one => ({ ...one, value: expand(one.value) }));
+        return renderJsonnet({
+          tree,
+          file,
+          libraries: [path, ...libs.map(lib => lib.replace(/^\/+/, ''))],
+          extVars: expanded(extVars),
+          tlas: expanded(tlas),
+        });
+      });
   }
 }
 

@@ -2,7 +2,13 @@ import { randomUUID } from 'node:crypto';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join, posix, relative } from 'node:path';
 import { SourceError } from '../../model/errors';
-import { type JsonMap, canonicalText, isMap } from '../../model/json';
+import {
+  type JsonMap,
+  canonicalText,
+  getList,
+  getString,
+  isMap,
+} from '../../model/json';
 import { parseDocuments } from '../../sources/parseDocuments';
 import { Stage, withinTree } from '../Stage';
 import {
@@ -12,6 +18,7 @@ import {
   readTreeFile,
 } from '../files';
 import type { RenderHost, Tree } from '../host';
+import { type HelmFlags, inflateCharts } from './helmCharts';
 import {
   type Reference,
   isInline,
@@ -34,10 +41,14 @@ export class Copier {
   private readonly stage = new Stage();
   private readonly roots = new Map<string, string>();
   private readonly copied = new Set<string>();
+  /** Of the kustomizations that are being copied, outermost first. */
+  private readonly namespaces: Array<string | undefined> = [];
 
   constructor(
     private readonly scratch: string,
     private readonly host: RenderHost,
+    /** Without it, `helmCharts` is refused. */
+    private readonly helm?: HelmFlags,
   ) {}
 
   /** Copies a kustomization with all that it names, and gives its place in the copy. */
@@ -55,12 +66,30 @@ export class Copier {
     const kustomization = edit ? structuredClone(await edit(written)) : written;
     if (!kustomization)
       throw new SourceError(`${path} has no kustomization.yaml`);
-    for (const reference of kustomizationReferences(kustomization, file))
+    const { helmCharts, helmGlobals, ...others } = kustomization;
+    const copy = this.helm ? others : kustomization;
+    this.namespaces.push(getString(kustomization, 'namespace'));
+    for (const reference of kustomizationReferences(copy, file))
       await this.follow(tree, path, reference);
-    await this.write(
-      join(folder, KUSTOMIZATION_FILES[0]),
-      canonicalText(kustomization),
-    );
+    if (this.helm && helmCharts) {
+      const items = await inflateCharts(kustomization, {
+        tree,
+        path,
+        namespace: this.namespaces.find(Boolean),
+        flags: this.helm,
+        host: this.host,
+      });
+      const charts = await this.write(
+        guestFile(folder, 'charts.yaml'),
+        items.map(item => `---\n${canonicalText(item)}\n`).join(''),
+      );
+      copy.resources = [
+        ...getList(copy, 'resources'),
+        `./${relative(folder, charts)}`,
+      ];
+    }
+    this.namespaces.pop();
+    await this.write(join(folder, KUSTOMIZATION_FILES[0]), canonicalText(copy));
     return folder;
   }
 

@@ -5,6 +5,7 @@ import { withinTree } from '../Stage';
 import type { RenderHost, Tree } from '../host';
 import { runTool, withScratch } from '../runTool';
 import { Copier, type Edit } from './Copier';
+import { withoutChartMarks } from './helmCharts';
 
 /** @public */
 export interface KustomizeRequest {
@@ -12,6 +13,8 @@ export interface KustomizeRequest {
   path: string;
   /** Changes the folder's kustomization first. It gets undefined, and must make one, if there is none. */
   edit?: Edit;
+  /** Allows `helmCharts`, as `--enable-helm` does. */
+  helm?: { kubeVersion?: string; apiVersions?: string[] };
 }
 
 /**
@@ -26,7 +29,9 @@ export async function renderKustomize(
 ): Promise<DesiredState> {
   const output = await buildKustomization(request, host);
   return {
-    objects: parseManifests(output, `kustomize build ${request.path}`),
+    objects: parseManifests(output, `kustomize build ${request.path}`).map(
+      withoutChartMarks,
+    ),
     skippedFiles: [],
   };
 }
@@ -37,11 +42,11 @@ export async function renderKustomize(
  * @public
  */
 export function buildKustomization(
-  { tree, path, edit }: KustomizeRequest,
+  { tree, path, edit, helm }: KustomizeRequest,
   host: RenderHost,
 ): Promise<Buffer> {
   return withScratch(async scratch => {
-    const folder = await new Copier(scratch, host).kustomization(
+    const folder = await new Copier(scratch, host, helm).kustomization(
       tree,
       withinTree('.', path),
       edit,

@@ -15,6 +15,11 @@ function repositoryLabel(repository: string): string {
     : repository;
 }
 
+const otherSources = ({ source, revision, revisions = [] }: Target) =>
+  revisions.filter(
+    one => one.repository !== source?.repository || one.revision !== revision,
+  );
+
 /** What is compared with what. */
 export function TargetOrigin({ target }: { target: Target }) {
   const { source, cluster, namespace, revision, deployedRevision } = target;
@@ -51,6 +56,24 @@ export function TargetOrigin({ target }: { target: Target }) {
           )}
         </Muted>
       )}
+      {otherSources(target).map((other, index) => (
+        <Muted key={index}>
+          With {repositoryLabel(other.repository)}
+          {other.ref && (
+            <>
+              , <Code>{other.ref}</Code>
+            </>
+          )}{' '}
+          at <Revision target={other} />
+          {other.deployedRevision &&
+            other.deployedRevision !== other.revision && (
+              <>
+                , last deployed{' '}
+                <Code>{shortRevision(other.deployedRevision)}</Code>
+              </>
+            )}
+        </Muted>
+      ))}
       {cluster && (
         <Muted>
           Live: cluster <Code>{cluster}</Code>

@@ -9,7 +9,7 @@ export function shortRevision(revision: string): string {
 export function Revision({
   target: { revision, revisionUrl },
 }: {
-  target: Target;
+  target: Pick<Target, 'revision' | 'revisionUrl'>;
 }) {
   if (!revision) return <>not read yet</>;
   return (
