@@ -342,6 +342,7 @@ export class Checker {
       // A rule's reason quotes the rule.
       JSON.stringify(object.ignore),
       object.uncertain,
+      object.reportedAsDiffering,
     ];
     let memory = this.remembered.get(manifest);
     if (!memory?.inputs.every((input, index) => input === inputs[index])) {

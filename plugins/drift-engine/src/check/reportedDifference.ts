@@ -17,13 +17,14 @@ export function reportedDifference(
   const { resource, reportedAsDiffering } = object;
   if (!reportedAsDiffering || !comparison) return undefined;
   const { findings, ignored, notCompared } = comparison;
+  const { unknownFields } = readDeclared(object);
+  // The deployer's next render differs from its last, though nobody changed anything.
+  if (unknownFields.some(({ varies }) => varies)) return undefined;
   const isPartlyUnseen =
     object.excluded ||
     object.uncertain ||
     notCompared.some(({ withheld }) => withheld) ||
-    readDeclared(object).unknownFields.some(
-      ({ differs }) => differs === undefined,
-    );
+    unknownFields.some(({ differs }) => differs === undefined);
   if (
     findings.length ||
     ignored.length ||

@@ -53,9 +53,15 @@ export function compareUnderSourceRules(
       reason,
     })),
   );
+  // Of a value that varies, the deployer's verdict tells nothing without its writer.
+  const isByHand = ({ cause }: Finding) =>
+    object.reportedAsDiffering && cause === 'live-edit';
   let findings = result.findings.filter(
     finding =>
-      !unknownFields.some(({ path }) => concerns(finding, path, desired)),
+      !unknownFields.some(
+        ({ path, varies }) =>
+          concerns(finding, path, desired) && !(varies && isByHand(finding)),
+      ),
   );
 
   const setAside = (covers: (finding: Finding) => boolean) => {

@@ -59,7 +59,13 @@ export interface DeclaredObject {
   /** Values that are made from a Secret, by names and list indexes. Both sides are hidden there. */
   secretFields?: FieldPath[];
   /** Values that the source cannot know, by names and list indexes. `differs` is the deployer's verdict on one. */
-  unknownFields?: Array<{ path: FieldPath; reason: string; differs?: boolean }>;
+  unknownFields?: Array<{
+    path: FieldPath;
+    reason: string;
+    differs?: boolean;
+    /** It is new in each render, the deployer's too. */
+    varies?: boolean;
+  }>;
   /** The deployer's word that the object differs. It is a finding where Drift cannot compare. */
   reportedAsDiffering?: string;
   /** Why any value that Helm deployed may differ from the render. Other writers' edits are still drift. */

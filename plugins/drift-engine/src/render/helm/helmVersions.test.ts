@@ -31,7 +31,11 @@ ${key}:
 const subchart = (path, name, more?) => ({
   [`${path}/Chart.yaml`]: metadata(name, more),
   [`${path}/values.yaml`]: NULLS,
-  [`${path}/templates/a.yaml`]: template('ConfigMap', 'data', 'omit .Values "deep"'),
+  [`${path}/templates/a.yaml`]: template(
+    'ConfigMap',
+    'data',
+    'omit .Values "deep"',
+  ),
 });
 const FILES = {
   'Chart.yaml': metadata(
@@ -39,8 +43,15 @@ const FILES = {
     'dependencies: [{name: sub, version: 1.0.0}, {name: sub, version: 1.0.0, alias: twin}, {name: mid, version: 1.0.0}]',
   ),
   'values.yaml': `${NULLS}sub: {ports: {http: null, other: null}, cleared: null, nested: {set: 1}}\n`,
-  'templates/a.yaml': template('Secret', 'stringData', 'omit .Values "sub" "twin" "mid"'),
+  'templates/a.yaml': template(
+    'Secret',
+    'stringData',
+    'omit .Values "sub" "twin" "mid"',
+  ),
   ...subchart('charts/sub', 'sub'),
+  'random/Chart.yaml': metadata('random'),
+  'random/templates/a.yaml':
+    'apiVersion: v1\nkind: Secret\nmetadata: {name: random}\nstringData: {key: x{{ randAlpha 20 }} }',
   // It does not list its own subchart.
   ...subchart('charts/mid', 'mid'),
   ...subchart('charts/mid/charts/deep', 'deep'),
@@ -72,16 +83,25 @@ beforeAll(async () => {
   paths[3] = dirname(argoCd) + delimiter + PORTALS_PATH;
   paths[4] = PORTALS_PATH;
   for (const [major, PATH] of Object.entries(paths))
-    if (!(await run('helm', ['version', '--short'], { env: { PATH } })).startsWith(`v${major}.`))
+    if (
+      !(
+        await run('helm', ['version', '--short'], { env: { PATH } })
+      ).startsWith(`v${major}.`)
+    )
       throw new Error(`Missing: Helm ${major}`);
 });
 afterEach(() => void (process.env.PATH = PORTALS_PATH));
+
+const chartAt = path => ({
+  tree: { id: folder, withFiles: read => read(join(folder, 'chart')) },
+  path,
+});
 
 function renderByDrift(major, request) {
   process.env.PATH = paths[major];
   return renderHelm(
     {
-      chart: { tree: { id: folder, withFiles: read => read(folder) }, path: 'chart' },
+      chart: chartAt('.'),
       releaseName: 'app',
       namespace: 'app',
       asHelm3: true,
@@ -98,18 +118,25 @@ const renderByHelm = (major, { values = [{}], parameters = [] } = {}) =>
       ...['template', 'app', 'chart', '--values=-'],
       ...parameters.map(({ name, value }) => `--set=${name}=${value}`),
     ],
-    { cwd: folder, env: { PATH: paths[major] }, input: JSON.stringify(values[0]) },
+    {
+      cwd: folder,
+      env: { PATH: paths[major] },
+      input: JSON.stringify(values[0]),
+    },
   );
 
 const manifestsOf = objects => objects.map(({ manifest }) => manifest);
 
 describe.each([3, 4])('with Helm %i on PATH', major => {
-  it.each(Object.keys(CASES))('renders as Helm 3 does, given %s', async name => {
-    const { objects } = await renderByDrift(major, CASES[name]);
-    expect(manifestsOf(objects)).toEqual(
-      manifestsOf(parseOutput(await renderByHelm(3, CASES[name]))),
-    );
-  });
+  it.each(Object.keys(CASES))(
+    'renders as Helm 3 does, given %s',
+    async name => {
+      const { objects } = await renderByDrift(major, CASES[name]);
+      expect(manifestsOf(objects)).toEqual(
+        manifestsOf(parseOutput(await renderByHelm(3, CASES[name]))),
+      );
+    },
+  );
 });
 
 async function deployedBy(major) {
@@ -123,22 +150,58 @@ async function deployedBy(major) {
   return { namespace, check };
 }
 
-it.each([3, 4])('finds only real changes in what Helm %i deployed', async major => {
-  const { namespace, check } = await deployedBy(major);
-  const source = await renderByDrift(4, {});
-  expect(await check(source)).toEqual([]);
+it.each([3, 4])(
+  'finds only real changes in what Helm %i deployed',
+  async major => {
+    const { namespace, check } = await deployedBy(major);
+    const source = await renderByDrift(4, {});
+    expect(await check(source)).toEqual([]);
 
-  const committed = await renderByDrift(4, { values: [{ twin: { port: 81 } }] });
-  expect(await check(committed)).toEqual(['twin data.values', 'twin data["app.conf"]']);
+    const committed = await renderByDrift(4, {
+      values: [{ twin: { port: 81 } }],
+    });
+    expect(await check(committed)).toEqual([
+      'twin data.values',
+      'twin data["app.conf"]',
+    ]);
 
-  // By hand, even a blank line counts.
-  const data = { 'app.conf': `listen 80${'\n'.repeat(9)}` };
-  await cluster.kubectl(namespace, ['patch', 'configmap/sub', '-p', JSON.stringify({ data })]);
-  expect(await check(source)).toEqual(['sub data["app.conf"]']);
-});
+    // By hand, even a blank line counts.
+    const data = { 'app.conf': `listen 80${'\n'.repeat(9)}` };
+    await cluster.kubectl(namespace, [
+      'patch',
+      'configmap/sub',
+      '-p',
+      JSON.stringify({ data }),
+    ]);
+    expect(await check(source)).toEqual(['sub data["app.conf"]']);
+  },
+);
 
 it('overlooks the blank lines of Helm 4 with Helm 3 on PATH', async () => {
   const { check } = await deployedBy(4);
   const findings = await check(await renderByDrift(3, {}));
   expect(findings.filter(field => field.includes('app.conf'))).toEqual([]);
+});
+
+it("takes a deployer's verdict on a random value only if a person wrote it", async () => {
+  const { objects } = await renderByDrift(4, { chart: chartAt('random') });
+  const namespace = await cluster.createNamespace();
+  const secret = { ...objects[0].manifest, stringData: { key: 'earlier' } };
+  await cluster.deploy(namespace, 'client', secret, [
+    '--field-manager=argocd-controller',
+  ]);
+  const source = {
+    objects: [{ ...objects[0], reportedAsDiffering: 'It differs' }],
+  };
+  const check = () => checkOnce(source, cluster.client, { namespace });
+  expect(await check()).toMatchObject({
+    findings: [],
+    notCompared: [{ field: 'data.key' }],
+  });
+
+  const byHand = JSON.stringify({ stringData: { key: 'by hand' } });
+  await cluster.kubectl(namespace, ['patch', 'secret/random', '-p', byHand]);
+  expect((await check()).findings).toMatchObject([
+    { field: 'data.key', manager: 'kubectl-patch', masked: true },
+  ]);
 });

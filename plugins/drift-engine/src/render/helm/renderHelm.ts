@@ -2,14 +2,25 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Mask } from '../../credentials/Mask';
 import { SourceError } from '../../model/errors';
-import { type JsonMap, canonicalText, get, isEqual, isMap } from '../../model/json';
+import {
+  type JsonMap,
+  canonicalText,
+  get,
+  isEqual,
+  isMap,
+} from '../../model/json';
 import { refOf, resourceKey } from '../../model/manifest';
 import type { DeclaredObject, DesiredState } from '../../sources/desiredState';
 import { parseManifests } from '../../sources/manifests';
 import { withinTree } from '../Stage';
 import type { RenderHost } from '../host';
 import { runTool, withScratch } from '../runTool';
-import { defaultsOf, mergeValues, readChartValues, readMap } from './chartValues';
+import {
+  defaultsOf,
+  mergeValues,
+  readChartValues,
+  readMap,
+} from './chartValues';
 import { hasNullDefaults, moveNullsToValues } from './helm3Nulls';
 import { type ChartLocation, ChartStager } from './stageChart';
 import { asOfAnotherRelease, readTemplates } from './templates';
@@ -108,6 +119,7 @@ export function renderHelm(
         unknownFields: differingPaths(manifest, twin).map(path => ({
           path,
           reason: VARIES,
+          varies: true,
         })),
         uncertain:
           unknowables && `The value may come from ${unknowables} in ${origin}`,
@@ -202,7 +214,10 @@ async function templateArguments(
 }
 
 /** The objects of `helm template` or of a release's manifest, each with its template as origin. */
-export function parseOutput(output: Buffer | string, isTrimmed = false): DeclaredObject[] {
+export function parseOutput(
+  output: Buffer | string,
+  isTrimmed = false,
+): DeclaredObject[] {
   return String(output)
     .split(/^---\n(?=# Source: )/m)
     .flatMap(part => {
