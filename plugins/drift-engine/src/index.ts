@@ -37,6 +37,7 @@ export {
   kindsToSearch,
 } from './claims/unmanaged';
 export { controllerClaimOn } from './claims/claims';
+export { isApplied, lastAppliedOf, wouldBeReset } from './claims/declared';
 export { type ObjectQuery, ObjectReader } from './cluster/ObjectReader';
 export { ClusterClient } from './cluster/client';
 export { Discovery } from './cluster/discovery';
@@ -52,7 +53,11 @@ export { Adopter } from './edit/Adopter';
 export { CannotAdopt } from './edit/CannotAdopt';
 export { type Edit, type FileEdit, writeFiles } from './edit/files';
 export { firstDifference } from './edit/firstDifference';
-export { type EditedTarget, type ProvenEdit, proveEdit } from './edit/proveEdit';
+export {
+  type EditedTarget,
+  type ProvenEdit,
+  proveEdit,
+} from './edit/proveEdit';
 export { describeFluxSource } from './flux/describeFluxSource';
 export { type FluxReference, FluxCluster } from './flux/FluxCluster';
 export { readFluxInventory } from './flux/fluxStatus';
@@ -95,7 +100,6 @@ export {
 } from './model/manifest';
 export { matchesWildcard } from './model/wildcard';
 export { parseDuration } from './normalize/duration';
-export { LAST_APPLIED } from './normalize/quirks';
 export { mergePatch } from './repair/mergePatch';
 export { CannotWrite, type ObjectWrite } from './repair/ObjectWrite';
 export { Drafts } from './repair/drafts';

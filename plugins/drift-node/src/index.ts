@@ -19,4 +19,5 @@ export {
   SourceError,
   parseManifests,
   refOf,
+  wouldBeReset,
 } from 'backstage-plugin-drift-engine';

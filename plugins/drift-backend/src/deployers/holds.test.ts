@@ -1,4 +1,3 @@
-import { LAST_APPLIED } from 'backstage-plugin-drift-engine';
 import { withEdits } from '../model/holds/edits';
 import { argoCdHolds } from './argocd/holds';
 import { fluxHolds } from './flux/holds';
@@ -60,7 +59,11 @@ describe('Argo CD', () => {
   it("does not take the controller's status writes for a parent", async () => {
     const metadata = {
       ...app.metadata,
-      annotations: { [LAST_APPLIED]: JSON.stringify({ spec }) },
+      annotations: {
+        'kubectl.kubernetes.io/last-applied-configuration': JSON.stringify({
+          spec,
+        }),
+      },
       managedFields: [
         { manager: 'argocd-application-controller', operation: 'Update' },
       ],

@@ -1,7 +1,8 @@
+import { lastAppliedOf } from '../claims/declared';
 import { valueAt } from '../model/fieldPath';
-import { type Json, getString, isMap, parseJson } from '../model/json';
+import { type Json, isMap } from '../model/json';
 import type { Manifest } from '../model/manifest';
-import { LAST_APPLIED, comparableForm } from '../normalize/quirks';
+import { comparableForm } from '../normalize/quirks';
 import { type Site, pathOf } from './site';
 
 /** What a client-side apply last sent. Few objects differ, so it is parsed on first use. */
@@ -27,20 +28,10 @@ export class LastApplied {
   }
 
   private parse(): Json {
-    const { apiVersion, kind, metadata } = this.live;
-    try {
-      const sent = parseJson(
-        getString(metadata, 'annotations', LAST_APPLIED) ?? 'null',
-      );
-      return isMap(sent)
-        ? comparableForm(
-            { ...sent, apiVersion, kind } as Manifest,
-            this.builtIn,
-          )
-        : null;
-    } catch {
-      // Anyone can overwrite the annotation; then it is no evidence.
-      return null;
-    }
+    const { apiVersion, kind } = this.live;
+    const sent = lastAppliedOf(this.live);
+    return isMap(sent)
+      ? comparableForm({ ...sent, apiVersion, kind } as Manifest, this.builtIn)
+      : null;
   }
 }

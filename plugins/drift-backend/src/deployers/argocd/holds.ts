@@ -11,6 +11,7 @@ import {
   groupOf,
   messageOf,
   refOf,
+  wouldBeReset,
 } from 'backstage-plugin-drift-engine';
 import type {
   HeldPart,
@@ -20,7 +21,6 @@ import type {
   HoldScope,
   ReadObject,
 } from 'backstage-plugin-drift-node';
-import { wouldBeReset } from '../../model/holds/edits';
 import {
   RESPECT_IGNORED,
   applicationSetSnippet,

@@ -5,7 +5,7 @@ import {
   pauseSnippet,
   selectorOf,
   specSnippet,
-} from '../../model/holds/snippets';
+} from '../snippets';
 
 export const RESPECT_IGNORED = 'RespectIgnoreDifferences=true';
 

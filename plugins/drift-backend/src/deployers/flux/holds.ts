@@ -5,6 +5,7 @@ import {
   getList,
   refOf,
   resourceKey,
+  wouldBeReset,
 } from 'backstage-plugin-drift-engine';
 import type {
   HeldPart,
@@ -14,7 +15,6 @@ import type {
   HoldScope,
   ReadObject,
 } from 'backstage-plugin-drift-node';
-import { wouldBeReset } from '../../model/holds/edits';
 import { fitsPointer, ignoreRuleFor } from './snippets';
 
 export const removesAddedField = ({ kind }: { kind: string }, manager = '') =>

@@ -4,11 +4,7 @@ import type {
   HeldPart,
   HoldScope,
 } from 'backstage-plugin-drift-node';
-import {
-  ignoreSnippet,
-  pauseSnippet,
-  selectorOf,
-} from '../../model/holds/snippets';
+import { ignoreSnippet, pauseSnippet, selectorOf } from '../snippets';
 
 const WIDER_THAN_ASKED =
   "Flux names list items by index: add the item's, or the whole list is ignored.";

@@ -2,13 +2,13 @@ import {
   type Json,
   type JsonMap,
   type Manifest,
-  LAST_APPLIED,
   canonicalText,
-  controllerClaimOn,
   get,
   getList,
   getString,
+  isApplied,
   isEqual,
+  lastAppliedOf,
   refOf,
   resourceKey,
 } from 'backstage-plugin-drift-engine';
@@ -79,34 +79,6 @@ export function withoutEdits(live: Manifest, edits: MadeEdit[]): Manifest {
   }, live);
 }
 
-function lastApplied(live: Manifest): Json | undefined {
-  try {
-    return JSON.parse(
-      getString(live, 'metadata', 'annotations', LAST_APPLIED)!,
-    );
-  } catch {
-    return undefined;
-  }
-}
-
-const appliers = (live: Manifest) =>
-  getList(live, 'metadata', 'managedFields').filter(
-    entry => get(entry, 'operation') === 'Apply',
-  );
-
-const isApplied = (live: Manifest, at: string[]) =>
-  appliers(live).some(entry =>
-    get(entry, 'fieldsV1', ...at.map(name => `f:${name}`)),
-  );
-
 const isDeclared = (live: Manifest, edit: HoldEdit) =>
   edit.value !== null &&
-  (isApplied(live, edit.at) || shows(lastApplied(live), edit));
-
-/** Whether whatever deploys the object would set this field back, or fail on a conflict over it. */
-export function wouldBeReset(live: Manifest, at: string[]): boolean {
-  if (isApplied(live, at)) return true;
-  if (!controllerClaimOn([live])) return false;
-  const declared = lastApplied(live) ?? (appliers(live).length ? {} : live);
-  return get(declared, ...at) !== undefined;
-}
+  (isApplied(live, edit.at) || shows(lastAppliedOf(live), edit));
