@@ -278,7 +278,11 @@ it.each([
   ],
   [
     'git@ssh.dev.azure.com:v3/acme/shop/base//web?ref=v1',
-    { repository: 'https://dev.azure.com/acme/shop/_git/base', ref: 'v1', path: 'web' },
+    {
+      repository: 'https://dev.azure.com/acme/shop/_git/base',
+      ref: 'v1',
+      path: 'web',
+    },
   ],
   [URL, { url: URL }],
   ['../base', undefined],
@@ -308,7 +312,8 @@ describe('Jsonnet', () => {
     [
       [`importstr '${OUTSIDE}'`, /leads out/],
       [`importbin@"${OUTSIDE}"`, /leads out/],
-      ["importstr '../../outside.yaml'", /leads out/],
+      ["importstr '../../outside.yaml'", /does not exist in the repository/],
+      [`importstr '${'../'.repeat(40)}outside.yaml'`, /cannot climb/],
       ["importstr 'link.txt'", /leads out/],
       ["[importstr 'other.libsonnet', import 'other.libsonnet']", /leads out/],
       [`'\n// ' + importstr '${OUTSIDE}'`, /leads out/],
@@ -323,7 +328,7 @@ describe('Jsonnet', () => {
       ["std.extVar('x')", /leads out/, variable(`importstr '${OUTSIDE}'`)],
       [
         "std.extVar('x')",
-        /cannot hold/,
+        /cannot climb/,
         variable("importstr '../outside.yaml'"),
       ],
       ["'a'", /is not valid/, variable('1', '-o')],
@@ -331,6 +336,20 @@ describe('Jsonnet', () => {
     ].map(([code, message, request = {}]) => [code, message, request]),
   )('refuses %s', async (code, message, request) => {
     await expect(evaluate(code, request)).rejects.toThrow(message);
+  });
+
+  it('finds nothing outside where the program looks further than Drift had to', async () => {
+    // Together, the two paths are too long to open.
+    const path = `${'./'.repeat(700)}../../..${OUTSIDE}`;
+    const tree = treeOf({
+      'x/y/z/main.jsonnet': `import '${'./'.repeat(1500)}../../../a/b/c/next.jsonnet'`,
+      'a/b/c/next.jsonnet': `error importstr '${path}'`,
+      [OUTSIDE.slice(1)]: 'inside',
+    });
+    const request = { tree, file: 'x/y/z/main.jsonnet', libraries: ['.'] };
+    const { message } = await evaluate('', request).catch(error => error);
+    expect(message).toContain('jsonnet failed');
+    expect(message).not.toMatch(/inside|apiVersion|canary|\(\.\.\.\)/);
   });
 
   it('is stopped at the time limit', async () => {

@@ -31,6 +31,8 @@ const IMPORT =
 const TOKEN = new RegExp(`${COMMENT_LINE.source}|${IMPORT.source}`, 'g');
 const INNER_PARENT = /(^|\/)(?!\.\.?\/)[^/]+\/+(\.\/+)*\.\.(\/|$)/;
 const LONGEST_PATH = 4096;
+const MOST_CLIMBS = 32;
+const MOST_LOOKUPS = 100_000;
 
 /**
  * Jsonnet imports only literal paths. This finds all that looks like an import, even inside a string,
@@ -54,11 +56,12 @@ function importsOf(code: string, origin: string) {
     });
 }
 
-/** Copies a file and all that it may import, so that the program finds each import in the copy. */
+/** Copies a file and all that it may import. */
 class ImportCopier {
   private readonly stage = new Stage();
   private readonly copied = new Set<string>();
   private readonly scanned = new Set<string>();
+  private lookups = 0;
 
   constructor(
     private readonly tree: Tree,
@@ -91,18 +94,29 @@ class ImportCopier {
 
   /** Code without a `folder` comes from an option. */
   async follow(code: string, origin: string, folder?: string): Promise<void> {
-    const bases = [folder ?? [], [...this.libraries].reverse()].flat();
     for (const { path, isCode } of importsOf(code, origin)) {
-      const climbs = path.split('/').includes('..');
-      if (climbs && !folder)
-        throw new SourceError(`${origin}: an import here cannot hold ..`);
+      if (posix.isAbsolute(path))
+        throw new SourceError(`${path} leads out of the repository`);
+      const climbs = path.split('/').filter(name => name === '..').length;
+      if (climbs > (folder ? MOST_CLIMBS : 0))
+        throw new SourceError(
+          `${origin}: an import cannot climb as ${path} does`,
+        );
       let isFound = false;
-      for (const base of bases)
-        isFound ||= await this.copy(withinTree(base, path), isCode);
+      // Every place counts, since the program goes on to the next whenever it cannot open one.
+      for (const base of [folder ?? [], this.libraries].flat()) {
+        if (++this.lookups > MOST_LOOKUPS)
+          throw new SourceError(
+            `${origin}: the imports exceed the limit of ${MOST_LOOKUPS} places to look in`,
+          );
+        const file = posix.join(base, path);
+        if (!/^\.\.(\/|$)/.test(file) && (await this.copy(file, isCode)))
+          isFound = true;
+      }
       // The program would go on to the system's own library folders.
       if (climbs && !isFound)
         throw new SourceError(
-          `${origin} imports ${path}, which does not exist`,
+          `${origin} imports ${path}, which does not exist in the repository`,
         );
     }
   }
@@ -117,8 +131,8 @@ export function renderJsonnet({
   tlas,
 }: JsonnetRequest): Promise<DeclaredObject[]> {
   return withScratch(async scratch => {
-    // Code in an option imports from the working folder, and must not be able to name the copy.
-    const root = randomUUID();
+    // An import that climbs out of the copy finds only empty folders, and cannot name the way back in.
+    const root = `${'_/'.repeat(MOST_CLIMBS)}${randomUUID()}`;
     const libraries = written.map(path => withinTree('.', path));
     const copier = new ImportCopier(tree, join(scratch, root), libraries);
     await copier.copy(file, true);

@@ -1,3 +1,4 @@
+import { ArgoApi } from 'backstage-plugin-drift-engine';
 import {
   GitRepository,
   startFaultProxy,
@@ -430,6 +431,9 @@ it('shows a parameter that was set on the Application, also after its sync', asy
           ...override,
           field: 'spec.source.helm.parameters[name=a]',
           live: { value: 'hotfix' },
+          revertRefusal: {
+            message: expect.stringContaining('Remove it there'),
+          },
           adoptRefusal: { message: expect.stringContaining('Remove it there') },
         },
         { ...override, masked: true },
@@ -802,6 +806,15 @@ describe('with the API', () => {
     });
   });
 
+  it('learns the settings that bear on a render, for a portal that may not read argocd-cm', async () => {
+    const config = await new ArgoApi({
+      name: 'hub',
+      url: argo.url,
+    }).readConfig();
+    expect(Object.keys(config)).toHaveLength(3);
+    expect(SETTINGS).toMatchObject(config);
+  });
+
   it.each([
     ['jsonnet', 'Jsonnet'],
     ['distant', 'cannot open a repository'],
@@ -812,10 +825,8 @@ describe('with the API', () => {
     if (name === 'scripted')
       await argo.says(name, { conditions: [{ type: 'ComparisonError' }] });
     await register(withApi, entity(name));
-    await withApi.until(name, {
-      sync: 'Synced',
-      targets: [{ deployer: renderedByArgoCd(why) }],
-    });
+    const { targets } = await withApi.until(name, { sync: 'Synced' });
+    expect(targets[0].deployer).toMatchObject(renderedByArgoCd(why));
   });
 
   it("takes a plugin's output without the tracking id, and shows no Secret's value", async () => {

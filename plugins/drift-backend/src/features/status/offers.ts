@@ -56,7 +56,9 @@ export async function withOffers(
       ...finding,
       revertRefusal:
         general('revert', target) ??
-        target.grant.toObject(finding.resource) ??
+        (finding.override
+          ? undefined
+          : target.grant.toObject(finding.resource)) ??
         refuse(finding.exceptionId && EXCEPTED) ??
         refuse(whyNeverReverted(finding, target.deployer)),
       adoptRefusal: refuse(
