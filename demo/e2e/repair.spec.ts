@@ -40,6 +40,17 @@ async function breakGlass(page, reason) {
     .filter({ hasText: reason });
 }
 
+/** Takes it from the open dialog, and gives the commit. */
+async function commitPatch(demo, page, message) {
+  const download = page.waitForEvent('download');
+  await button(page, 'Download the patch').click();
+  const repository = new GitRepository(demo.repo);
+  await repository.git('apply', await (await download).path());
+  const commit = await repository.commit({}, message);
+  await confirm(page, 'Close');
+  return commit;
+}
+
 test('adopts a hotfix with a patch, whose commit resolves the finding', async ({
   demo,
   openAs,
@@ -48,12 +59,7 @@ test('adopts a hotfix with a patch, whose commit resolves the finding', async ({
   await set(demo, 'web', 'PAGE_SIZE', '48');
   await button(findingOn(page, /PAGE_SIZE/), 'Adopt into Git').click();
   await expect(page.getByRole('dialog')).toContainText("+  PAGE_SIZE: '48'");
-  const download = page.waitForEvent('download');
-  await button(page, 'Download the patch').click();
-  const repository = new GitRepository(demo.repo);
-  await repository.git('apply', await (await download).path());
-  await repository.commit({}, 'Show 48 items on a page');
-  await confirm(page, 'Close');
+  await commitPatch(demo, page, 'Show 48 items on a page');
 
   await expect(findingOn(page, /PAGE_SIZE/)).toHaveCount(0);
   await expect(entryWith(page, 'PAGE_SIZE')).toContainText(/adopted/i);
@@ -206,18 +212,70 @@ test('pushes a pause to Flux, withdraws it, and asks for a sync', async ({
   );
 });
 
-test('says that Argo CD would revert an accepted value, with what to commit', async ({
+test('breaks glass under Argo CD, adopts the hotfix into the values file, and ends the pause', async ({
+  demo,
+  openAs,
+}) => {
+  const page = await openAs('developer', tabOf('reviews'));
+  const dialog = page.getByRole('dialog');
+  const verdict = page.getByRole('status', { name: 'Sync and health' }).first();
+  const image = 'registry.example.com/reviews:1.8.1';
+  const live = () =>
+    kubectl(
+      demo,
+      '-n reviews get deployment reviews -o jsonpath={.spec.replicas},{..image}',
+    );
+  const pause = await breakGlass(page, 'Reviews time out');
+  await expect(pause).toContainText('Application argocd/reviews is paused');
+  await expect(verdict).toContainText('Paused');
+
+  await kubectl(demo, '-n reviews scale deployment/reviews --replicas=5');
+  await kubectl(demo, `-n reviews set image deployment/reviews app=${image}`);
+  await expect(findingOn(page, /replicas/)).toBeVisible();
+  await button(findingOn(page, /image/), 'Adopt into Git').click();
+  await expect(dialog).toContainText(
+    /b\/services\/reviews\/production\.yaml.*\+ {2}replicaCount: 5.*\+ {4}tag: 1\.8\.1/s,
+  );
+  const commit = await commitPatch(demo, page, 'Keep the hotfix of reviews');
+  await expect(verdict).toContainText(/^Synced.*Paused/);
+  expect(await live()).toBe(`5,${image}`);
+
+  await button(pause, 'Revoke').click();
+  await confirm(page, 'Revoke');
+  await expect
+    .poll(
+      () =>
+        kubectl(
+          demo,
+          '-n argocd get application reviews -o jsonpath={.status.sync.status},{.status.sync.revisions[1]}',
+        ),
+      // Argo CD may have to poll Git first.
+      { timeout: 60_000 },
+    )
+    .toBe(`Synced,${commit}`);
+  await expect(verdict).not.toContainText('Paused');
+  await expect(verdict).toContainText('Synced');
+  expect(await live()).toBe(`5,${image}`);
+
+  // Argo CD heals again, and none of this was drift of the root app.
+  await kubectl(demo, '-n reviews scale deployment/reviews --replicas=1');
+  await expect.poll(live).toBe(`5,${image}`);
+  const { body } = await demo.api(
+    'platform-admin',
+    'journal?entityRef=component:default/apps',
+  );
+  expect(body.items.map(({ type }) => type)).not.toContain('finding.opened');
+});
+
+test('does not warn of an added value, which Argo CD never reverts', async ({
   openAs,
 }) => {
   const page = await openAs('platform-admin', tabOf('recommendations'));
   const exceptions = region(page, 'Exceptions');
   await button(exceptions, 'Approve').click();
   await confirm(page, 'Approve');
-  await expect(exceptions).toContainText(
-    'Approved, but not enforced: Argo CD will still revert this',
-  );
-  await exceptions.getByText('What to commit to enforce it').click();
-  await expect(exceptions).toContainText('RespectIgnoreDifferences=true');
+  await expect(exceptions).toContainText('Approved by platform-admin');
+  await expect(exceptions).not.toContainText(/not enforced/i);
 });
 
 test('says what is missing where no scope allows writing', async ({
