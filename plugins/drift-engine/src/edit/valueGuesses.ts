@@ -1,5 +1,12 @@
 import { type FieldPath, valueAt } from '../model/fieldPath';
-import { type Json, type JsonMap, get, getString, isEqual, isMap } from '../model/json';
+import {
+  type Json,
+  type JsonMap,
+  get,
+  getString,
+  isEqual,
+  isMap,
+} from '../model/json';
 import { type FieldChange, changed } from './Change';
 import { type Flag, flagChanges } from './flags';
 import { parseImage } from './images';
@@ -34,6 +41,7 @@ interface Guess {
 }
 
 const MOST_GUESSES = 24;
+const MOST_GUESSES_TO_BUILD_ON = 4;
 const MOST_FLAGS = 8;
 
 export function* walk(
@@ -139,7 +147,10 @@ function* listing({ path, old }: Setting, before?: Flag, after?: Flag) {
   if (!isNamed(path, 'args')) return;
   if (isMap(old)) {
     const { name } = (after ?? before)!;
-    yield { value: put(old, [name], after && (after.value ?? '')), evidence: 0 };
+    yield {
+      value: put(old, [name], after && (after.value ?? '')),
+      evidence: 0,
+    };
   } else if (old === undefined || Array.isArray(old)) {
     const list = [...(old ?? [])];
     const at = before ? list.indexOf(before.words[0]) : list.length;
@@ -228,6 +239,7 @@ export function guessValues(values: JsonMap, change: FieldChange): JsonMap[] {
   let guesses: Guess[] = [{ values, score: 0 }];
   for (const wish of wishesOf(change))
     guesses = guesses
+      .slice(0, MOST_GUESSES_TO_BUILD_ON)
       .flatMap(guess => [...fulfil(wish, guess)])
       .sort((a, b) => b.score - a.score)
       .slice(0, MOST_GUESSES)

@@ -9,6 +9,8 @@ import { type Edit, fileEdit, openFile } from './files';
 import { type Operation, operationsBetween, put } from './operations';
 import { guessValues, walk } from './valueGuesses';
 
+const MOST_VALUES = 20_000;
+
 /** The file's values, such that all values together become `wanted`. */
 function overriding(own: Json, below: Json, merged: Json, wanted: Json): Json {
   return operationsBetween(merged, wanted).reduce((result, operation) => {
@@ -39,6 +41,8 @@ export async function* valuesEdits(
   }
   const own = (file.valueOf(0) ?? {}) as JsonMap;
   const merged = mergeValues(below, own);
+  if ([...walk(merged)].length > MOST_VALUES)
+    throw new CannotAdopt(`The chart has more than ${MOST_VALUES} values`);
   const wanted =
     change.is === 'field'
       ? guessValues(merged, change)

@@ -251,6 +251,22 @@ it("quotes no Secret's value in a tool's error", async () => {
   }
 });
 
+it('refuses subcharts that aliases multiply', async () => {
+  const dependencies = Array.from({ length: 50 }, (_, n) => ({
+    name: 'x',
+    version: '1.0.0',
+    alias: `a${n}`,
+  }));
+  const chart = `dependencies: ${JSON.stringify(dependencies)}`;
+  const files = Array.from({ length: 8 }, (_, depth) => [
+    `${'charts/x/'.repeat(depth + 1)}Chart.yaml`,
+    `apiVersion: v2\nname: x\nversion: 1.0.0\n${chart}`,
+  ]);
+  await expect(template(Object.fromEntries(files), { chart })).rejects.toThrow(
+    'its subcharts exceed the limit of 32 MiB',
+  );
+});
+
 it("hides credentials in a chart's own message", async () => {
   const failing = template(
     {

@@ -1,7 +1,16 @@
 import { readFile, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { type JsonMap, get, getList, getString, isMap } from '../../model/json';
+import { SourceError } from '../../model/errors';
+import {
+  type JsonMap,
+  canonicalText,
+  get,
+  getList,
+  getString,
+  isMap,
+} from '../../model/json';
 import { decodeText } from '../../sources/decodeText';
+import { LIMITS, formatMebibytes } from '../../sources/limits';
 import { parseYamlMap } from '../files';
 
 /** The `values.yaml` of a staged chart, and those of its subcharts. */
@@ -9,9 +18,14 @@ export interface ChartValues {
   folder: string;
   own: JsonMap;
   listsDependencies: boolean;
+  /** Of all the values, with a subchart counted for each of its aliases. */
+  bytes: number;
   /** By the key that a subchart's values go under: its alias, or else its name. */
   subcharts: Map<string, ChartValues>;
 }
+
+// So that charts without values count too.
+const BYTES_PER_CHART = 1024;
 
 /** The first of the files that exists. */
 export async function readMap(
@@ -47,7 +61,16 @@ export async function readChartValues(folder: string): Promise<ChartValues> {
     const values = await readChartValues(inner);
     for (const key of keys.length ? keys : [name]) subcharts.set(key, values);
   }
-  return { folder, own, listsDependencies: dependencies.length > 0, subcharts };
+  const bytes = [...subcharts.values()].reduce(
+    (sum, subchart) => sum + subchart.bytes,
+    BYTES_PER_CHART + canonicalText(own).length,
+  );
+  if (bytes > LIMITS.fileBytes)
+    throw new SourceError(
+      `The values of the chart and its subcharts exceed the limit of ${formatMebibytes(LIMITS.fileBytes)}`,
+    );
+  const listsDependencies = dependencies.length > 0;
+  return { folder, own, listsDependencies, bytes, subcharts };
 }
 
 /** All of them in one map, as a values file would override them. Nulls stay. */

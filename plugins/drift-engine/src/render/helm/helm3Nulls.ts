@@ -9,6 +9,9 @@ import {
 } from '../../model/json';
 import { type ChartValues, defaultsOf, mergeValues } from './chartValues';
 
+// Helm's own limit.
+const DEEPEST_PARAMETER = 31;
+
 type Entries = Array<[string, Json | undefined]>;
 
 /** A copy of a map without the nulls at the paths that `drops` names. Lists are values, and stay whole. */
@@ -91,16 +94,15 @@ export async function moveNullsToValues(
   const isGone = (path: string[]) =>
     cancelsOut(chart, path, isNullAt(given, path));
   // `--set` cannot reach into a null.
-  const isSetWithin = (path: string[]) =>
-    parameters.some(({ name }) =>
-      name
-        .replaceAll('\\', '')
-        .replaceAll('[', '.')
-        .startsWith(`${path.join('.')}.`),
-    );
+  const set = new Set(
+    parameters.flatMap(({ name }) => {
+      const keys = name.replaceAll('\\', '').split(/[.[]/, DEEPEST_PARAMETER);
+      return keys.map((_, depth) => keys.slice(0, depth).join('.'));
+    }),
+  );
   const nulls = withoutNulls(
     defaultsOf(chart),
-    path => isGone(path) || isSetWithin(path),
+    path => isGone(path) || set.has(path.join('.')),
   );
   // A null that overrides another values file stays too.
   const isOverriding = (path: string[]) =>

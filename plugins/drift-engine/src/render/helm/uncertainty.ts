@@ -31,6 +31,14 @@ const UNKNOWABLE = /^lookup$|\.Release\.Is(Upgrade|Install)$/;
 
 const VALUE = /\.Values\.(\w+(?:\.\w+)*)$/;
 
+// They only rank Adopt's guesses.
+const MOST_VALUES = 2000;
+
+interface Uses {
+  unknowables: string[];
+  values: string[];
+}
+
 interface Template {
   unknowables: Set<string>;
   values: Set<string>;
@@ -45,7 +53,11 @@ function scan(
 ): void {
   const templateNamed = (key: string) => {
     if (!templates.has(key))
-      templates.set(key, { unknowables: new Set(), values: new Set(), includes: new Set() });
+      templates.set(key, {
+        unknowables: new Set(),
+        values: new Set(),
+        includes: new Set(),
+      });
     return templates.get(key)!;
   };
   const open = [templateNamed(name)];
@@ -57,7 +69,7 @@ function scan(
       const [use] = UNKNOWABLE.exec(token) ?? [];
       if (use) current.unknowables.add(use);
       const [, value] = VALUE.exec(token) ?? [];
-      if (value) current.values.add(value);
+      if (value && current.values.size < MOST_VALUES) current.values.add(value);
       if (token === 'include' || token === 'template')
         current.includes.add(tokens[index + 1]);
     });
@@ -73,22 +85,32 @@ function scan(
  * Tells what a template file depends on: which values, and which of `lookup` and the release's
  * install state. Helm names a subchart by its alias, so files are matched by their path below `templates/`.
  */
-export function findUses(
-  files: Map<string, string>,
-): (source: string) => { unknowables: string[]; values: string[] } {
+export function findUses(files: Map<string, string>): (source: string) => Uses {
   const templates = new Map<string, Template>();
   const keyOf = (path: string) =>
     `${path.includes('/charts/') ? 'subchart' : 'chart'}:${path.split('/templates/').at(-1)}`;
   files.forEach((text, path) => scan(text, keyOf(path), templates));
+  const usesOf = (key: string): Uses => {
+    const reached = new Set([key]);
+    const unknowables = new Set<string>();
+    const values = new Set<string>();
+    for (const name of reached) {
+      const template = templates.get(name);
+      template?.includes.forEach(included => reached.add(included));
+      template?.unknowables.forEach(use => unknowables.add(use));
+      if (values.size < MOST_VALUES)
+        template?.values.forEach(value => values.add(value));
+    }
+    // A part of a string keeps all of that string in memory, and a clone does not.
+    return structuredClone({
+      unknowables: [...unknowables],
+      values: [...values],
+    });
+  };
+  const known = new Map<string, Uses>();
   return source => {
-    const reached = new Set([keyOf(source)]);
-    for (const name of reached)
-      templates.get(name)?.includes.forEach(included => reached.add(included));
-    const all = (kind: 'unknowables' | 'values') => [
-      ...new Set(
-        [...reached].flatMap(name => [...(templates.get(name)?.[kind] ?? [])]),
-      ),
-    ];
-    return { unknowables: all('unknowables'), values: all('values') };
+    const key = keyOf(source);
+    if (!known.has(key)) known.set(key, usesOf(key));
+    return known.get(key)!;
   };
 }
