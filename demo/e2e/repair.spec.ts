@@ -267,15 +267,12 @@ test('breaks glass under Argo CD, adopts the hotfix into the values file, and en
   expect(body.items.map(({ type }) => type)).not.toContain('finding.opened');
 });
 
-test('does not warn of an added value, which Argo CD never reverts', async ({
-  openAs,
-}) => {
+test('says that Argo CD leaves an added value alone', async ({ openAs }) => {
   const page = await openAs('platform-admin', tabOf('recommendations'));
   const exceptions = region(page, 'Exceptions');
   await button(exceptions, 'Approve').click();
   await confirm(page, 'Approve');
-  await expect(exceptions).toContainText('Approved by platform-admin');
-  await expect(exceptions).not.toContainText(/not enforced/i);
+  await expect(exceptions).toContainText('Argo CD does not undo this');
 });
 
 test('says what is missing where no scope allows writing', async ({
