@@ -51,6 +51,8 @@ function partsOf(
         finding =>
           finding.target === target.name &&
           finding.difference.type !== 'unmanaged' &&
+          // The deployer leaves its own settings alone.
+          !finding.difference.override &&
           covers(exception, finding, target.cluster),
       )
       .map(({ difference: { resource, path, type, cause, manager } }) => ({
