@@ -382,6 +382,34 @@ describe('with values in a second repository', () => {
       resolution: 'deployed',
     });
   });
+
+  it('shows a parameter that was patched into one of the sources, also under a parent', async () => {
+    await isDeployed('wrapped');
+    const { spec } = await argo.read('wrapped');
+    await world.repository.commit({
+      'parent/app.yaml': documents(argo.application('wrapped', spec)),
+    });
+    await argo.create(
+      argo.application('parent', {
+        destination: { ...spec.destination, namespace: 'argocd' },
+      }),
+    );
+    const value = [{ name: 'a', value: 'patched' }];
+    await argo.patch('wrapped', [
+      { op: 'add', path: '/spec/sources/0/helm/parameters', value },
+    ]);
+    await argo.says('wrapped', { sync: { status: 'OutOfSync' } });
+    await sync('wrapped');
+    await isDeployed('wrapped');
+    await register(portal, entity('parent'));
+    await portal.until('parent', { targets: [{ objectCount: 1 }] });
+    await register(portal, entity('wrapped'));
+    await portal.until('wrapped', {
+      findings: [
+        { override: true, field: 'spec.sources[0].helm.parameters[name=a]' },
+      ],
+    });
+  });
 });
 
 it('shows a parameter that was set on the Application, also after its sync', async () => {

@@ -128,7 +128,7 @@ export class NamespaceMember implements Resident {
       !this.all.declarers.get(this.keyOf(resource))?.has(this) &&
       others(resource).length > 0;
     const findings = report.findings.filter(
-      ({ resource }) => !hasMoved(resource),
+      ({ resource, override }) => override || !hasMoved(resource),
     );
     const shared = (this.plan?.objects ?? []).flatMap(({ resource }) => {
       const rivals = new Set(
