@@ -1,14 +1,7 @@
+import { lastAppliedOf } from '../claims/declared';
 import { type FieldPath, formatPath } from '../model/fieldPath';
 import type { Finding } from '../model/finding';
-import {
-  type Json,
-  get,
-  getList,
-  getString,
-  isEqual,
-  parseJson,
-} from '../model/json';
-import { LAST_APPLIED } from '../normalize/quirks';
+import { type Json, get, getList, getString, isEqual } from '../model/json';
 import { APPLICATION_TYPE, type Application } from './application';
 
 /** What `argocd app set -p` and `--kustomize-image` write. */
@@ -26,14 +19,6 @@ const OPTIONS = [
 /** Argo CD's UI and command, and the tools that people edit an object with. */
 const BY_HAND = /^(argocd(-server)?|kubectl-(edit|patch)|Mozilla|k9s)$/;
 
-function lastAppliedOf({ metadata }: Application): Json | undefined {
-  try {
-    return parseJson(metadata.annotations?.[LAST_APPLIED] ?? '');
-  } catch {
-    return undefined;
-  }
-}
-
 /** The items of a list by their names, or any other value whole. */
 function partsOf(value: Json | undefined): Map<string | undefined, Json> {
   if (value === undefined) return new Map();
@@ -46,7 +31,7 @@ function partsOf(value: Json | undefined): Map<string | undefined, Json> {
 export function findOverrides(app: Application): Finding[] {
   const { name, namespace, managedFields = [] } = app.metadata;
   const spec = app.spec as Json;
-  const applied = get(lastAppliedOf(app), 'spec');
+  const applied = get(lastAppliedOf(app as Json), 'spec');
   const editorOf = (...keys: string[]) =>
     managedFields.find(
       ({ manager = '', fieldsV1 }) =>

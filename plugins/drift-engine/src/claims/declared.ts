@@ -8,10 +8,10 @@ import { controllerClaimOn } from './claims';
  *
  * @public
  */
-export function lastAppliedOf({ metadata }: Manifest): Json {
+export function lastAppliedOf(live: Json): Json {
   try {
     return parseJson(
-      getString(metadata, 'annotations', LAST_APPLIED) ?? 'null',
+      getString(live, 'metadata', 'annotations', LAST_APPLIED) ?? 'null',
     );
   } catch {
     // Anyone can overwrite the annotation; then it is no evidence.

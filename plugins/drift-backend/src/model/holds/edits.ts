@@ -68,6 +68,10 @@ export function withEdits(live: Manifest, edits: HoldEdit[]): Manifest {
   }, live);
 }
 
+const isDeclared = (live: Manifest, edit: HoldEdit) =>
+  edit.value !== null &&
+  (isApplied(live, edit.at) || shows(lastAppliedOf(live), edit));
+
 /** Leaves what somebody has changed since, and what Git has come to declare. */
 export function withoutEdits(live: Manifest, edits: MadeEdit[]): Manifest {
   return edits.reduce((object, edit) => {
@@ -78,7 +82,3 @@ export function withoutEdits(live: Manifest, edits: MadeEdit[]): Manifest {
     return withValue(object, at, before) as Manifest;
   }, live);
 }
-
-const isDeclared = (live: Manifest, edit: HoldEdit) =>
-  edit.value !== null &&
-  (isApplied(live, edit.at) || shows(lastAppliedOf(live), edit));
