@@ -5,7 +5,7 @@ import {
   pauseSnippet,
   selectorOf,
   specSnippet,
-} from '../snippets';
+} from '../../util/snippets';
 
 export const RESPECT_IGNORED = 'RespectIgnoreDifferences=true';
 

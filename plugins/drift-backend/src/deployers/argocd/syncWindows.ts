@@ -25,28 +25,6 @@ export const projectOf = (app: Manifest): ResourceRef => ({
   name: getString(app, 'spec', 'project') || 'default',
 });
 
-/** Stops one Application's automatic syncs. It ends by itself, also if the portal is down then. */
-export function denyWindow(
-  app: Manifest,
-  projects: Json[],
-  { since, until }: HoldScope,
-): Json {
-  const isRestricted = windowsOf(app, projects).some(
-    window => get(window, 'kind') === 'allow' && !get(window, 'manualSync'),
-  );
-  const start = new Date(since);
-  start.setUTCMinutes(start.getUTCMinutes() - LEAD_MINUTES, 0, 0);
-  return {
-    kind: 'deny',
-    schedule: `${start.getUTCMinutes()} ${start.getUTCHours()} ${start.getUTCDate()} ${start.getUTCMonth() + 1} *`,
-    duration: `${Math.ceil((Date.parse(until) - start.getTime()) / 1000)}s`,
-    timeZone: 'UTC',
-    applications: [refOf(app).name],
-    // A deny window that lets people sync would overrule the allow windows that do not.
-    ...(!isRestricted && { manualSync: true }),
-  };
-}
-
 function isAssigned(window: Json, app: Manifest): boolean {
   const destination = (key: string) =>
     getString(app, 'spec', 'destination', key);
@@ -164,4 +142,26 @@ export function whyWindowsForbid(windows: Json): string | undefined {
   return name
     ? `Argo CD allows changes only in its sync window ${name}`
     : undefined;
+}
+
+/** Stops one Application's automatic syncs. It ends by itself, also if the portal is down then. */
+export function denyWindow(
+  app: Manifest,
+  projects: Json[],
+  { since, until }: HoldScope,
+): Json {
+  const isRestricted = windowsOf(app, projects).some(
+    window => get(window, 'kind') === 'allow' && !get(window, 'manualSync'),
+  );
+  const start = new Date(since);
+  start.setUTCMinutes(start.getUTCMinutes() - LEAD_MINUTES, 0, 0);
+  return {
+    kind: 'deny',
+    schedule: `${start.getUTCMinutes()} ${start.getUTCHours()} ${start.getUTCDate()} ${start.getUTCMonth() + 1} *`,
+    duration: `${Math.ceil((Date.parse(until) - start.getTime()) / 1000)}s`,
+    timeZone: 'UTC',
+    applications: [refOf(app).name],
+    // A deny window that lets people sync would overrule the allow windows that do not.
+    ...(!isRestricted && { manualSync: true }),
+  };
 }

@@ -4,7 +4,7 @@ import type {
   HeldPart,
   HoldScope,
 } from 'backstage-plugin-drift-node';
-import { ignoreSnippet, pauseSnippet, selectorOf } from '../snippets';
+import { ignoreSnippet, pauseSnippet, selectorOf } from '../../util/snippets';
 
 const WIDER_THAN_ASKED =
   "Flux names list items by index: add the item's, or the whole list is ignored.";

@@ -547,6 +547,7 @@ it('reads sync windows as Argo CD does, those of a global project too', async ()
     },
   );
 
+  const url = `${argo.url}/api/v1/applications/manual/syncwindows`;
   for (const [syncWindows, canSync] of [
     [[deny({ namespaces: ['manual'] }, inTokyo)], false],
     [[deny(mine, CLOSED), deny({ applications: ['other'] })], true],
@@ -559,9 +560,7 @@ it('reads sync windows as Argo CD does, those of a global project too', async ()
   ]) {
     await argo.patch('global', { spec: { syncWindows } }, 'appprojects');
     const theirs = await waitFor(async () => {
-      const reply = await fetch(
-        `${argo.url}/api/v1/applications/manual/syncwindows`,
-      );
+      const reply = await fetch(url);
       const windows = await reply.json();
       expect(windows.canSync).toBe(canSync);
       return windows;

@@ -29,6 +29,11 @@ export interface DeployerServices {
   deployers: Deployers;
 }
 
+export const unreachable = (address: DeploymentAddress) =>
+  new CannotWrite(
+    `Drift does not know which cluster has ${formatResource(address)}`,
+  );
+
 /** Reads in the deployment's cluster, or else through its deployer's API. */
 export function readerFor(
   { clusters, deployers }: DeployerServices,
@@ -40,11 +45,6 @@ export function readerFor(
     (() => Promise.reject(unreachable(address)))
   );
 }
-
-export const unreachable = (address: DeploymentAddress) =>
-  new CannotWrite(
-    `Drift does not know which cluster has ${formatResource(address)}`,
-  );
 
 /** What a deployer's own rules forbid a person, such as a sync in a deny window, Drift does not do for them. */
 export async function requireOpen(
