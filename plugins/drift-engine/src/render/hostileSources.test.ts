@@ -1,5 +1,11 @@
 import { temporaryFolder } from 'drift-testbed';
-import { mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  mkdirSync,
+  readdirSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { dirname, join } from 'node:path';
@@ -395,4 +401,26 @@ it('asks the host for a submodule, and only for one that is read', async () => {
   await expect(
     mounts.tree.withFiles(async () => {}, 'app/vendor/a.yaml'),
   ).rejects.toThrow(refusal);
+});
+
+it.each([
+  ['behind a link', { 'app/a': { link: join(folder, 'elsewhere') } }],
+  ['over a link', { 'app/a/b/inner': { link: join(folder, 'elsewhere') } }],
+])('copies no submodule %s', async (name, files) => {
+  mkdirSync(join(folder, 'elsewhere'), { recursive: true });
+  const submodules = async () => [
+    { path: 'app/a/b', commit: 'c', url: '../other.git' },
+  ];
+  const mounts = await SubmoduleMounts.of(
+    { ...treeOf(files), submodules },
+    {
+      url: 'https://example.com/acme/web.git',
+      folder: join(folder, name),
+      host: { openRepository: async () => treeOf({ 'inner/planted': '' }) },
+    },
+  );
+  await expect(mounts.mountBelow('app')).rejects.toThrow(
+    'holds a link or other files',
+  );
+  expect(readdirSync(join(folder, 'elsewhere'))).toEqual([]);
 });

@@ -1,4 +1,4 @@
-import { cp, readdir, readlink } from 'node:fs/promises';
+import { cp, lstat, readdir, readlink } from 'node:fs/promises';
 import { join, posix, relative } from 'node:path';
 import { SourceError } from '../model/errors';
 import { locate, withinTree } from './Stage';
@@ -93,6 +93,7 @@ export class SubmoduleMounts {
         );
       const tree = await this.host.openRepository(next.url, next.commit);
       if (!this.mounted) await this.copy(this.plain, '.');
+      await requireFreePlace(this.folder, next.path);
       await this.copy(tree, next.path);
       this.mounted++;
       this.waiting = this.waiting.filter(other => other !== next);
@@ -108,6 +109,21 @@ export class SubmoduleMounts {
       }),
     );
   }
+}
+
+/** A malformed tree can put a link or files where a submodule is, and a copy would follow that link. */
+async function requireFreePlace(folder: string, path: string): Promise<void> {
+  const taken = new SourceError(
+    `The place of the submodule ${path} holds a link or other files`,
+  );
+  let place = folder;
+  for (const name of path.split('/')) {
+    place = join(place, name);
+    const entry = await lstat(place).catch(() => undefined);
+    if (!entry) return;
+    if (!entry.isDirectory()) throw taken;
+  }
+  if ((await readdir(place)).length) throw taken;
 }
 
 /** Where the links below a folder point, as paths in the checkout. */
