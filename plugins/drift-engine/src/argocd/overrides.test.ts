@@ -50,6 +50,14 @@ it('leaves out what the Application was applied with', () => {
   ).toEqual(['changed values']);
 });
 
+it('finds what was removed, but for what was empty', () => {
+  const parameters = [...source.helm.parameters, { name: 'c', value: '3' }];
+  const helm = { ...source.helm, parameters, valuesObject: {} };
+  expect(overridden('kubectl-client-side-apply', HELM, { helm })).toEqual([
+    'removed parameters[name=c]',
+  ]);
+});
+
 it('counts only parameters where one writer owns all of a source', () => {
   for (const fields of [LIST, { ...HELM, 'f:project': {} }])
     expect(overridden('argocd-server', fields)).toEqual([

@@ -1,7 +1,14 @@
 import { lastAppliedOf } from '../claims/declared';
 import { type FieldPath, formatPath } from '../model/fieldPath';
 import type { Finding } from '../model/finding';
-import { type Json, get, getList, getString, isEqual } from '../model/json';
+import {
+  type Json,
+  get,
+  getList,
+  getString,
+  isEqual,
+  leavesOf,
+} from '../model/json';
 import { APPLICATION_TYPE, type Application } from './application';
 
 /** What `argocd app set -p` and `--kustomize-image` write. */
@@ -48,19 +55,26 @@ export function findOverrides(app: Application): Finding[] {
     (isEvidenceCoarse ? PARAMETERS : OPTIONS).flatMap(option => {
       const keys = option.split('.');
       const editor = isList ? editorOf('sources') : editorOf('source', ...keys);
-      if (!editor) return [];
       const at: FieldPath = [
         'spec',
         ...(isList ? ['sources', index] : ['source']),
         ...keys,
       ];
       const before = partsOf(get(sourcesIn(applied)[index], ...keys));
-      return [...partsOf(get(source, ...keys))]
-        .filter(([key, live]) => !isEqual(live, before.get(key)))
-        .map(([key, live]): Finding => {
+      const now = partsOf(get(source, ...keys));
+      // A removal leaves no manager, and Argo CD itself drops what is empty.
+      const isOverride = (key: string | undefined) =>
+        now.has(key)
+          ? editor && !isEqual(now.get(key), before.get(key))
+          : leavesOf(before.get(key)).length > 0;
+      return [...new Set([...now.keys(), ...before.keys()])]
+        .filter(isOverride)
+        .map((key): Finding => {
+          const live = now.get(key);
+          const change = before.has(key) ? 'changed' : 'added';
           const path = key ? [...at, { name: key }] : at;
           return {
-            type: before.has(key) ? 'changed' : 'added',
+            type: now.has(key) ? change : 'removed',
             cause: 'live-edit',
             override: true,
             resource: { ...APPLICATION_TYPE, namespace, name },
@@ -68,9 +82,8 @@ export function findOverrides(app: Application): Finding[] {
             field: formatPath(path),
             desired: before.get(key),
             live,
-            manager: editor.manager,
-            detail:
-              'It is set on the Application and not in Git, and Argo CD deploys it',
+            manager: editor?.manager,
+            detail: `It was ${now.has(key) ? 'set on' : 'removed from'} the Application and not in Git, and Argo CD deploys that`,
           };
         });
     }),
