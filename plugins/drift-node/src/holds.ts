@@ -34,6 +34,8 @@ export interface Hold {
   edits: HoldEdit[];
   /** For the card, such as why no edit is needed. */
   remark?: string;
+  /** Set while the deployer may still write in spite of the edits, as in a sync that has begun. */
+  notYet?: string;
 }
 
 /**
@@ -55,6 +57,6 @@ export interface HoldEdit {
 export interface HoldObstacle {
   /** Such as what would undo the edits. */
   reason: string;
-  /** What to commit, where that differs from the deployer's `snippet`. */
+  /** What to commit, where that differs from the deployer's `snippet`. Empty if nothing would help. */
   snippet?: string;
 }

@@ -29,7 +29,7 @@ async function check(path: string, flags: DiffFlags): Promise<DiffReport> {
   const progress = new Progress(`Asking ${client.name} for its schemas`);
   try {
     const source = await load({ client, namespace });
-    const { inventory, ...report } = await checkOnce(source, client, {
+    const { inventory, keptBy, ...report } = await checkOnce(source, client, {
       namespace,
       unmanaged: flags.unmanaged,
       settings,

@@ -1,4 +1,4 @@
-import { withEdits } from '../model/holds/edits';
+import { withEdits, withoutEdits } from '../model/holds/edits';
 import { argoCdHolds } from './argocd/holds';
 import { fluxHolds } from './flux/holds';
 
@@ -89,6 +89,23 @@ describe('Argo CD', () => {
     expect(outline(await plan(app, [held]))).toEqual(expected);
   });
 
+  it('promises nothing that a sync by hand would undo', async () => {
+    const manual = { ...app, spec: {} };
+    expect(
+      outline(await plan(manual, [part({ type: 'missing', path: [] })])),
+    ).toEqual(["Argo CD's next sync will undo this"]);
+  });
+
+  it('releases a hold that a person has applied along with a copy of the object', async () => {
+    const [{ edits }] = await plan(app, [part()]);
+    const held = withEdits(app, edits);
+    const annotations = {
+      'kubectl.kubernetes.io/last-applied-configuration': JSON.stringify(held),
+    };
+    const copy = { ...held, metadata: { ...held.metadata, annotations } };
+    expect(withoutEdits(copy, edits).spec).toEqual(spec);
+  });
+
   it('writes no rule that would blind its only view of a Secret', async () => {
     const secret = part({
       resource: { ...WEB, apiVersion: 'v1', kind: 'Secret' },
@@ -175,7 +192,7 @@ describe('Flux', () => {
       'a field of a release that corrects nothing',
       live('HelmRelease'),
       part(),
-      ['fields: '],
+      [expect.stringContaining('its next upgrade may undo this')],
     ],
   ])('holds %s', async (_name, object, held, expected) => {
     const options = await fluxHolds(

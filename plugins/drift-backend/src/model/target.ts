@@ -29,6 +29,8 @@ export type TargetResult = Omit<
 > & {
   inSync: boolean;
   syncBehaviour?: SyncBehaviour;
+  /** The tool that keeps reconciling its objects, by their own marks. */
+  keptBy?: string;
   /** What the scopes are asked about before a write. */
   subject?: GrantSubject;
   /** The live objects that came from the source, and the cluster that they are in. */

@@ -103,8 +103,8 @@ export interface DriftException {
   changedFindingIds?: string[];
   /** Set while it is approved and Argo CD or Flux deploys its target. */
   enforcement?: Enforcement;
-  /** Set from the request on if enforcing it stops more than it covers. Its approval allows that. */
-  widerHold?: { reach: HoldReach; message: string };
+  /** Set from the request on if enforcing it stops more than it covers. Its approval allows that `reach`. */
+  widerHold?: { reach?: HoldReach; message: string };
   /** Asks to remove an ignore rule that was committed for it, and has outlasted it. */
   leftoverRule?: string;
 }

@@ -101,7 +101,9 @@ export interface SelfHeal {
  */
 export interface Enforcement {
   enforced: boolean;
-  /** Its hold has yet to be written. */
+  /** What its hold keeps from the deployer. */
+  reach?: HoldReach;
+  /** Its hold has yet to take effect. */
   pending?: boolean;
   /** Such as `Not paused: …`, with the cause. */
   message: string;

@@ -1,4 +1,4 @@
-import { findConflict } from '../claims/claims';
+import { controllerClaimOn, findConflict } from '../claims/claims';
 import type { Collection, CollectionState } from '../cluster/collection';
 import { autoscalerInCharge } from '../compare/autoscalers';
 import {
@@ -217,6 +217,8 @@ export class Checker {
           live && declared && findConflict(live, declared.manifest, deployer);
         return conflict ? { resource, ...conflict } : [];
       }),
+      keptBy: controllerClaimOn(outcomes.flatMap(({ live }) => live ?? []))
+        ?.tool,
       inventory: outcomes
         .filter(({ live }) => live)
         .map(({ resource }) => resource),

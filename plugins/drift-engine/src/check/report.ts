@@ -17,6 +17,8 @@ export interface Report extends Comparison {
 export interface ClusterReport extends Report {
   /** Objects, or fields of them, that two tools claim. */
   conflicts: Array<{ resource: ResourceRef; field?: string; owners: string[] }>;
+  /** The tool that keeps reconciling the objects, by their own marks. */
+  keptBy?: string;
   /** The live objects that come from the source, extraneous ones included. */
   inventory: ResourceRef[];
 }

@@ -38,6 +38,8 @@ const SKIP_RECONCILE = [
   'annotations',
   'argocd.argoproj.io/skip-reconcile',
 ];
+const STILL_SYNCING =
+  'Argo CD is still running a sync. Wait for it, or terminate it there';
 const BUILT_IN_GROUP =
   /^([^.]*|(networking|rbac\.authorization|admissionregistration)\.k8s\.io)$/;
 
@@ -131,6 +133,11 @@ export async function argoCdHolds(
   hasApi: boolean,
 ): Promise<Option[]> {
   const obstacleTo = await guardOf(app, read);
+  const running = get(app, 'operation');
+  const inSpiteOf = (operation: Json | undefined, option: Option): Option =>
+    operation && 'edits' in option
+      ? { ...option, notYet: STILL_SYNCING }
+      : option;
   const onApplication = (reach: Hold['reach'], ...changes: Change[]): Option =>
     changes.map(({ at }) => obstacleTo(at)).find(Boolean) ?? {
       reach,
@@ -156,20 +163,36 @@ export async function argoCdHolds(
     );
     if (!getList(app, ...SYNC_OPTIONS).includes(RESPECT_IGNORED))
       changes.push(append(SYNC_OPTIONS, RESPECT_IGNORED));
-    byRule.push(onApplication('fields', ...changes));
+    const respects = getList(running, 'sync', 'syncOptions').includes(
+      RESPECT_IGNORED,
+    );
+    byRule.push(
+      inSpiteOf(
+        respects ? undefined : running,
+        onApplication('fields', ...changes),
+      ),
+    );
   }
 
   const enabled = [...AUTOMATED, 'enabled'];
   if (!get(app, ...AUTOMATED) || get(app, ...enabled) === false) {
-    const remark = `Argo CD syncs this Application only when asked${parts ? ', and a sync will undo this' : ''}.`;
-    return [...byRule, { reach: 'deployment', edits: [], remark }];
+    if (parts)
+      return [...byRule, { reason: "Argo CD's next sync will undo this" }];
+    const remark = 'Argo CD syncs this Application only when asked.';
+    return [inSpiteOf(running, { reach: 'deployment', edits: [], remark })];
   }
   return [
     ...byRule,
     // Argo CD before 3.1 drops this field, which the reading back notices.
-    onApplication('deployment', { at: enabled, value: false }),
-    await windowOn(app, scope, read),
-    onApplication('deployment', { at: AUTOMATED, value: null }),
+    inSpiteOf(
+      running,
+      onApplication('deployment', { at: enabled, value: false }),
+    ),
+    inSpiteOf(running, await windowOn(app, scope, read)),
+    inSpiteOf(
+      running,
+      onApplication('deployment', { at: AUTOMATED, value: null }),
+    ),
     // Last, since it also freezes the Application's status.
     onApplication('deployment', { at: SKIP_RECONCILE, value: 'true' }),
   ];

@@ -85,9 +85,9 @@ export async function fluxHolds(
   if (!scope.parts) return [suspension];
 
   if (isRelease && get(live, 'spec', 'driftDetection', 'mode') !== 'enabled') {
-    const remark =
-      'Flux does not correct drift in this release, but its next upgrade may undo this.';
-    return [{ reach: 'fields', edits: [], remark }];
+    const reason =
+      'Flux does not correct drift in this release, but its next upgrade may undo this';
+    return [{ reason, snippet: '' }];
   }
   const parts = scope.parts.filter(part => wouldUndo(live, part));
   if (!parts.length) {

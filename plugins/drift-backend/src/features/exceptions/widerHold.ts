@@ -34,10 +34,7 @@ async function findWiderHold(services: Services, exception: StoredException) {
       .filter(option => 'edits' in option)
       .find(option => !option.edits.length || !holdRefusal(wanted, option));
     if (hold?.edits.length && isWider(wanted, hold.reach))
-      return {
-        reach: hold.reach,
-        message: describeWiderHold(wanted, hold.reach),
-      };
+      return describeWiderHold(wanted, hold.reach, settings.maxPauseDurationMs);
   }
   return undefined;
 }

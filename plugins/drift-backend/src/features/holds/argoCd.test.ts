@@ -9,7 +9,7 @@ import {
   startArgoWorld,
 } from '../../__testUtils__/argoCd';
 import { component, startPortal } from '../../__testUtils__/portal';
-import { inMs } from '../../__testUtils__/requests';
+import { HOUR_MS, inMs } from '../../__testUtils__/requests';
 import {
   WRITES,
   allowWrites,
@@ -338,6 +338,17 @@ describe('holds', () => {
       const pause = await app.pause();
       await app.enforced(pause);
       await app.edit({ replicas: 7 });
+      const tooLong = await app.requestFor('spec.replicas', {
+        expiresAt: inMs(48 * HOUR_MS),
+      });
+      const limit = expect.stringContaining('a pause lasts at most');
+      expect(tooLong.widerHold).toEqual({ message: limit });
+      await app.enforced(await app.approve(tooLong), {
+        enforced: false,
+        message: limit,
+      });
+      await app.revoke(tooLong);
+
       const request = await app.requestFor('spec.replicas');
       const message = expect.stringContaining(
         'pauses all of Application argocd/wide',
@@ -349,6 +360,7 @@ describe('holds', () => {
       await app.enforced(await app.approve(request));
       await app.revoke(pause);
       expect(await app.replicasAfterLook()).toBe(7);
+      await app.until({ targets: [{ pause: { exceptionId: request.id } }] });
       await app.revoke(request);
       await app.healed();
     },
@@ -503,6 +515,106 @@ it('healing is left to Argo CD, and a sync is previewed, asked for and shown', a
   ]);
 });
 
+it('says that a sync has yet to stop, and shows its hook that has failed', async () => {
+  const app = service('manual');
+  const hook = {
+    apiVersion: 'batch/v1',
+    kind: 'Job',
+    metadata: {
+      name: 'migrate',
+      annotations: { 'argocd.argoproj.io/hook': 'PreSync' },
+    },
+    spec: {
+      template: {
+        spec: {
+          restartPolicy: 'Never',
+          containers: [{ name: 'app', image: 'app:1' }],
+        },
+      },
+    },
+  };
+  await world.repository.commit({ 'manual/hook.yaml': documents(hook) });
+  await argo.refresh('manual');
+  await app.until({
+    targets: [{ notCompared: [{ resource: { kind: 'Job' } }] }],
+  });
+  await app.ask('sync');
+  const pause = await app.pause();
+  await app.enforced(pause, {
+    enforced: false,
+    message: expect.stringContaining(
+      'Not paused yet: Argo CD is still running a sync',
+    ),
+  });
+  const message = 'column exists in postgres://shop:canary-secret@db/shop';
+  const conditions = ['FailureTarget', 'Failed'].map(type => ({
+    type,
+    status: 'True',
+    message,
+  }));
+  await waitFor(() =>
+    world.cluster.request(
+      'PATCH',
+      '/apis/batch/v1/namespaces/manual/jobs/migrate/status',
+      {
+        status: { startTime: inMs(0), failed: 1, conditions },
+      },
+    ),
+  );
+  const lastSync = {
+    phase: 'Failed',
+    by: 'user:default/developer',
+    message:
+      'PreSync Job migrate: column exists in postgres://shop:(hidden)@db/shop',
+  };
+  await app.until({ targets: [{ deployer: { lastSync } }] });
+  await app.enforced(pause);
+  expect(
+    JSON.stringify(await portals.cluster.status('manual', 'outsider')),
+  ).not.toContain('column exists');
+});
+
+it.each([
+  ['unread', 'Drift has never been able to read this target'],
+  ['by-path', 'Argo CD deploys this, and the entity names no object of it'],
+])('says that %s is not paused', async (name, reason) => {
+  const app = service(name);
+  const inAdded = {
+    'backstage.io/kubernetes-namespace': 'added',
+    'drift/path': '../added',
+  };
+  if (name === 'unread') await argo.create(argo.application(name));
+  await portals.cluster.register(
+    name === 'unread'
+      ? component(name, { 'argocd/app-name': name })
+      : world.entity(name, inAdded),
+  );
+  await app.until({
+    targets: [{ cluster: 'main', checkedAt: expect.any(String) }],
+  });
+  await app.pause();
+  const obstacle = expect.stringContaining(`Not paused: ${reason}`);
+  await app.until({ targets: [{ pause: { obstacle } }] });
+});
+
+it('a window ends by itself while the portal is down', async () => {
+  const app = service('api-generated');
+  const expiresAt = inMs(12_000);
+  await app.enforced(await app.pause({ expiresAt }));
+  await portals.api.stop();
+  delete portals.api;
+  const canSync = async () => {
+    const reply = await fetch(
+      `${argo.url}/api/v1/applications/api-generated/syncwindows`,
+    );
+    return !(await reply.json()).activeWindows;
+  };
+  expect(await canSync()).toBe(false);
+  await waitFor(async () => expect(await canSync()).toBe(true));
+  expect(inMs(0) >= expiresAt).toBe(true);
+});
+
+// After all that needs a sync, since the controller keeps a global project's windows in its cache.
 it('reads sync windows as Argo CD does, those of a global project too', async () => {
   const OPEN = { schedule: '* * * * *', duration: '1h30m' };
   const hour = (new Date().getUTCHours() + 9) % 24;
@@ -573,75 +685,6 @@ it('reads sync windows as Argo CD does, those of a global project too', async ()
     expect(!whyWindowsForbid(ours)).toBe(canSync);
     expect(whyWindowsForbid(theirs)).toBe(whyWindowsForbid(ours));
   }
-  await argo.patch('global', { spec: { syncWindows: null } }, 'appprojects');
-});
-
-it('shows a hook that has failed', async () => {
-  const app = service('manual');
-  const hook = {
-    apiVersion: 'batch/v1',
-    kind: 'Job',
-    metadata: {
-      name: 'migrate',
-      annotations: { 'argocd.argoproj.io/hook': 'PreSync' },
-    },
-    spec: {
-      template: {
-        spec: {
-          restartPolicy: 'Never',
-          containers: [{ name: 'app', image: 'app:1' }],
-        },
-      },
-    },
-  };
-  await world.repository.commit({ 'manual/hook.yaml': documents(hook) });
-  await argo.refresh('manual');
-  await app.until({
-    targets: [{ notCompared: [{ resource: { kind: 'Job' } }] }],
-  });
-  await app.ask('sync');
-  const message = 'column exists in postgres://shop:canary-secret@db/shop';
-  const conditions = ['FailureTarget', 'Failed'].map(type => ({
-    type,
-    status: 'True',
-    message,
-  }));
-  await waitFor(() =>
-    world.cluster.request(
-      'PATCH',
-      '/apis/batch/v1/namespaces/manual/jobs/migrate/status',
-      {
-        status: { startTime: inMs(0), failed: 1, conditions },
-      },
-    ),
-  );
-  const lastSync = {
-    phase: 'Failed',
-    by: 'user:default/developer',
-    message:
-      'PreSync Job migrate: column exists in postgres://shop:(hidden)@db/shop',
-  };
-  await app.until({ targets: [{ deployer: { lastSync } }] });
-  expect(
-    JSON.stringify(await portals.cluster.status('manual', 'outsider')),
-  ).not.toContain('column exists');
-});
-
-it('a window ends by itself while the portal is down', async () => {
-  const app = service('api-generated');
-  const expiresAt = inMs(12_000);
-  await app.enforced(await app.pause({ expiresAt }));
-  await portals.api.stop();
-  delete portals.api;
-  const canSync = async () => {
-    const reply = await fetch(
-      `${argo.url}/api/v1/applications/api-generated/syncwindows`,
-    );
-    return !(await reply.json()).activeWindows;
-  };
-  expect(await canSync()).toBe(false);
-  await waitFor(async () => expect(await canSync()).toBe(true));
-  expect(inMs(0) >= expiresAt).toBe(true);
 });
 
 it("the root app has seen none of Argo CD's work, or Drift's, as drift", async () => {

@@ -57,15 +57,17 @@ export async function keepHold(
   const before = writer.hold;
   const isLifted = await hasBeenLifted(writer);
   const plan = await objects.plan(scope, [...before.edits, ...writer.beside]);
+  const { widerHold } = exception;
+  const unapproved =
+    widerHold && !widerHold.reach ? widerHold.message : NOT_APPROVED;
   const options = plan.map((option): Hold | HoldObstacle => {
     if ('reason' in option || !option.edits.length) return option;
     if (isLifted) return { reason: LIFTED };
     const isAllowed =
-      !isWider(wanted, option.reach) ||
-      option.reach === exception.widerHold?.reach;
+      !isWider(wanted, option.reach) || option.reach === widerHold?.reach;
     return isAllowed
       ? option
-      : { reason: holdRefusal(wanted, option) ?? NOT_APPROVED };
+      : { reason: holdRefusal(wanted, option) ?? unapproved };
   });
   const holds = options.filter(option => 'edits' in option);
   const pause = halt ?? (isWaiting(before, now) ? before.failure?.reason : '');
@@ -105,8 +107,14 @@ export async function keepHold(
   await writer.store({
     isLifted,
     failure,
-    held: held && { reach: held.reach, remark: held.remark },
-    obstacle: held ? undefined : summarize(obstacles),
+    held: held && {
+      reach: held.reach,
+      remark: held.remark,
+      notYet: held.notYet,
+    },
+    obstacle: held
+      ? undefined
+      : summarize(isLifted ? [{ reason: LIFTED }] : obstacles),
   });
   if (pause) return;
   // Part of a hold is better than none.
@@ -120,6 +128,6 @@ function summarize(obstacles: HoldObstacle[]): HoldObstacle {
   const reasons = obstacles.map(({ reason }) => reason.replace(/\.$/, ''));
   return {
     reason: [...new Set(reasons)].join('. '),
-    snippet: obstacles.find(({ snippet }) => snippet)?.snippet,
+    snippet: obstacles.find(({ snippet }) => snippet !== undefined)?.snippet,
   };
 }

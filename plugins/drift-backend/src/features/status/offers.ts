@@ -42,10 +42,18 @@ export async function withOffers(
   const general = (action: 'revert' | 'sync' | 'deploy', target: Target) =>
     refuse(actionRefusal(rules, action) ?? halt ?? whyNotWritable(target));
 
-  const obstacleOf = (exceptionId: string) => {
+  const pauseOf = ({ name, pause }: Target): Target['pause'] => {
     const { enforcement } =
-      status.exceptions.find(({ id }) => id === exceptionId) ?? {};
-    return enforcement?.enforced ? undefined : enforcement?.message;
+      status.exceptions.find(({ id }) => id === pause?.exceptionId) ?? {};
+    const obstacle = enforcement?.enforced ? undefined : enforcement?.message;
+    if (pause) return { ...pause, obstacle };
+    // A value that only a pause can hold.
+    const wide = status.exceptions.find(
+      one =>
+        one.enforcement?.reach === 'deployment' &&
+        (one.handOver ?? one.findings[0])?.target === name,
+    );
+    return wide && { exceptionId: wide.id, until: wide.expiresAt };
   };
 
   const findings = status.findings.map((finding): Finding => {
@@ -80,10 +88,7 @@ export async function withOffers(
       refusals.every(Boolean) ? refusals[0] : undefined;
     return {
       ...shown,
-      pause: shown.pause && {
-        ...shown.pause,
-        obstacle: obstacleOf(shown.pause.exceptionId),
-      },
+      pause: pauseOf(shown),
       selfHeal: shown.report ? undefined : policy.describe(target),
       revertRefusal:
         general('revert', target) ??

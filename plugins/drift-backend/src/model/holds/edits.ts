@@ -3,6 +3,7 @@ import {
   type JsonMap,
   type Manifest,
   canonicalText,
+  controllerClaimOn,
   get,
   getList,
   getString,
@@ -68,8 +69,10 @@ export function withEdits(live: Manifest, edits: HoldEdit[]): Manifest {
   }, live);
 }
 
+/** Only a parent speaks for Git: a person who applies a copy of the object declares the hold too. */
 const isDeclared = (live: Manifest, edit: HoldEdit) =>
   edit.value !== null &&
+  controllerClaimOn([live]) !== undefined &&
   (isApplied(live, edit.at) || shows(lastAppliedOf(live), edit));
 
 /** Leaves what somebody has changed since, and what Git has come to declare. */

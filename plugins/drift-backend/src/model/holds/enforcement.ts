@@ -5,9 +5,9 @@ import type {
 import type { Deployers } from '../Deployers';
 import { leftoverRuleOf, standingRules } from '../exceptions/committedRules';
 import type { StoredException } from '../exceptions/exception';
-import type { CurrentEntity } from '../status/currentEntity';
+import type { CurrentEntity, CurrentTarget } from '../status/currentEntity';
 import { type StoredHold, idOfHold } from './hold';
-import { type WantedHold, wantedHolds } from './wanted';
+import { type WantedHold, concerns, wantedHolds } from './wanted';
 
 const sentence = (text: string) => text.replace(/\.?$/, '.');
 
@@ -19,27 +19,41 @@ function enforcementOf(
   const id = idOfHold({ exceptionId: exception.id, address });
   const { held, obstacle } = holds.find(one => idOfHold(one) === id) ?? {};
   const { name, object } = target.deployer!;
-  if (held && !obstacle) {
+  if (held && !held.notYet && !obstacle) {
     const what = {
       fields: `${name} leaves this alone`,
       objects: `${name} leaves the whole objects alone`,
       deployment: `${object} is paused`,
     }[held.reach];
-    return { enforced: true, message: held.remark ?? `${what} until the end.` };
+    const message = held.remark ?? `${what} until the end.`;
+    return { enforced: true, reach: held.reach, message };
   }
   const lead = scope.parts ? 'Not enforced' : 'Not paused';
   if (!obstacle)
     return {
       enforced: false,
       pending: true,
-      message: `${lead} yet: Drift is about to tell ${name}.`,
+      message: `${lead} yet: ${held?.notYet ?? `Drift is about to tell ${name}`}.`,
     };
   return {
     enforced: false,
     message: `${lead}: ${sentence(obstacle.reason)}`,
     snippet:
-      obstacle.snippet ?? deployers.of(address)?.snippet?.(address, scope),
+      (obstacle.snippet ?? deployers.of(address)?.snippet?.(address, scope)) ||
+      undefined,
   };
+}
+
+/** Something may deploy the target, and Drift does not know its object. */
+function whyOutOfReach(target: CurrentTarget): string | undefined {
+  const { deployer, keptBy, subject, sourceType, report } = target;
+  if (report || deployer?.resource) return undefined;
+  const name = deployer?.name ?? keptBy;
+  if (name)
+    return `${name} deploys this, and the entity names no object of it that Drift could hold`;
+  return subject || sourceType === 'path'
+    ? undefined
+    : 'Drift has never been able to read this target, so it cannot stop its deployer';
 }
 
 /** How an exception stands with the deployers of its targets. Of several, one that is not enforced is named. */
@@ -54,6 +68,12 @@ export function describeEnforcement(
   const all = wantedHolds(exception, entity).map(wanted =>
     enforcementOf(wanted, holds, deployers),
   );
+  const lead = exception.kind === 'pause' ? 'Not paused' : 'Not enforced';
+  for (const target of entity.targets) {
+    const reason = whyOutOfReach(target);
+    if (reason && concerns(exception, target, entity))
+      all.push({ enforced: false, message: `${lead}: ${reason}.` });
+  }
   for (const rule of standingRules(exception, entity.targets))
     all.push({
       enforced: true,

@@ -1,7 +1,7 @@
-import type { HoldReach } from 'backstage-plugin-drift-common';
 import { resourceKey } from 'backstage-plugin-drift-engine';
 import type {
   DeploymentAddress,
+  Hold,
   HoldObstacle,
 } from 'backstage-plugin-drift-node';
 import type { GrantSubject } from '../scopes/coverage';
@@ -18,7 +18,7 @@ export interface StoredHold {
   namespaces: string[];
   /** Stored before they are written. */
   edits: MadeEdit[];
-  held?: { reach: HoldReach; remark?: string };
+  held?: Omit<Hold, 'edits'>;
   /** Something took an edit away. Drift does not fight that. */
   isLifted?: boolean;
   obstacle?: HoldObstacle;

@@ -1,4 +1,5 @@
 import {
+  type DriftException,
   type FieldPath,
   type HoldReach,
   ANY_STEP,
@@ -10,6 +11,7 @@ import type {
   Hold,
   HoldScope,
 } from 'backstage-plugin-drift-node';
+import { formatInterval } from '../../util/interval';
 import { type StoredException, covers, pauses } from '../exceptions/exception';
 import { namesObject } from '../exceptions/handOver';
 import type { CurrentEntity, CurrentTarget } from '../status/currentEntity';
@@ -71,6 +73,16 @@ function partsOf(
     .map(resource => ({ resource, path }));
 }
 
+export function concerns(
+  exception: StoredException,
+  target: CurrentTarget,
+  entity: CurrentEntity,
+): boolean {
+  return exception.kind === 'pause'
+    ? pauses(exception, target)
+    : partsOf(exception, target, entity).length > 0;
+}
+
 /** An accepted value that has changed is held no longer. */
 export function wantedHolds(
   exception: StoredException,
@@ -79,10 +91,9 @@ export function wantedHolds(
   const { kind, handOver, requestedAt: since, expiresAt: until } = exception;
   return entity.targets.flatMap(target => {
     const address = target.deployer?.resource;
+    if (!address || !concerns(exception, target, entity)) return [];
     const parts =
       kind === 'pause' ? undefined : partsOf(exception, target, entity);
-    if (!address || !(parts ? parts.length : pauses(exception, target)))
-      return [];
     const manager = handOver?.path ? undefined : handOver?.manager;
     const scope = { parts, manager, since, until };
     return { exception, target, address, scope };
@@ -112,9 +123,21 @@ export function holdRefusal(
   )?.message;
 }
 
-export function describeWiderHold({ target }: WantedHold, reach: HoldReach) {
+/** Stopping a whole deployment is a pause, whatever the exception is called, and has a pause's limit. */
+export function describeWiderHold(
+  { target, scope }: WantedHold,
+  reach: HoldReach,
+  maxPauseDurationMs: number,
+): DriftException['widerHold'] {
   const { name, object } = target.deployer!;
-  return reach === 'objects'
-    ? `To enforce this, Drift makes ${name} leave the whole objects alone. Commits that change them wait until the end.`
-    : `To enforce this, Drift pauses all of ${object}. ${name} deploys no commit by itself until the end.`;
+  if (reach === 'objects') {
+    const message = `To enforce this, Drift makes ${name} leave the whole objects alone. Commits that change them wait until the end.`;
+    return { reach, message };
+  }
+  if (Date.parse(scope.until) - Date.parse(scope.since) > maxPauseDurationMs) {
+    const message = `Only a pause of all of ${object} would enforce this, and a pause lasts at most ${formatInterval(maxPauseDurationMs)}. ${name} will undo it.`;
+    return { message };
+  }
+  const message = `To enforce this, Drift pauses all of ${object}. ${name} deploys no commit by itself until the end.`;
+  return { reach, message };
 }

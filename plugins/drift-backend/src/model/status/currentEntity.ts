@@ -13,7 +13,7 @@ export const EXCEPTED =
   'An exception in force covers this value. Revoke the exception first.';
 
 export type CurrentTarget = Target &
-  Pick<TargetResult, 'subject' | 'inventory' | 'syncBehaviour'> & {
+  Pick<TargetResult, 'subject' | 'inventory' | 'syncBehaviour' | 'keptBy'> & {
     grant: WriteGrant;
   };
 
@@ -44,10 +44,10 @@ export function toCurrentEntity(
     now,
     state,
     targets: state.targets.map((target, index) => {
-      const { subject, inventory, syncBehaviour } =
+      const { subject, inventory, syncBehaviour, keptBy } =
         stored.targets[index].result ?? {};
       const grant = new WriteGrant(settings.scopes, subject);
-      return { ...target, subject, inventory, syncBehaviour, grant };
+      return { ...target, subject, inventory, syncBehaviour, keptBy, grant };
     }),
     findings: state.findings.map(({ id, exceptionId, pendingExceptionId }) => ({
       ...findings.get(id)!,

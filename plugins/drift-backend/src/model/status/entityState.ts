@@ -157,6 +157,7 @@ function deriveTarget(
   const {
     inSync,
     inventory,
+    keptBy,
     subject,
     syncBehaviour,
     unmanagedUnknown,

@@ -62,6 +62,7 @@ export function toOutcome(
       ignored,
 
       conflicts: report.conflicts,
+      keptBy: report.keptBy,
       inventory: report.inventory && { cluster, objects: report.inventory },
       unmanagedUnknown: !unmanaged,
     },

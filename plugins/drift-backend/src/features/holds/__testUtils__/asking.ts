@@ -27,12 +27,13 @@ export function serviceOn(portalOf, name) {
     expect(answer).toMatchObject({ body: { state: 'approved' } });
     return exception;
   };
-  const requestFor = async field => {
+  const requestFor = async (field, terms = {}) => {
     const { findings } = await until({
       findings: expect.arrayContaining([expect.objectContaining({ field })]),
     });
     return request({
       findingIds: [findings.find(one => one.field === field).id],
+      ...terms,
     });
   };
   return {
