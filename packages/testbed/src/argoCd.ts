@@ -102,7 +102,12 @@ async function install(cluster: ControlPlane): Promise<void> {
  */
 export async function startArgoCd(
   cluster: ControlPlane,
-  { applicationSets = false, withApi = true, pollSeconds = 0, plugin }: ArgoCdOptions = {},
+  {
+    applicationSets = false,
+    withApi = true,
+    pollSeconds = 0,
+    plugin,
+  }: ArgoCdOptions = {},
 ): Promise<ArgoCd> {
   const binary = (await run('sh', ['-c', 'command -v argocd || true'])).trim();
   if (!binary) throw new Error('Missing: argocd');

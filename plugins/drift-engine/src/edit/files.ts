@@ -1,5 +1,12 @@
 import { isUtf8 } from 'node:buffer';
-import { readFile, readdir, realpath, rm, stat, writeFile } from 'node:fs/promises';
+import {
+  readFile,
+  readdir,
+  realpath,
+  rm,
+  stat,
+  writeFile,
+} from 'node:fs/promises';
 import { join, posix, relative } from 'node:path';
 import type { Tree } from '../render/host';
 import { locate, withinTree } from '../render/Stage';

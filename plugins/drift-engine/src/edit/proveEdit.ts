@@ -56,14 +56,20 @@ class Draft {
   ) {}
 
   async adopt(adopter: Adopter): Promise<void> {
-    const limit = Math.min(MOST_TRIALS, this.trials + MOST_TRIALS_FOR_A_FINDING);
+    const limit = Math.min(
+      MOST_TRIALS,
+      this.trials + MOST_TRIALS_FOR_A_FINDING,
+    );
     let firstHarm: string | undefined;
     for await (const { tree, files } of adopter.edits()) {
       if (this.trials >= limit) break;
       this.trials++;
       if (!this.original)
         await tree.withFiles(checkout =>
-          cp(checkout, this.folder, { recursive: true, verbatimSymlinks: true }),
+          cp(checkout, this.folder, {
+            recursive: true,
+            verbatimSymlinks: true,
+          }),
         );
       this.original ??= tree;
       await writeFiles(this.folder, files);
@@ -134,7 +140,10 @@ class Draft {
 function combined(earlier: FileEdit[], later: FileEdit[]): FileEdit[] {
   const files = new Map(earlier.map(file => [file.path, file]));
   for (const file of later)
-    files.set(file.path, { ...(files.get(file.path) ?? file), after: file.after });
+    files.set(file.path, {
+      ...(files.get(file.path) ?? file),
+      after: file.after,
+    });
   return [...files.values()].filter(({ before, after }) => before !== after);
 }
 

@@ -5,10 +5,7 @@ import { type JsonMap, canonicalText } from '../model/json';
 import { refOf, resourceKey } from '../model/manifest';
 import { parseYamlMap, readTreeFile } from '../render/files';
 import { mergeValues } from '../render/helm/chartValues';
-import {
-  type HelmRequest,
-  renderHelm,
-} from '../render/helm/renderHelm';
+import { type HelmRequest, renderHelm } from '../render/helm/renderHelm';
 import type { RenderHost, Tree } from '../render/host';
 import { renderKustomize } from '../render/kustomize/renderKustomize';
 import type { DeclaredObject } from '../sources/desiredState';

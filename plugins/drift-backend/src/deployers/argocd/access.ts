@@ -25,7 +25,9 @@ export function accessTo(
   const summary = summarizeApplication(app);
   const covering = scopesCovering(scopes, {
     ...target,
-    repositories: summary.repositories.map(url => inScopeForm(url, integrations)),
+    repositories: summary.repositories.map(url =>
+      inScopeForm(url, integrations),
+    ),
     refs: summary.gitRefs,
   });
   if (!covering.length) return undefined;

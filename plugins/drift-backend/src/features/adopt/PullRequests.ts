@@ -74,11 +74,7 @@ export class PullRequests {
     return proposal && this.follow(proposal);
   }
 
-  async open(
-    edit: GitEdit,
-    base: string,
-    actor: string,
-  ): Promise<PullRequest> {
+  async open(edit: GitEdit, base: string, actor: string): Promise<PullRequest> {
     const [finding, ...others] = edit.findings;
     const wanted = {
       branch: branchFor(finding),

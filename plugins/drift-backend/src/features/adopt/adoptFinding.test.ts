@@ -1,11 +1,20 @@
 import { GitRepository, run, startGitServer } from 'drift-testbed';
 import { join } from 'node:path';
 import { startArgoWorld } from '../../__testUtils__/argoCd';
-import { EVERYTHING_BY_NAME, component, startPortal } from '../../__testUtils__/portal';
+import {
+  EVERYTHING_BY_NAME,
+  component,
+  startPortal,
+} from '../../__testUtils__/portal';
 import { GIT_PASSWORD, SECRET_VALUE } from '../../__testUtils__/world';
 import { WRITES, inNamespace } from '../../__testUtils__/writing';
 import * as flux from '../../deployers/flux/__testUtils__/flux';
-import { adopt, commitPatch, configMap, findingOf } from './__testUtils__/adopting';
+import {
+  adopt,
+  commitPatch,
+  configMap,
+  findingOf,
+} from './__testUtils__/adopting';
 import { startHostStandIn } from './__testUtils__/hostStandIn';
 import { CHART, serverChart, wrapperChart } from './__testUtils__/sources';
 
@@ -56,10 +65,15 @@ async function deployWithArgoCd() {
   values = await GitRepository.create(join(folder, 'values/acme/services.git'));
   await values.git('config', 'http.receivepack', 'true');
   await values.commit({ 'prod.yaml': 'server:\n  replicaCount: 2\n' });
-  valuesHost = await startGitServer(join(folder, 'values'), { password: GIT_PASSWORD });
+  valuesHost = await startGitServer(join(folder, 'values'), {
+    password: GIT_PASSWORD,
+  });
   const repoURL = `${valuesHost.url}/acme/services.git`;
   await cluster.request('POST', '/api/v1/namespaces/argocd/secrets', {
-    metadata: { name: 'values', labels: { 'argocd.argoproj.io/secret-type': 'repository' } },
+    metadata: {
+      name: 'values',
+      labels: { 'argocd.argoproj.io/secret-type': 'repository' },
+    },
     stringData: { url: repoURL, username: 'argo', password: GIT_PASSWORD },
   });
   const sources = [
@@ -67,13 +81,18 @@ async function deployWithArgoCd() {
     { repoURL, targetRevision: 'main', ref: 'values' },
   ];
   for (const [name, spec] of Object.entries({ argo: {}, wrapped: { sources } }))
-    await argo.create({ ...argo.application(name, spec), operation: { sync: {} } });
+    await argo.create({
+      ...argo.application(name, spec),
+      operation: { sync: {} },
+    });
 }
 
 beforeAll(async () => {
   world = await startArgoWorld();
   await world.repository.commit(FILES);
-  const chart = await run('helm', ['template', 'chart'], { cwd: world.repository.folder });
+  const chart = await run('helm', ['template', 'chart'], {
+    cwd: world.repository.folder,
+  });
   const rendered = {
     plain: FILES['plain/app.yaml'],
     shared: RED,
@@ -114,16 +133,25 @@ beforeAll(async () => {
     withTargets('plain', {}),
     withTargets('shared', {}, { name: 'second', namespace: 'shared-2' }),
     withTargets('helm', { path: 'chart', values: 'helm/prod.yaml' }),
-    ...['argo', 'wrapped'].map(name => component(name, { 'argocd/app-name': name })),
+    ...['argo', 'wrapped'].map(name =>
+      component(name, { 'argocd/app-name': name }),
+    ),
     ...['flux', 'flux-helm'].map(name => flux.fluxEntity(name)),
   ];
   pulls = await startHostStandIn('github', GIT_PASSWORD);
   const config = world.config();
   config.integrations.github = [
-    { host: new URL(valuesHost.url).host, apiBaseUrl: pulls.url, token: GIT_PASSWORD },
+    {
+      host: new URL(valuesHost.url).host,
+      apiBaseUrl: pulls.url,
+      token: GIT_PASSWORD,
+    },
   ];
   const scopes = [{ ...EVERYTHING_BY_NAME, write: { pullRequests: true } }];
-  portal = await startPortal({ ...config, drift: { scopes, writes: WRITES } }, { entities });
+  portal = await startPortal(
+    { ...config, drift: { scopes, writes: WRITES } },
+    { entities },
+  );
   for (const name of ['argo', 'wrapped'])
     await world.argo.says(name, { operationState: { phase: 'Succeeded' } });
   for (const { metadata } of entities)
@@ -137,7 +165,10 @@ afterAll(async () => {
 
 it("proposes all of an object's hotfix to the repository of its values file", async () => {
   await kubectl('wrapped', 'scale deployment/server --replicas=5');
-  await kubectl('wrapped', 'set image deployment/server app=registry.example.com/server:3.2');
+  await kubectl(
+    'wrapped',
+    'set image deployment/server app=registry.example.com/server:3.2',
+  );
   const image = await findingOf(portal, 'wrapped', 'image');
   const replicas = await findingOf(portal, 'wrapped', 'replicas');
   const { body } = await adopt(portal, replicas);
@@ -150,7 +181,9 @@ it("proposes all of an object's hotfix to the repository of its values file", as
   });
   await findingOf(portal, 'wrapped', 'image', { pullRequest });
   expect((await adopt(portal, image)).body).toMatchObject({ pullRequest });
-  expect(pulls.requests).toMatchObject([{ title: 'Adopt 2 fields of Deployment/server' }]);
+  expect(pulls.requests).toMatchObject([
+    { title: 'Adopt 2 fields of Deployment/server' },
+  ]);
 
   await values.git('merge', pulls.requests[0].head);
   expect(await values.git('show', 'HEAD:prod.yaml')).toBe(
@@ -173,17 +206,24 @@ it.each([
 
 it('leaves a commit that waits to be deployed out of the edit', async () => {
   await world.repository.commit({
-    'plain/app.yaml': FILES['plain/app.yaml'].replace('red', 'green\n  shape: round'),
+    'plain/app.yaml': FILES['plain/app.yaml'].replace(
+      'red',
+      'green\n  shape: round',
+    ),
   });
   await findingOf(portal, 'plain', 'colour', { cause: 'git-change' });
   await setData('plain', { size: 'large' });
-  expect((await preview('plain', 'size')).adopts).toMatchObject([{ field: 'data.size' }]);
+  expect((await preview('plain', 'size')).adopts).toMatchObject([
+    { field: 'data.size' },
+  ]);
 });
 
 it('leaves a file that another environment reads too', async () => {
   await setData('shared', { colour: 'blue' });
   expect(await preview('shared', 'colour')).toEqual(
-    refused('also change the target second', { patch: configMap('app', 'colour: blue') }),
+    refused('also change the target second', {
+      patch: configMap('app', 'colour: blue'),
+    }),
   );
 });
 
@@ -194,5 +234,7 @@ it.each([
 ])('offers nothing after %s', async (line, what) => {
   await kubectl('plain', line);
   const adoptRefusal = { message: expect.stringContaining('never writes') };
-  expect(await preview('plain', what, { adoptRefusal })).toEqual(refused('never writes'));
+  expect(await preview('plain', what, { adoptRefusal })).toEqual(
+    refused('never writes'),
+  );
 });

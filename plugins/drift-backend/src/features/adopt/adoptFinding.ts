@@ -13,7 +13,10 @@ import { readSwitch } from '../../database/writes';
 import type { StoredFinding } from '../../model/finding';
 import { neverAdoptable, proposalFor } from '../../model/offers';
 import type { Settings } from '../../model/settings';
-import { type CurrentEntity, requireKnownTarget } from '../../model/status/currentEntity';
+import {
+  type CurrentEntity,
+  requireKnownTarget,
+} from '../../model/status/currentEntity';
 import { describeStop } from '../../model/write';
 import { requireWritesAllowed } from '../../services/writes/Writer';
 import { FreshTarget } from '../../watch/repair/FreshTarget';
@@ -90,7 +93,10 @@ export async function adoptFinding(
     branch: base,
     patch,
     verified: true,
-    adopts: edit.findings.map(({ difference: { resource, field } }) => ({ resource, field })),
+    adopts: edit.findings.map(({ difference: { resource, field } }) => ({
+      resource,
+      field,
+    })),
     pullRequest,
   };
   if (pullRequest) return adoption;

@@ -3,8 +3,22 @@ import { run, startChartServer } from 'drift-testbed';
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { commitPatch, configMap } from './__testUtils__/adopting';
-import { chartWith, manifestsIn, overlayIn, startLocalTargets, treeOf } from './__testUtils__/localTarget';
-import { CHART, CONTAINER, DEPLOYMENT, PASSWORD, serverChart, set, wrapperChart } from './__testUtils__/sources';
+import {
+  chartWith,
+  manifestsIn,
+  overlayIn,
+  startLocalTargets,
+  treeOf,
+} from './__testUtils__/localTarget';
+import {
+  CHART,
+  CONTAINER,
+  DEPLOYMENT,
+  PASSWORD,
+  serverChart,
+  set,
+  wrapperChart,
+} from './__testUtils__/sources';
 
 jest.setTimeout(120_000);
 
@@ -43,7 +57,10 @@ patches:
   'helm/prod.yaml': '# Production.\nimage:\n  tag: "1.1" # pinned\n',
 };
 
-const refused = (text, sketch?) => ({ refusal: expect.stringContaining(text), sketch });
+const refused = (text, sketch?) => ({
+  refusal: expect.stringContaining(text),
+  sketch,
+});
 
 let targets;
 let target;
@@ -52,7 +69,9 @@ beforeAll(async () => void (targets = await startLocalTargets()));
 afterAll(() => targets?.stop());
 
 const deploying = (name, render) =>
-  beforeAll(async () => void (target = await targets.deploy(name, FILES, render)));
+  beforeAll(
+    async () => void (target = await targets.deploy(name, FILES, render)),
+  );
 
 describe('plain manifests', () => {
   deploying('plain', manifestsIn('plain/k8s'));
@@ -164,15 +183,16 @@ spec:
     await target.kubectl('delete secret stray');
     const stray = DEPLOYMENT.replace('name: app', 'name: stray');
     await target.kubectl('create -f -', stray.replace(PASSWORD, 'canary'));
-    expect(await target.preview('unmanaged')).toEqual(
-      refused('never writes'),
-    );
+    expect(await target.preview('unmanaged')).toEqual(refused('never writes'));
   });
 
   it('takes the other fields of the object along, but for secret ones', async () => {
     await change(set('/spec/replicas', 6), set(`${CONTAINER}/image`, 'app:2'));
     const { patch, findings } = await target.preview('replicas');
-    expect(findings.map(({ path }) => path.at(-1))).toEqual(['replicas', 'image']);
+    expect(findings.map(({ path }) => path.at(-1))).toEqual([
+      'replicas',
+      'image',
+    ]);
     expect(await commitPatch(target.repository, patch)).toHaveLength(4);
   });
 });
@@ -292,7 +312,9 @@ describe('a values file for a chart from elsewhere', () => {
       writeFileSync(join(charts, path), text);
     }
     symlinkSync('../../server', join(charts, 'link/charts/server'));
-    await run('helm', ['package', 'server', '-d', 'archive/charts'], { cwd: charts });
+    await run('helm', ['package', 'server', '-d', 'archive/charts'], {
+      cwd: charts,
+    });
     await server.publish(join(charts, 'server'), 'server', '1.0.0');
   });
   afterAll(() => server?.stop());
@@ -306,11 +328,16 @@ describe('a values file for a chart from elsewhere', () => {
           ? { tree: treeOf(charts), path }
           : { repository: server.url, name: 'server', version: '1.0.0' },
         'values.yaml',
-        { chartAccess: async () => ({ password: PASSWORD, username: 'drift' }) },
+        {
+          chartAccess: async () => ({ password: PASSWORD, username: 'drift' }),
+        },
       ),
     );
   const valuesOf = ({ repository }) =>
-    parseYamlMap(readFileSync(join(repository.folder, 'values.yaml'), 'utf8'), '');
+    parseYamlMap(
+      readFileSync(join(repository.folder, 'values.yaml'), 'utf8'),
+      '',
+    );
 
   it('takes all of a hotfix in one edit', async () => {
     const wrapped = await deploy('hotfix', 'folder');
@@ -320,7 +347,14 @@ describe('a values file for a chart from elsewhere', () => {
       set(`${CONTAINER}/image`, 'registry.example.com/server:3.10'),
       set(`${CONTAINER}/env`, [{ name: 'TRACE', value: '1' }]),
       set(`${CONTAINER}/resources`, { limits: { memory: '1Gi', cpu: '2' } }),
-      withArgs('--log-level=debug', ARGS[1], '--cache-size', '64', '--secure', '--slow'),
+      withArgs(
+        '--log-level=debug',
+        ARGS[1],
+        '--cache-size',
+        '64',
+        '--secure',
+        '--slow',
+      ),
     );
     await wrapped.adopted('image');
     expect(valuesOf(wrapped)).toEqual({
@@ -336,11 +370,20 @@ describe('a values file for a chart from elsewhere', () => {
     });
   });
 
-  it.each(['archive', 'link', 'pulled'])('reads the defaults of the subchart in %s', async path => {
-    const wrapped = await deploy(path, path);
-    await wrapped.patch('deployment/server', withArgs('--log-level=warn', ARGS[1]));
-    expect(await wrapped.adopted('args')).toEqual(['+server:', '+logLevel: warn']);
-  });
+  it.each(['archive', 'link', 'pulled'])(
+    'reads the defaults of the subchart in %s',
+    async path => {
+      const wrapped = await deploy(path, path);
+      await wrapped.patch(
+        'deployment/server',
+        withArgs('--log-level=warn', ARGS[1]),
+      );
+      expect(await wrapped.adopted('args')).toEqual([
+        '+server:',
+        '+logLevel: warn',
+      ]);
+    },
+  );
 
   it('edits a downloaded chart, and leaves the field that it has no value for', async () => {
     const downloaded = await deploy('downloaded');
@@ -349,21 +392,38 @@ describe('a values file for a chart from elsewhere', () => {
       set(`${CONTAINER}/image`, 'mirror.example.com/fixed/server:3.2'),
       set('/spec/minReadySeconds', 9),
     );
-    await commitPatch(downloaded.repository, (await downloaded.preview('image')).patch);
+    await commitPatch(
+      downloaded.repository,
+      (await downloaded.preview('image')).patch,
+    );
     expect(valuesOf(downloaded)).toEqual({
-      image: { registry: 'mirror.example.com', repository: 'fixed/server', tag: '3.2' },
+      image: {
+        registry: 'mirror.example.com',
+        repository: 'fixed/server',
+        tag: '3.2',
+      },
     });
-    expect(await downloaded.findings()).toMatchObject([{ field: 'spec.minReadySeconds' }]);
+    expect(await downloaded.findings()).toMatchObject([
+      { field: 'spec.minReadySeconds' },
+    ]);
   });
 
   it('tells aliases apart, and sets a global once all that it reaches agree', async () => {
     const aliases = await deploy('aliases', 'aliases');
     await aliases.patch('deployment/second', set('/spec/replicas', 3));
-    expect(await aliases.adopted('replicas')).toEqual(['+second:', '+replicaCount: 3']);
+    expect(await aliases.adopted('replicas')).toEqual([
+      '+second:',
+      '+replicaCount: 3',
+    ]);
     const json = withArgs(ARGS[0], '--log-format=json');
     await aliases.patch('deployment/first', json);
-    expect((await aliases.preview('args')).refusal).toContain('also change Deployment aliases/second');
+    expect((await aliases.preview('args')).refusal).toContain(
+      'also change Deployment aliases/second',
+    );
     await aliases.patch('deployment/second', json);
-    expect(await aliases.adopted('args')).toEqual(['+global:', '+logFormat: json']);
+    expect(await aliases.adopted('args')).toEqual([
+      '+global:',
+      '+logFormat: json',
+    ]);
   });
 });

@@ -185,7 +185,10 @@ it.each([
 
 it('says why there is no patch, where it cannot open a pull request', async () => {
   await world.cluster.kubectl(['-n', 'pinned', 'delete', 'secret', 'pinned']);
-  const { body } = await adopt(portal, await findingOf(portal, 'pinned', 'missing'));
+  const { body } = await adopt(
+    portal,
+    await findingOf(portal, 'pinned', 'missing'),
+  );
   expect(body).toMatchObject({
     verified: false,
     refusal: { message: expect.stringContaining('There is no patch') },

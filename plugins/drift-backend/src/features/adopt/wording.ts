@@ -15,7 +15,8 @@ export function describeAdoption(findings: StoredFinding[], actor: string) {
   );
   const [object] = objects;
   const whole = type === 'missing' ? 'Remove' : 'Import';
-  const fields = findings.length > 1 ? `${findings.length} fields` : inert(field);
+  const fields =
+    findings.length > 1 ? `${findings.length} fields` : inert(field);
   const facts = [
     ['Entity', entityRef],
     ['Target', target],

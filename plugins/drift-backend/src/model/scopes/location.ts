@@ -50,7 +50,9 @@ function onBitbucketServer(url: string, integrations: ScmIntegrationRegistry) {
   const [, repository] = /^(?:\/scm)?(\/[^/]+\/[^/]+)$/.exec(pathname) ?? [];
   const server = integrations.bitbucketServer
     .list()
-    .find(({ config }) => config.host.replace(/:\d+$/, '') === hostname)?.config;
+    .find(
+      ({ config }) => config.host.replace(/:\d+$/, '') === hostname,
+    )?.config;
   if (!repository || !server || origin !== `https://${hostname}`) return url;
   const api = new URL(server.apiBaseUrl);
   const pages =

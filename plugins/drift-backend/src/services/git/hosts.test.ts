@@ -15,7 +15,11 @@ const integrations = ScmIntegrations.fromConfig(
       bitbucketCloud: [{ username: 'drift', appPassword: 'cloud' }],
       bitbucketServer: [
         { host: 'stash.example.com', token: 'server' },
-        { host: 'tools.example.com:8443', apiBaseUrl: 'https://tools.example.com:8443/bitbucket/rest/api/1.0', token: 'tools' },
+        {
+          host: 'tools.example.com:8443',
+          apiBaseUrl: 'https://tools.example.com:8443/bitbucket/rest/api/1.0',
+          token: 'tools',
+        },
       ],
       azure: [
         {

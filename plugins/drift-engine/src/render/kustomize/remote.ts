@@ -13,8 +13,9 @@ const BITBUCKET_SERVER_PORT = '7999';
 export function toHttpUrl(url: string): string {
   const { host, port, path } =
     (
-      /^ssh:\/\/(?:[^@/]+@)?(?<host>[^/:]+)(?::(?<port>\d+))?[/:](?<path>.*)$/.exec(url) ??
-      /^[\w.-]+@(?<host>[^/:]+)[:/](?<path>.*)$/.exec(url)
+      /^ssh:\/\/(?:[^@/]+@)?(?<host>[^/:]+)(?::(?<port>\d+))?[/:](?<path>.*)$/.exec(
+        url,
+      ) ?? /^[\w.-]+@(?<host>[^/:]+)[:/](?<path>.*)$/.exec(url)
     )?.groups ?? {};
   // With a password, it stays for the caller to refuse.
   if (!host) return url.replace(/^(https?:\/\/)[\w.%~+-]+@(?![^/]*@)/, '$1');

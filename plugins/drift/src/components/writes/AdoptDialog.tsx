@@ -41,10 +41,20 @@ export function AdoptDialog({
       action={action}
       onCancel={() => onClose()}
     >
-      {({ adopts = [finding], repository, branch, patch, verified, refusal, pullRequest }) => (
+      {({
+        adopts = [finding],
+        repository,
+        branch,
+        patch,
+        verified,
+        refusal,
+        pullRequest,
+      }) => (
         <>
           <div>
-            <Typography variant="body2">Makes Git match the cluster in:</Typography>
+            <Typography variant="body2">
+              Makes Git match the cluster in:
+            </Typography>
             {adopts.map(fieldLabel).map(label => (
               <Typography key={label} variant="body2">
                 <Code>{label}</Code>
@@ -59,8 +69,9 @@ export function AdoptDialog({
           )}
           {verified && !patch && (
             <Typography variant="body2">
-              Drift rendered the source with its edit: it matches, and nothing else changes. There is no patch, since it would show a
-              line that may hold a secret. Read the edit in the pull request.
+              Drift rendered the source with its edit: it matches, and nothing
+              else changes. There is no patch, since it would show a line that
+              may hold a secret. Read the edit in the pull request.
             </Typography>
           )}
           {patch && (

@@ -141,7 +141,13 @@ export async function startLocalTargets() {
       preview,
       findings,
       patch: (object, ...operations) =>
-        kubectl(['patch', object, '--type=json', '-p', JSON.stringify(operations)]),
+        kubectl([
+          'patch',
+          object,
+          '--type=json',
+          '-p',
+          JSON.stringify(operations),
+        ]),
       lastChanged: () => repository.git('show', '--format=', '--name-only'),
       /** Commits the patch for a finding, which must leave none, and gives the changed lines. */
       async adopted(what) {
