@@ -25,6 +25,7 @@ export interface ArgoCd {
 export interface ArgoCdOptions {
   applicationSets?: boolean;
   withApi?: boolean;
+  /** By default so long that a slow test sees no more polls than a fast one. */
   pollSeconds?: number;
   /** The spec of a config management plugin, which gets the name `test`. */
   plugin?: object;
@@ -105,7 +106,7 @@ export async function startArgoCd(
   {
     applicationSets = false,
     withApi = true,
-    pollSeconds = 0,
+    pollSeconds = 3600,
     plugin,
   }: ArgoCdOptions = {},
 ): Promise<ArgoCd> {
@@ -125,10 +126,8 @@ export async function startArgoCd(
     PATH: dirname(binary) + delimiter + process.env.PATH,
     TMPDIR: subfolder('tmp'),
     KUBECONFIG: join(folder, 'kubeconfig'),
-    ...(pollSeconds && {
-      ARGOCD_RECONCILIATION_TIMEOUT: `${pollSeconds}s`,
-      ARGOCD_RECONCILIATION_JITTER: '0s',
-    }),
+    ARGOCD_RECONCILIATION_TIMEOUT: `${pollSeconds}s`,
+    ARGOCD_RECONCILIATION_JITTER: '0s',
     // Makes https://kubernetes.default.svc mean the cluster of the kubeconfig.
     ARGOCD_FAKE_IN_CLUSTER: 'true',
     ARGOCD_GPG_ENABLED: 'false',

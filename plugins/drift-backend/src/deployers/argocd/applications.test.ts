@@ -874,13 +874,17 @@ describe('with the API', () => {
         {
           name: 'plugged@hub',
           cluster: 'main',
-          revision: (await argo.read('plugged')).status.sync.revision,
           objectCount: 3,
           notCompared: [{ field: 'data.password' }],
           deployer: { url: `${proxy.url}/applications/argocd/plugged` },
         },
       ],
     });
+    await waitFor(async () =>
+      expect((await withApi.status('plugged')).targets[0].revision).toBe(
+        (await argo.read('plugged')).status.sync.revision,
+      ),
+    );
 
     // The session ends, and the next request must start another.
     const sessions = () =>
