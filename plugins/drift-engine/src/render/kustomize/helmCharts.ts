@@ -42,6 +42,21 @@ const helmOptions = z.object({
   helmGlobals: z.object({ chartHome: text }).nullish(),
 });
 
+const doubts = z.object({
+  excluded: text,
+  hasVaryingName: flag,
+  uncertain: text,
+  unknownFields: z
+    .array(
+      z.object({
+        path: z.array(z.union([z.string(), z.number()])),
+        reason: z.string(),
+        varies: flag,
+      }),
+    )
+    .optional(),
+});
+
 /** They win over a chart's own, as Kustomize's flags do. */
 export type HelmFlags = Pick<HelmRequest, 'kubeVersion' | 'apiVersions'>;
 
@@ -81,7 +96,7 @@ export async function inflateCharts(
       annotations: {
         ...(manifest.metadata.annotations as JsonMap),
         [HELM_GENERATED]: 'true',
-        [DOUBTS]: JSON.stringify(rest),
+        [DOUBTS]: JSON.stringify(doubts.parse(rest)),
       },
     },
   }));
@@ -138,20 +153,6 @@ async function readValues(
   if (content === undefined) throw new SourceError(`${name} does not exist`);
   return parseYamlMap(content, name);
 }
-
-const doubts = z.object({
-  excluded: text,
-  hasVaryingName: flag,
-  uncertain: text,
-  unknownFields: z
-    .array(
-      z.object({
-        path: z.array(z.union([z.string(), z.number()])),
-        reason: z.string(),
-      }),
-    )
-    .optional(),
-});
 
 /** Takes the marks of `inflateCharts` off a built object. */
 export function withoutChartMarks(object: DeclaredObject): DeclaredObject {
