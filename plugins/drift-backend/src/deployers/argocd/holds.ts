@@ -21,6 +21,7 @@ import type {
   HoldScope,
   ReadObject,
 } from 'backstage-plugin-drift-node';
+import { syncWouldUndo } from '../../model/syncEffect';
 import {
   RESPECT_IGNORED,
   applicationSetSnippet,
@@ -48,19 +49,15 @@ export const removesAddedField = (manager = '') =>
 
 /** A sync patches, so it keeps what others have added, unless the patch replaces the list around it. */
 function wouldUndo(app: Manifest, part: HeldPart): boolean {
-  const { type, cause, manager, path, resource } = part;
-  if (type === 'extraneous') return Boolean(get(app, ...AUTOMATED, 'prune'));
+  const { manager, path, resource } = part;
   const mergesLists = BUILT_IN_GROUP.test(groupOf(resource.apiVersion));
-  return (
-    type !== 'added' ||
-    cause === 'git-change' ||
-    removesAddedField(manager) ||
-    getList(app, ...SYNC_OPTIONS).includes('Replace=true') ||
-    path.some(
-      step =>
-        typeof step === 'number' || (typeof step === 'object' && !mergesLists),
-    )
-  );
+  return syncWouldUndo(part, {
+    prunes: Boolean(get(app, ...AUTOMATED, 'prune')),
+    removesAdded:
+      removesAddedField(manager) ||
+      getList(app, ...SYNC_OPTIONS).includes('Replace=true') ||
+      (!mergesLists && path.some(step => typeof step === 'object')),
+  });
 }
 
 /** Tells what would undo a change of the Application: its ApplicationSet, or whatever deploys it. */

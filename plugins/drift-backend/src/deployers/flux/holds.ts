@@ -15,6 +15,7 @@ import type {
   HoldScope,
   ReadObject,
 } from 'backstage-plugin-drift-node';
+import { syncWouldUndo } from '../../model/syncEffect';
 import { fitsPointer, ignoreRuleFor } from './snippets';
 
 export const removesAddedField = ({ kind }: { kind: string }, manager = '') =>
@@ -22,16 +23,11 @@ export const removesAddedField = ({ kind }: { kind: string }, manager = '') =>
     manager,
   );
 
-function wouldUndo(live: Manifest, part: HeldPart): boolean {
-  const { type, cause, manager, path } = part;
-  if (type === 'extraneous') return Boolean(get(live, 'spec', 'prune'));
-  return (
-    type !== 'added' ||
-    cause === 'git-change' ||
-    removesAddedField(live, manager) ||
-    path.some(step => typeof step === 'number')
-  );
-}
+const wouldUndo = (live: Manifest, part: HeldPart) =>
+  syncWouldUndo(part, {
+    prunes: Boolean(get(live, 'spec', 'prune')),
+    removesAdded: removesAddedField(live, part.manager),
+  });
 
 /** A Kustomization has `spec.ignore` from kustomize-controller 1.9. */
 async function takesIgnoreRules(live: Manifest, read: ReadObject) {

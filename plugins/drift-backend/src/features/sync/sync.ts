@@ -15,6 +15,7 @@ import {
   type CurrentTarget,
   requireKnownTarget,
 } from '../../model/status/currentEntity';
+import { syncWouldUndo } from '../../model/syncEffect';
 import type { Clusters } from '../../services/clusters/Clusters';
 import { requireOpen } from '../../services/writes/deployerWrites';
 import type { Writer } from '../../services/writes/Writer';
@@ -23,18 +24,15 @@ import type { FreshTargets } from '../../watch/repair/FreshTargets';
 import { digest } from '../../watch/repair/previewId';
 import { requestSync } from './requestSync';
 
-/** By the deployers' documented behaviour, since none can be asked for a dry run. */
 function wouldChange(
-  { difference: { type, manager = '', path, cause, override } }: CurrentFinding,
+  { difference }: CurrentFinding,
   prunes: boolean,
   removesAddedField: (manager: string) => boolean,
 ): boolean {
+  const { type, manager = '', override } = difference;
   if (type === 'unmanaged' || override) return false;
-  if (type === 'extraneous') return prunes;
-  if (type !== 'added' || cause === 'git-change') return true;
-  // What lies in a list without keys is replaced with that list.
-  if (path.some(step => typeof step === 'number')) return true;
-  return removesAddedField(manager);
+  const removesAdded = type === 'added' && removesAddedField(manager);
+  return syncWouldUndo(difference, { prunes, removesAdded });
 }
 
 export interface SyncServices {
