@@ -24,7 +24,7 @@ import type { ValueReaders } from '../../services/access/ValueReaders';
 import type { Clusters } from '../../services/clusters/Clusters';
 import { recordDecision } from './deciding';
 import { presentExceptions } from './presenting';
-import { draftException, recordRequest } from './requesting';
+import { recordRequest } from './requesting';
 import type { ExceptionBody } from './requests';
 import { handedOver } from './subjects';
 import { previewWiderHold } from './widerHold';
@@ -84,12 +84,11 @@ export class ExceptionService {
     if (refusal) throw new NotAllowedError(refusal);
     const { entityRef } = request;
     // Before the transaction, which must not wait for a cluster.
-    const stored = (await readStates(database, [entityRef])).get(entityRef)!;
-    const draft = draftException(request, stored, {
-      actor: rules.caller.userRef!,
-      now: new Date().toISOString(),
-    });
-    const widerHold = await previewWiderHold(this.services, draft);
+    const widerHold = await previewWiderHold(
+      this.services,
+      request,
+      rules.caller.userRef!,
+    );
     const exception = await database.change(entityRef, change =>
       recordRequest(change, { ...request, widerHold }, { rules, settings }),
     );

@@ -2,8 +2,7 @@ import type { DriftException } from 'backstage-plugin-drift-common';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Database } from '../../database/Database';
 import { readHolds } from '../../database/holds';
-import { readCurrentEntity } from '../../database/states';
-import type { StoredException } from '../../model/exceptions/exception';
+import { readStates } from '../../database/states';
 import { editsBeside } from '../../model/holds/hold';
 import {
   describeWiderHold,
@@ -12,21 +11,31 @@ import {
   wantedHolds,
 } from '../../model/holds/wanted';
 import type { Settings } from '../../model/settings';
+import { toCurrentEntity } from '../../model/status/currentEntity';
 import type { DeployerServices } from '../../services/writes/deployerWrites';
 import { HoldObjects } from '../../services/writes/HoldObjects';
+import { draftException } from './requesting';
+import type { ExceptionBody } from './requests';
 
 const LONGEST_WAIT_MS = 5_000;
 
 type Services = DeployerServices & { database: Database; settings: Settings };
 
-async function findWiderHold(services: Services, exception: StoredException) {
+async function findWiderHold(
+  services: Services,
+  request: ExceptionBody,
+  actor: string,
+) {
   const { database, settings } = services;
-  const { id: exceptionId, entityRef } = exception;
-  const entity = await readCurrentEntity(database.knex, settings, entityRef);
+  const { entityRef } = request;
+  const now = new Date().toISOString();
+  const stored = (await readStates(database, [entityRef])).get(entityRef)!;
+  const exception = draftException(request, stored, { actor, now });
+  const entity = toCurrentEntity(entityRef, stored, settings, now);
   for (const wanted of wantedHolds(exception, entity)) {
     const { address, scope } = wanted;
     const made = editsBeside(
-      { exceptionId, address },
+      { exceptionId: exception.id, address },
       await readHolds(database.knex),
     );
     const plan = await new HoldObjects(services, address).plan(scope, made);
@@ -42,11 +51,12 @@ async function findWiderHold(services: Services, exception: StoredException) {
 /** What the approver must know. If the deployer cannot be read, they are told nothing, and no wider hold is written. */
 export async function previewWiderHold(
   services: Services,
-  exception: StoredException,
+  request: ExceptionBody,
+  actor: string,
 ): Promise<DriftException['widerHold']> {
-  if (exception.kind === 'pause') return undefined;
+  if (request.kind === 'pause') return undefined;
   return Promise.race([
-    findWiderHold(services, exception).catch(() => undefined),
+    findWiderHold(services, request, actor).catch(() => undefined),
     sleep(LONGEST_WAIT_MS, undefined, { ref: false }),
   ]);
 }
