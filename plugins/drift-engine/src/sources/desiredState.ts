@@ -27,8 +27,6 @@ export type Recipe =
   | { tool: 'manifests' | 'kustomize'; tree: Tree; path: string }
   | {
       tool: 'helm';
-      /** @deprecated Not read: the objects of `renderHelm` carry their chart's defaults. */
-      chart?: { tree: Tree; path: string };
       /** Lowest first. The last is the target's own. */
       values: Array<{ tree: Tree; path: string }>;
     };
