@@ -20,6 +20,23 @@ export const argoObject = (kind, name, spec) => ({
   spec,
 });
 
+export const MIGRATION = {
+  apiVersion: 'batch/v1',
+  kind: 'Job',
+  metadata: {
+    name: 'migrate',
+    annotations: { 'argocd.argoproj.io/hook': 'PreSync' },
+  },
+  spec: {
+    template: {
+      spec: {
+        restartPolicy: 'Never',
+        containers: [{ name: 'migrate', image: 'migrate:1.0' }],
+      },
+    },
+  },
+};
+
 /** The test world with the real Argo CD, which can read its Git host. */
 export async function startArgoWorld(options?) {
   const world = await startWorld();

@@ -4,6 +4,7 @@ import { waitFor } from 'drift-testbed';
 import { load } from 'js-yaml';
 import {
   IN_CLUSTER,
+  MIGRATION,
   argoObject,
   documents,
   startArgoWorld,
@@ -517,23 +518,7 @@ it('healing is left to Argo CD, and a sync is previewed, asked for and shown', a
 
 it('says that a sync has yet to stop, and shows its hook that has failed', async () => {
   const app = service('manual');
-  const hook = {
-    apiVersion: 'batch/v1',
-    kind: 'Job',
-    metadata: {
-      name: 'migrate',
-      annotations: { 'argocd.argoproj.io/hook': 'PreSync' },
-    },
-    spec: {
-      template: {
-        spec: {
-          restartPolicy: 'Never',
-          containers: [{ name: 'app', image: 'app:1' }],
-        },
-      },
-    },
-  };
-  await world.repository.commit({ 'manual/hook.yaml': documents(hook) });
+  await world.repository.commit({ 'manual/hook.yaml': documents(MIGRATION) });
   await argo.refresh('manual');
   await app.until({
     targets: [{ notCompared: [{ resource: { kind: 'Job' } }] }],

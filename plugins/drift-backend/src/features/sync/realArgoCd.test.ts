@@ -1,10 +1,6 @@
-import { startArgoCd, waitFor } from 'drift-testbed';
+import { waitFor } from 'drift-testbed';
 import { component, startPortal } from '../../__testUtils__/portal';
-import {
-  GIT_PASSWORD,
-  SECRET_VALUE,
-  startWorld,
-} from '../../__testUtils__/world';
+import { SECRET_VALUE } from '../../__testUtils__/world';
 import {
   WRITES,
   allowWrites,
@@ -12,26 +8,15 @@ import {
   inNamespace,
   writeScope,
 } from '../../__testUtils__/writing';
-import { configMap, documents } from '../../__testUtils__/argoCd';
+import {
+  IN_CLUSTER,
+  MIGRATION,
+  configMap,
+  documents,
+  startArgoWorld,
+} from '../../__testUtils__/argoCd';
 
 jest.setTimeout(180_000);
-
-const MIGRATION = {
-  apiVersion: 'batch/v1',
-  kind: 'Job',
-  metadata: {
-    name: 'migrate',
-    annotations: { 'argocd.argoproj.io/hook': 'PreSync' },
-  },
-  spec: {
-    template: {
-      spec: {
-        restartPolicy: 'Never',
-        containers: [{ name: 'migrate', image: 'migrate:1.0' }],
-      },
-    },
-  },
-};
 
 const secret = annotations => ({
   apiVersion: 'v1',
@@ -41,7 +26,6 @@ const secret = annotations => ({
 });
 
 let world;
-let argoCd;
 let argo;
 /** By the way that each learns the desired state. */
 const portals = {};
@@ -55,21 +39,14 @@ async function startBackend(config = {}) {
       writes: WRITES,
       scopes: [{ ...scope, refs: ['main'] }],
       argocd: {
-        destinations: [
-          { server: 'https://kubernetes.default.svc', cluster: 'main' },
-        ],
+        destinations: [{ server: IN_CLUSTER, cluster: 'main' }],
       },
     },
     ...config,
   });
 }
 
-const sourceOf = (path, options = {}) => ({
-  repoURL: `${world.repositoryUrl}.git`,
-  path,
-  targetRevision: 'main',
-  ...options,
-});
+const sourceOf = path => argo.sourceOf(path);
 
 /** An Application that has begun its first sync. */
 async function startApplication(
@@ -79,48 +56,21 @@ async function startApplication(
   spec = { source: sourceOf(name) },
 ) {
   const { kubectl, read } = inNamespace(world, name);
-  const patch = change =>
-    argo.kubectl(
-      `patch application ${name} --type=merge -p ${JSON.stringify(change)}`,
-    );
   const write = declared =>
     world.repository.commit({ [`${name}/app.yaml`]: documents(...declared) });
-  const argoSays = status =>
-    waitFor(
-      async () =>
-        expect((await argo.read(`application/${name}`)).status).toMatchObject(
-          status,
-        ),
-      { timeoutMs: 60_000 },
-    );
+  const argoSays = status => argo.says(name, status);
   const revision = await write(objects);
   await world.cluster.createNamespace(name);
-  await argo.kubectl(
-    'create -f -',
-    JSON.stringify({
-      apiVersion: 'argoproj.io/v1alpha1',
-      kind: 'Application',
-      metadata: { name },
-      spec: {
-        project: 'default',
-        destination: {
-          server: 'https://kubernetes.default.svc',
-          namespace: name,
-        },
-        ...spec,
-      },
-      operation: { sync: {} },
-    }),
-  );
-  const refresh = () =>
-    patch({
-      metadata: { annotations: { 'argocd.argoproj.io/refresh': 'hard' } },
-    });
+  await argo.create({
+    ...argo.application(name, spec),
+    operation: { sync: {} },
+  });
+  const refresh = () => argo.refresh(name);
   return {
     revision,
     kubectl,
     read,
-    patch,
+    patch: change => argo.patch(name, change),
     refresh,
     argoSays,
     commit: (...declared) => write(declared).finally(refresh),
@@ -170,43 +120,18 @@ async function finishMigration({ kubectl, read }) {
 }
 
 beforeAll(async () => {
-  world = await startWorld();
+  world = await startArgoWorld();
+  ({ argo } = world);
   await allowWrites(world);
-  argoCd = await startArgoCd(world.cluster);
-  argo = inNamespace(world, 'argocd');
-  await argo.kubectl(
-    'create -f -',
-    JSON.stringify({
-      apiVersion: 'v1',
-      kind: 'Secret',
-      metadata: {
-        name: 'git',
-        labels: { 'argocd.argoproj.io/secret-type': 'repo-creds' },
-      },
-      stringData: {
-        url: world.git.url,
-        username: 'argo',
-        password: GIT_PASSWORD,
-      },
-    }),
-  );
-  await argo.kubectl(
-    'patch configmap argocd-cm -p {"data":{"resource.sensitive.mask.annotations":"note"}}',
-  );
-  const instances = [{ name: 'hub', url: argoCd.url }];
+  await argo.configure({ 'resource.sensitive.mask.annotations': 'note' });
   portals.render = await startBackend();
-  portals.api = await startBackend({
-    // Without Git's password, it leaves every render to Argo CD.
-    integrations: {},
-    argocd: { appLocatorMethods: [{ type: 'config', instances }] },
-  });
+  portals.api = await startBackend(world.apiConfig);
 });
 
 afterEach(() => Promise.all(started.splice(0).map(stop => stop())));
 
 afterAll(async () => {
   for (const portal of Object.values(portals)) await portal.stop();
-  await argoCd?.stop();
   await world?.stop();
 });
 
