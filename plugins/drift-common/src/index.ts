@@ -17,6 +17,7 @@ export * from './api/operations';
 export { ANY_STEP, fieldSteps } from './fieldPatterns';
 export * from './permissions';
 export * from './signals';
+export type * from './types/changes';
 export type * from './types/claims';
 export type * from './types/exceptions';
 export type * from './types/findings';

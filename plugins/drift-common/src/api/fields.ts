@@ -10,6 +10,7 @@ export const driftLimits = {
   longestText: 2000,
   largestPage: 500,
   mostFindingsPerException: 200,
+  mostFindingsPerPatch: 50,
   shortestRedaction: 4,
 };
 
@@ -80,3 +81,32 @@ export const pageQuery = z.object({
 
 /** For a list that is held whole. The cursor is the offset of the page's first row. */
 export const offsetQuery = pageQuery.extend({ cursor: cursor(/^\d{1,9}$/) });
+
+/** For a list by falling id. The cursor is the last id of the page before. */
+export const idPageQuery = pageQuery.extend({ cursor: cursor(/^\d{1,15}$/) });
+
+// Times are compared as text, in which a later year would sort first.
+const LAST_MOMENT = Date.parse('9999-12-31T23:59:59.999Z');
+
+/** A date alone stands for that whole day in UTC. */
+const bound = (timeOfDay: string) =>
+  z
+    .string()
+    .transform(value => value.replace(/^\d{4}-\d\d-\d\d$/, `$&T${timeOfDay}Z`))
+    .pipe(rfc3339Time)
+    .transform(value =>
+      new Date(Math.min(Date.parse(value), LAST_MOMENT)).toISOString(),
+    )
+    .optional();
+
+export const period = { from: bound('00:00:00'), to: bound('23:59:59.999') };
+
+export const exportFormat = z.enum(['csv', 'json']).default('csv');
+
+// Strict, so that a misspelt `dryRun` is no write.
+export const write = z.strictObject({
+  dryRun: z
+    .boolean()
+    .optional()
+    .describe('Tells what would happen, and changes nothing'),
+});

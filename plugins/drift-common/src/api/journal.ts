@@ -3,29 +3,15 @@ import type { JournalEntry } from '../types/journal';
 import type { Page } from '../types/status';
 import {
   anyOf,
-  cursor,
   driftLimits,
   entityRef,
-  pageQuery,
+  exportFormat,
+  idPageQuery,
+  period,
   requiredText,
-  rfc3339Time,
   string,
 } from './fields';
 import { answer } from './operation';
-
-// Times are compared as text, in which a later year would sort first.
-const LAST_MOMENT = Date.parse('9999-12-31T23:59:59.999Z');
-
-/** A date alone stands for that whole day in UTC. */
-const bound = (timeOfDay: string) =>
-  z
-    .string()
-    .transform(value => value.replace(/^\d{4}-\d\d-\d\d$/, `$&T${timeOfDay}Z`))
-    .pipe(rfc3339Time)
-    .transform(value =>
-      new Date(Math.min(Date.parse(value), LAST_MOMENT)).toISOString(),
-    )
-    .optional();
 
 const filters = {
   entityRef: entityRef('component').optional(),
@@ -33,18 +19,14 @@ const filters = {
   person: anyOf(string),
   type: anyOf(string),
   findingId: string.optional(),
-  from: bound('00:00:00'),
-  to: bound('23:59:59.999'),
+  ...period,
 };
 
-const journalQuery = pageQuery.extend({
-  ...filters,
-  cursor: cursor(/^\d{1,15}$/),
-});
+const journalQuery = idPageQuery.extend(filters);
 
 const exportQuery = z.object({
   ...filters,
-  format: z.enum(['csv', 'json']).default('csv'),
+  format: exportFormat,
 });
 
 const redactionBody = z.object({

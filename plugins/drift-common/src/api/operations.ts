@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import { changeOperations } from './changes';
 import { claimOperations } from './claims';
 import { exceptionOperations } from './exceptions';
 import { fleetOperations } from './fleet';
@@ -19,6 +20,7 @@ export const driftOperations = {
   ...fleetOperations,
   ...exceptionOperations,
   ...claimOperations,
+  ...changeOperations,
   ...journalOperations,
   ...writeOperations,
   ...reportOperations,

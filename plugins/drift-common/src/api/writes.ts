@@ -5,16 +5,9 @@ import type {
   SyncResult,
   WriteSwitch,
 } from '../types/writes';
-import { requiredText, string, text } from './fields';
+import { driftLimits, requiredText, string, text, write } from './fields';
 import { ENTITY_PATH, answer } from './operation';
 
-// Strict, so that a misspelt `dryRun` is no write.
-const write = z.strictObject({
-  dryRun: z
-    .boolean()
-    .optional()
-    .describe('Tells what would happen, and changes nothing'),
-});
 const previewed = write.extend({
   previewId: string
     .optional()
@@ -93,6 +86,16 @@ export const writeOperations = {
     summary: 'Adopt a finding into Git',
     byPerson: true,
     body: write,
+    answer: answer<Adoption>(),
+  },
+  adoptFindings: {
+    method: 'post',
+    path: `${ENTITY_PATH}/adopt`,
+    summary: 'Adopt several findings of one target with one patch',
+    byPerson: true,
+    body: write.extend({
+      findingIds: z.array(string).min(1).max(driftLimits.mostFindingsPerPatch),
+    }),
     answer: answer<Adoption>(),
   },
   getWriteSwitch: {

@@ -18,6 +18,7 @@ export type JournalEntryType =
   | 'finding.resolved'
   | 'finding.recurring'
   | 'finding.noted'
+  | 'finding.dismissed'
   | 'exception.requested'
   | 'exception.endorsed'
   | 'exception.approved'
@@ -30,6 +31,7 @@ export type JournalEntryType =
   | 'write.deployed'
   | 'write.healed'
   | 'write.undone'
+  | 'write.restored'
   | 'write.failed'
   | 'write.synced'
   | 'write.paused'
@@ -45,14 +47,24 @@ export type JournalEntryType =
   | 'journal.pruned';
 
 /**
- * How a difference ended: `undone` in the cluster, `healed` by Drift, Argo CD or Flux, `adopted`
- * into Git, `overwritten` by a deployment (the live value is lost), `deployed` as Git
- * asked, or `not-compared` any longer.
+ * How a difference ended: `undone` in the cluster, `healed` by Drift (or by Argo CD or Flux, if no
+ * person had made it), `adopted` into Git, `overwritten` by a deployer, `deployed` as Git asked,
+ * `replaced` by another edit, its object `deleted` or `moved` to another entity, its target
+ * `retired`, or `not-compared` any longer.
  *
  * @public
  */
 export type Resolution =
-  'undone' | 'healed' | 'adopted' | 'overwritten' | 'deployed' | 'not-compared';
+  | 'undone'
+  | 'healed'
+  | 'adopted'
+  | 'overwritten'
+  | 'deployed'
+  | 'replaced'
+  | 'deleted'
+  | 'moved'
+  | 'retired'
+  | 'not-compared';
 
 /** @public */
 export interface JournalEntry {
@@ -84,8 +96,10 @@ export interface JournalEntry {
   resolution?: Resolution;
   /** The field manager that ended it. */
   resolvedBy?: string;
-  /** Beside `overwritten`: the hotfix as it was. */
+  /** Set if a machine removed a person's change: the hotfix as it was. */
   lost?: Difference;
+  /** Who brought an earlier value back, by an undo or a restore. `changedBy` is still its first author. */
+  restoredBy?: string;
   /** When a resolved finding had opened. */
   firstSeenAt?: string;
   recurrence?: Recurrence;

@@ -1,3 +1,4 @@
+import type { Change } from './changes';
 import type { Claim } from './claims';
 import type { DriftException } from './exceptions';
 import type {
@@ -233,6 +234,8 @@ export interface EntityStatus extends EntitySummary {
   configured: boolean;
   targets: Target[];
   findings: Finding[];
+  /** The newest lost hotfixes that nobody has dismissed, and that the cluster lacks. */
+  lostHotfixes?: Change[];
   /** Every pending and approved exception, then the latest closed ones. */
   exceptions: DriftException[];
   /** Why the caller may not request an exception; absent if they may. */

@@ -69,6 +69,8 @@ export interface Adoption {
   verified: boolean;
   /** The findings that a verified edit ends: the one asked for, and the others that go with it. */
   adopts?: Array<Pick<Difference, 'resource' | 'field'>>;
+  /** What to know before merging, such as a `${VARIABLE}` that the edit replaces. */
+  warnings?: string[];
   /** Why no pull request can be opened. */
   refusal?: Refusal;
   /** The one just opened, or already open. */
