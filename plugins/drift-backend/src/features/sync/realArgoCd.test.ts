@@ -239,12 +239,14 @@ it.each([
     await app.register();
     await app.patch({ spec: { source: { path: `${name}-2` } } });
     await world.setData(name, { a: 'hotfix' });
+    // The finding can come before the search that gives the target its new path, and a first check.
     await app.until({
       sync: 'OutOfSync',
+      targets: [{ source: { path: `${name}-2` } }],
       findings: [{ desired: '2', live: 'hotfix' }],
     });
 
-    expect((await app.ask('revert')).body.skipped).toMatchObject(skipped);
+    expect((await app.ask('revert')).body).toMatchObject({ skipped });
     expect(await app.data()).toEqual({ a });
   },
 );
