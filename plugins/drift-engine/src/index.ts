@@ -49,6 +49,7 @@ export {
 } from './compare/settings';
 export { hideInText } from './credentials/findCredentials';
 export { type Maskable, hideCredentials } from './credentials/hideCredentials';
+export type { Trace } from './compare/trace';
 export { Adopter } from './edit/Adopter';
 export { CannotAdopt } from './edit/CannotAdopt';
 export { type Edit, type FileEdit, writeFiles } from './edit/files';
@@ -58,6 +59,7 @@ export {
   type ProvenEdit,
   proveEdit,
 } from './edit/proveEdit';
+export { variablesReplacedBy } from './edit/variables';
 export { describeFluxSource } from './flux/describeFluxSource';
 export { type FluxReference, FluxCluster } from './flux/FluxCluster';
 export { readFluxInventory } from './flux/fluxStatus';
@@ -103,6 +105,7 @@ export { parseDuration } from './normalize/duration';
 export { mergePatch } from './repair/mergePatch';
 export { CannotWrite, type ObjectWrite } from './repair/ObjectWrite';
 export { Drafts } from './repair/drafts';
+export { LostEdit } from './repair/LostEdit';
 export { Repairer } from './repair/Repairer';
 export { holdsMuch, inWriteOrder } from './repair/kinds';
 export { handBack, intentOf, readObject, sendWrite } from './repair/sending';

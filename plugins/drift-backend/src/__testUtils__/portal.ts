@@ -260,6 +260,9 @@ export async function startPortal(
           `journal?entityRef=component:default/${name}`,
         )
       ).body.items,
+    /** Newest first. */
+    changes: async (name, caller = 'developer') =>
+      (await call(caller, 'GET', `changes?entityRef=${name}`)).body.items,
     register(...items) {
       items.forEach(item =>
         registered.set(`${item.kind} ${item.metadata.name}`, item),

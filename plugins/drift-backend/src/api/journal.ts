@@ -1,12 +1,14 @@
 import { driftJournalRedactPermission } from 'backstage-plugin-drift-common';
 import type { Database } from '../database/Database';
-import { writeExport } from '../features/journal/exporting';
 import type { JournalService } from '../features/journal/JournalService';
+import { journalTable } from '../features/journal/journalTable';
 import { recordNote } from '../features/journal/notes';
 import { redact } from '../features/journal/redaction';
 import type { Access } from '../services/access/Access';
 import { actorOf } from '../services/access/credentials';
 import type { EntityAuthorizer } from '../services/access/EntityAuthorizer';
+import type { JournalReaders } from '../services/access/JournalReaders';
+import { writeExport } from '../util/exporting';
 import type { Handlers } from './handlers';
 
 export function journalHandlers(
@@ -15,7 +17,13 @@ export function journalHandlers(
     access,
     authorizer,
     database,
-  }: { access: Access; authorizer: EntityAuthorizer; database: Database },
+    journalReaders,
+  }: {
+    access: Access;
+    authorizer: EntityAuthorizer;
+    database: Database;
+    journalReaders: JournalReaders;
+  },
 ) {
   return {
     listJournal: ({ credentials, query }) => journal.list(credentials, query),
@@ -25,7 +33,7 @@ export function journalHandlers(
       async handle({ credentials, query: { format, ...filters }, response }) {
         const entries = await journal.stream(credentials, filters);
         response.attachment(`drift-journal.${format}`);
-        await writeExport(entries, format, response);
+        await writeExport(entries, { format, table: journalTable }, response);
       },
     },
 
@@ -35,7 +43,8 @@ export function journalHandlers(
       async handle({ credentials, body }) {
         const { entityRef } = body;
         await access.requireAdmin(credentials, driftJournalRedactPermission);
-        if (entityRef) await journal.requireReadable(credentials, entityRef);
+        if (entityRef)
+          await journalReaders.requireReadable(credentials, entityRef);
         const actor = actorOf(credentials);
         return { entityRef, ...(await redact(database, { ...body, actor })) };
       },

@@ -1,6 +1,5 @@
 import {
   type Adoption,
-  type OperationId,
   type SyncRequest,
   type SyncResult,
   driftWritesStopPermission,
@@ -14,13 +13,13 @@ import type { StoredWrite } from '../model/write';
 import type { Access } from '../services/access/Access';
 import { actorOf } from '../services/access/credentials';
 import type { EntityAuthorizer } from '../services/access/EntityAuthorizer';
-import { rethrowForRoute } from './errors';
-import type { AuditedHandler, Handle, Handlers } from './handlers';
+import type { Handlers } from './handlers';
+import { writeRoutes } from './writeRoutes';
 
 export interface WriteFeatures {
   targetWrites: TargetWrites;
   adopt(
-    finding: StoredFinding,
+    findings: StoredFinding | StoredFinding[],
     request: { dryRun?: boolean; actor: string },
   ): Promise<Adoption>;
   sync(
@@ -39,20 +38,7 @@ export function writeHandlers(
   }: { access: Access; authorizer: EntityAuthorizer; database: Database },
 ) {
   const { adopt, sync, targetWrites, undo } = features;
-  const write = <Id extends OperationId>(
-    eventId: string,
-    handle: Handle<Id>,
-  ): AuditedHandler<Id> => ({
-    eventId,
-    describeRequest: ({ body }) => ({ dryRun: body?.dryRun === true }),
-    // An unread body would turn a dry run into a write.
-    needsJson: true,
-    async handle(call) {
-      const answer = await handle(call).catch(rethrowForRoute);
-      // A preview comes from a fresh read, which no redaction has touched.
-      return (await database.redactions.read(database.knex))(answer);
-    },
-  });
+  const write = writeRoutes(database);
   const setSwitch = (eventId: string, stops: boolean) =>
     write<'stopWrites' | 'allowWrites'>(
       eventId,
@@ -125,6 +111,26 @@ export function writeHandlers(
           ...body,
           actor: actorOf(credentials),
         }),
+    ),
+
+    adoptFindings: write<'adoptFindings'>(
+      'finding-adopt',
+      async ({
+        credentials,
+        path: { entityRef },
+        body: { findingIds, dryRun },
+      }) =>
+        adopt(
+          await authorizer.toFindings(
+            credentials,
+            { entityRef, findingIds },
+            'adopt',
+          ),
+          {
+            dryRun,
+            actor: actorOf(credentials),
+          },
+        ),
     ),
 
     getWriteSwitch: () => readSwitch(database.knex),

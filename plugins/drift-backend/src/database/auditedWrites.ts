@@ -3,6 +3,7 @@ import type { Knex } from 'knex';
 import { createHash } from 'node:crypto';
 import type { ObjectName, Write } from '../model/auditedWrite';
 import { inBatches } from '../util/batches';
+import { nameAuthor } from './changes';
 import type { EntityChange } from './Database';
 
 const LONGEST_PERSON = 255;
@@ -88,5 +89,6 @@ export async function writeAttribution(
     })
     .onConflict('entry_id')
     .merge();
+  await nameAuthor(change, entryId, actor);
   change.announce();
 }

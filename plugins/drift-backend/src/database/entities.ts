@@ -1,6 +1,7 @@
 import type { Knex } from 'knex';
 import type { Listing } from '../model/listing';
 import { INSTALLATION } from './Database';
+import { markLeft, markReturned } from './departures';
 
 export interface StoredEntity {
   entityRef: string;
@@ -78,4 +79,9 @@ export async function writeListing(
     .insert({ ...columns, entity_ref: entityRef, version: 1 })
     .onConflict('entity_ref')
     .merge({ ...columns, version: knex.raw('?? + 1', ['entities.version']) });
+  // No annotation names these, so they come and go with the entity.
+  const reported = { entity_ref: entityRef, reported: true };
+  await (listing
+    ? markReturned(knex, reported)
+    : markLeft(knex, reported, new Date().toISOString()));
 }

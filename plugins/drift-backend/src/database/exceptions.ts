@@ -120,6 +120,7 @@ export interface ExceptionFilter {
   kind?: ExceptionKind;
   requestedBy?: string;
   endsBy?: string;
+  endsFrom?: string;
   reviewDueBy?: string;
 }
 
@@ -141,6 +142,7 @@ export async function readExceptions(
   if (kind) query.where({ kind });
   if (requestedBy) query.where({ requested_by: requestedBy });
   if (endsBy) query.where('expires_at', '<=', endsBy);
+  if (filter.endsFrom) query.where('expires_at', '>=', filter.endsFrom);
   if (reviewDueBy) query.where('review_due_at', '<=', reviewDueBy);
   if (cursor) query.whereRaw('(requested_at, id) < (?, ?)', cursor.split('_'));
   if (limit) query.limit(limit);
@@ -171,7 +173,7 @@ export async function readEntitiesWithDueExceptions(
   return rows.map(row => row.entity_ref);
 }
 
-/** One that still awaits its review stays. */
+/** One stays while it awaits its review, or a change that it may have allowed is kept. */
 export async function deleteExceptionsClosedBefore(
   knex: Knex,
   time: string,
@@ -179,5 +181,10 @@ export async function deleteExceptionsClosedBefore(
   await exceptions(knex)
     .where('closed_at', '<', time)
     .whereNull('review_due_at')
+    .whereNotExists(
+      knex('changes')
+        .where('changes.entity_ref', knex.ref('exceptions.entity_ref'))
+        .where('seen_at', '<=', knex.ref('exceptions.closed_at')),
+    )
     .delete();
 }

@@ -61,7 +61,6 @@ export function readEntitiesInFights(
 ): Promise<string[]> {
   return recurrences(knex)
     .where('last_at', '<', quietSince)
-    .where('count', '>', 1)
     .where('details', 'like', '%"fight":{"journalledAt"%')
     .distinct()
     .pluck('entity_ref');

@@ -17,6 +17,7 @@ const OF_ENTITIES: Table[] = [
   { name: 'journal', key: 'id', json: ['details'] },
   { name: 'exceptions', key: 'id', json: ['findings', 'details'] },
   { name: 'findings', key: 'id', json: ['difference'] },
+  { name: 'changes', key: 'id', json: ['details', 'ending'] },
   { name: 'recurrences', key: 'finding_id', json: ['details', 'note'] },
   { name: 'targets', key: 'name', json: ['problem', 'result'] },
   { name: 'writes', key: 'id', json: ['details'] },

@@ -309,14 +309,24 @@ onEachDatabase(connect => {
   it('closes a fight that has gone quiet with its count and its end', async () => {
     const database = await openDatabase(knex);
     const now = new Date(Date.now() - 3_600_000).toISOString();
+    const tuned = {
+      ...finding,
+      difference: { ...difference, manager: 'tuner' },
+    };
     await database.change(WEB, async change => {
       const journal = await FindingJournal.open({ ...change, now });
       for (let round = 0; round < 7; round++) {
-        await journal.appeared({ type: 'finding.opened', findings: [finding] });
-        await journal.resolved({
-          type: 'finding.resolved',
-          findings: [finding],
-        });
+        await journal.appeared(
+          { type: 'finding.opened', findings: [tuned] },
+          { counts: true },
+        );
+        await journal.resolved(
+          {
+            type: 'finding.resolved',
+            findings: [tuned],
+          },
+          { isChange: true },
+        );
       }
     });
     await settleRecurrences(database);

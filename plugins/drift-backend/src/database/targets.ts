@@ -7,6 +7,7 @@ import type {
 } from '../model/target';
 import { inBatches } from '../util/batches';
 import type { EntityChange } from './Database';
+import { markLeft, markReturned } from './departures';
 
 interface Row {
   entity_ref: string;
@@ -91,14 +92,20 @@ export async function readEntityRefPage(
   return rows.map(row => row.entity_ref);
 }
 
-/** Makes these the catalog's active targets. The others keep their findings, in case they return. */
+/** Makes these the catalog's active targets. The others keep their findings for a while, in case they return. */
 export async function setActiveTargets(
-  { tx, entityRef, announce }: EntityChange,
+  { tx, entityRef, now, announce }: EntityChange,
   active: Array<{ name: string; description: TargetDescription }>,
 ): Promise<void> {
   const known = await targets(tx)
     .where({ entity_ref: entityRef })
-    .select('name', 'active', 'description', 'result');
+    .select('name', 'active', 'reported', 'description', 'result');
+  for (const { name, ...was } of known.filter(({ reported }) => !reported)) {
+    const which = { entity_ref: entityRef, name };
+    const isActive = active.some(target => target.name === name);
+    if (was.active && !isActive) await markLeft(tx, which, now);
+    if (!was.active && isActive) await markReturned(tx, which);
+  }
   await targets(tx)
     .where({ entity_ref: entityRef, reported: false })
     .update({ active: false });

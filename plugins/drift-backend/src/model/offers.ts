@@ -23,7 +23,7 @@ export function proposalFor<
 
 /** Why no edit of Git is even looked for. */
 export function neverAdoptable(
-  { type, resource, masked, override }: Difference,
+  { type, resource, masked, override }: Omit<Difference, 'commit'>,
   redacted = false,
 ): string | undefined {
   if (override) return END_OVERRIDE;

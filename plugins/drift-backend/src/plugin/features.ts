@@ -1,4 +1,5 @@
 import { auditHandlers } from '../api/audit';
+import { changeHandlers } from '../api/changes';
 import { claimHandlers } from '../api/claims';
 import { exceptionHandlers } from '../api/exceptions';
 import { fleetHandlers } from '../api/fleet';
@@ -7,9 +8,10 @@ import { journalHandlers } from '../api/journal';
 import { reportHandlers } from '../api/reports';
 import { statusHandlers } from '../api/status';
 import { type WriteFeatures, writeHandlers } from '../api/writes';
-import { adoptFinding } from '../features/adopt/adoptFinding';
+import { adoptFindings } from '../features/adopt/adopting';
 import { PullRequests } from '../features/adopt/PullRequests';
 import { Attributor } from '../features/audit/Attributor';
+import { ChangeService } from '../features/changes/ChangeService';
 import { ExceptionService } from '../features/exceptions/ExceptionService';
 import { Inbox } from '../features/exceptions/Inbox';
 import { FleetService } from '../features/fleet/FleetService';
@@ -41,16 +43,20 @@ export async function startFeatures(services: AllServices): Promise<Handlers> {
   });
   await scheduleTasks(services, { attributor, pullRequests });
 
+  const adopting = { ...services, pullRequests };
+  const changes = new ChangeService(services);
+  const exceptions = new ExceptionService(services);
   const writes: WriteFeatures = {
     targetWrites: new TargetWrites(services),
-    adopt: (...args) => adoptFinding({ ...services, pullRequests }, ...args),
+    adopt: (...args) => adoptFindings(adopting, ...args),
     sync: (...args) => syncTarget(services, ...args),
     undo: (...args) => undoWrite(services, ...args),
   };
   return {
     ...statusHandlers(new StatusService(services), services),
     ...fleetHandlers(new FleetService(services)),
-    ...exceptionHandlers(new ExceptionService(services), new Inbox(services)),
+    ...exceptionHandlers(exceptions, new Inbox(services)),
+    ...changeHandlers({ changes, exceptions }, adopting),
     ...claimHandlers(services),
     ...journalHandlers(new JournalService(services), services),
     ...writeHandlers(writes, services),

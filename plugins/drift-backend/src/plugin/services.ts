@@ -15,9 +15,11 @@ import { readSettings } from '../model/settings';
 import { Access } from '../services/access/Access';
 import { CallerRulesLoader } from '../services/access/CallerRulesLoader';
 import { EntityAuthorizer } from '../services/access/EntityAuthorizer';
+import { JournalReaders } from '../services/access/JournalReaders';
 import { Listings } from '../services/access/Listings';
 import { ValueReaders } from '../services/access/ValueReaders';
 import { Viewers } from '../services/access/Viewers';
+import { ChangePresenter } from '../services/ChangePresenter';
 import { Claims } from '../services/Claims';
 import { Clusters } from '../services/clusters/Clusters';
 import { portalClustersServiceRef } from '../services/clusters/kubernetesModule';
@@ -124,19 +126,26 @@ export async function createServices(
   lifecycle.addShutdownHook(() => scanner.stop().finally(() => leases.stop()));
 
   const callerRules = new CallerRulesLoader(base);
+  const values = new ValueReaders(
+    base.access,
+    database.knex,
+    settings.policies,
+  );
   return {
     ...base,
     leases,
     callerRules,
     scanner,
     authorizer: new EntityAuthorizer(base.access, callerRules, database.knex),
+    changePresenter: new ChangePresenter({ ...base, callerRules, values }),
+    journalReaders: new JournalReaders(base),
     fleet: new Fleet(database, settings),
     freshTargets: new FreshTargets(scanner, settings.scopes, base.checkOptions),
     rechecks: await startRechecks(
       { ...base, leases, scanner },
       backstage.events,
     ),
-    values: new ValueReaders(base.access, database.knex, settings.policies),
+    values,
     viewers: new Viewers(base),
     writer: new Writer(base),
   };

@@ -7,6 +7,7 @@ import { HoldKeeper } from '../features/holds/HoldKeeper';
 import { applyRetention } from '../features/journal/retention';
 import { scheduleLeasedTask } from '../services/leases/leasedTasks';
 import { HOUR_MS } from '../util/durations';
+import { closeDeparted } from '../watch/recording/closeTarget';
 import { settleRecurrences } from '../watch/recording/settleRecurrences';
 import type { AllServices } from './services';
 
@@ -45,6 +46,12 @@ export async function scheduleTasks(
   );
   await scheduleLeasedTask(services, 'follow-pull-requests', eachScan, signal =>
     pullRequests.followAll(signal),
+  );
+  await scheduleLeasedTask(
+    services,
+    'close-departed',
+    eachScan,
+    (_signal, fence) => closeDeparted(database, settings.scanIntervalMs, fence),
   );
 
   await scheduler.scheduleTask({

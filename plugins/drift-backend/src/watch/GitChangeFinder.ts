@@ -2,7 +2,12 @@ import type { LiveCheck } from 'backstage-plugin-drift-engine';
 import { isDeepStrictEqual } from 'node:util';
 import type { Database } from '../database/Database';
 import { readTargets } from '../database/targets';
-import { type GitChanges, findGitChanges } from '../model/history/gitChanges';
+import { findAdoptions } from '../model/history/adoptions';
+import {
+  type GitChanges,
+  fieldOf,
+  findGitChanges,
+} from '../model/history/gitChanges';
 import {
   type Position,
   deployedPositionOf,
@@ -40,15 +45,9 @@ export class GitChangeFinder {
       this.examined ?? (await this.storedPosition()),
       deployedPositionOf(loaded),
     ].find(known => known.length === position.length && known.some(Boolean));
-    if (
-      !report.findings.length ||
-      isDeepStrictEqual(last, position) ||
-      isDeployedRevision(loaded)
-    ) {
-      this.examined = position;
-      return new Map();
-    }
-
+    let history: ReturnType<typeof readHistory> | undefined;
+    const readOnce = () =>
+      (history ??= readHistory(target, loader, last ?? []));
     const differencesAt = async (at: Position) => {
       const earlier = await loader.loadAt(sources, at).catch(() => undefined);
       // What a deployer renders, or a chart's version, does not move with a ref.
@@ -57,23 +56,30 @@ export class GitChangeFinder {
       const seen = await live.preview(earlier.plan, new Date());
       return seen?.errors.length ? undefined : seen?.findings;
     };
-    const previous =
-      followed && !followed.errors.length
-        ? followed.findings
-        : last && (await differencesAt(last));
-    let positions: Position[] = [];
-    const changes = await findGitChanges({
-      current: report.findings,
-      previous,
-      differencesAt: index => differencesAt(positions[index]),
-      async history() {
-        const history = await readHistory(target, loader, last ?? []);
-        positions = history.positions;
-        return history;
-      },
-    });
+    const atCommit = async (index: number) =>
+      differencesAt((await readOnce()).positions[index]);
+
+    const before =
+      followed && !followed.errors.length ? followed.findings : undefined;
+    const standing = new Set(report.findings.map(fieldOf));
+    const ended = before?.filter(finding => !standing.has(fieldOf(finding)));
+    const adoptions = ended?.length
+      ? await findAdoptions(ended, (await readOnce()).commits, atCommit)
+      : [];
+    const mayWait =
+      report.findings.length &&
+      !isDeepStrictEqual(last, position) &&
+      !isDeployedRevision(loaded);
+    const waiting = mayWait
+      ? await findGitChanges({
+          current: report.findings,
+          previous: before ?? (last && (await differencesAt(last))),
+          differencesAt: atCommit,
+          history: readOnce,
+        })
+      : [];
     this.examined = position;
-    return changes;
+    return new Map([...adoptions, ...waiting]);
   }
 
   private async storedPosition(): Promise<Position> {

@@ -218,7 +218,10 @@ export class TargetMonitor {
     this.member.setKnown(!problem);
     const { confirmationDue, gitChanges } = this;
     this.confirmationDue = false;
-    const isStored = await this.outcomes.store(outcome, this.live, gitChanges);
+    const isStored = await this.outcomes.store(outcome, this.live, {
+      gitChanges,
+      whereIs: resource => this.member.whereIs(resource),
+    });
     if (!isStored && confirmationDue) {
       const check = { entityRef, name: target.name, worked: !problem };
       await services.unchangedChecks.add(check, this.fence);

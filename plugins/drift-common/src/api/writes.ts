@@ -53,6 +53,10 @@ export const writeOperations = {
         .describe(
           'Default: every object of the target, but for unmanaged ones',
         ),
+      findingIds: z
+        .array(string)
+        .optional()
+        .describe('Narrows it to these findings'),
     }),
     answer: answer<RevertResult>(),
   },

@@ -55,6 +55,8 @@ export interface Change extends Omit<Difference, 'commit' | 'writtenAt'> {
   madeAt: string;
   /** The target's first check found it, so it may be older than `madeAt`. */
   firstCheck?: boolean;
+  /** Set if the row stands for a machine's later writes too: how many. `live` is the last value. */
+  repeats?: number;
   /** Set if an undo or a restore brought it back. `madeBy` is still its first author. */
   restoredBy?: string;
   /** The latest exception that covered it. A pause covers nothing. */
@@ -69,7 +71,7 @@ export interface Change extends Omit<Difference, 'commit' | 'writtenAt'> {
   endedBy?: Author;
   /** What else is known of its end. */
   endComment?: string;
-  /** Beside `adopted`: the first commit that was seen to have it. */
+  /** Beside `adopted`: the commit. Its author is `endedBy`. */
   commit?: string;
   /** A machine removed what a person had written. */
   lost?: boolean;

@@ -92,12 +92,14 @@ export interface JournalEntry {
   firstCheck?: boolean;
   /** The target's last good check before this one. The change was made between the two. */
   previousCheckAt?: string;
-  /** On `finding.resolved`; and on `finding.changed`, `overwritten` if a deployment replaced a hotfix. */
+  /** On `finding.resolved`; and on `finding.changed`, how the value before it ended. */
   resolution?: Resolution;
   /** The field manager that ended it. */
   resolvedBy?: string;
   /** Set if a machine removed a person's change: the hotfix as it was. */
   lost?: Difference;
+  /** Beside `adopted`: the commit that did it, if Git's history tells. */
+  adoptedIn?: Difference['commit'];
   /** Who brought an earlier value back, by an undo or a restore. `changedBy` is still its first author. */
   restoredBy?: string;
   /** When a resolved finding had opened. */

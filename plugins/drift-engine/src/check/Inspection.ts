@@ -49,6 +49,17 @@ export class Inspection {
     return state instanceof ClusterError ? undefined : state.get(resource.name);
   }
 
+  /** From now on, takes `live` for the counterpart of an object of a checked plan. */
+  suppose({ placement, resource }: PlannedObject, live: Manifest): void {
+    if (placement.is !== 'served') return;
+    const state = this.read(placement.collection);
+    if (!(state instanceof ClusterError))
+      this.states.set(
+        collectionPath(placement.collection),
+        new Map(state).set(resource.name, live),
+      );
+  }
+
   /** The findings of one object of a checked plan, if the cluster held `live` for it. */
   findingsIf(plan: Plan, object: PlannedObject, live: Manifest): Finding[] {
     const { placement, resource } = object;

@@ -25,6 +25,9 @@ import type { ComparisonSettings } from './settings';
 import { type Mismatch, pathOf } from './site';
 import type { Verdict } from './verdict';
 
+export const REORDERED =
+  'The items are in another order, which changes their effect';
+
 /** @public */
 export interface CompareOptions {
   settings?: ComparisonSettings;
@@ -134,10 +137,7 @@ function toFinding(
     desired,
     live,
     default: showsDefault ? site.default : undefined,
-    detail:
-      type === 'reordered'
-        ? 'The items are in another order, which changes their effect'
-        : undefined,
+    detail: type === 'reordered' ? REORDERED : undefined,
   };
 }
 

@@ -13,6 +13,7 @@ import { type Edit, type FileEdit, writeFiles } from './files';
 import { firstDifference } from './firstDifference';
 
 const MOST_TRIALS_FOR_A_FINDING = 12;
+/** After so many in all, no more is tried that was not asked for. */
 const MOST_TRIALS = 36;
 
 /**
@@ -30,8 +31,10 @@ export interface EditedTarget {
 
 /** @public */
 export interface ProvenEdit extends Edit {
-  /** Those that it ends, the one asked for first. */
+  /** Those that it ends. */
   findings: Finding[];
+  /** Those asked for that have no edit. */
+  leftOut: Array<{ finding: Finding; reason: string }>;
 }
 
 const keyOf = ({ resource, field }: Finding) =>
@@ -42,7 +45,7 @@ const isAmong = (findings: Finding[], finding: Finding) =>
 
 /** Tries edits on a copy of a tree, and keeps those that end findings and change nothing else. */
 class Draft {
-  edit?: ProvenEdit;
+  edit?: Omit<ProvenEdit, 'leftOut'>;
   private original?: Tree;
   private trials = 0;
 
@@ -55,14 +58,18 @@ class Draft {
     private readonly adoptable: Finding[],
   ) {}
 
-  async adopt(adopter: Adopter): Promise<void> {
-    const limit = Math.min(
-      MOST_TRIALS,
-      this.trials + MOST_TRIALS_FOR_A_FINDING,
-    );
+  async adopt(finding: Finding, mostTrials = Infinity): Promise<void> {
+    if (this.edit?.findings.includes(finding)) return;
+    const adopter = await Adopter.of(finding, this.plan, this.target);
+    const limit = Math.min(mostTrials, this.trials + MOST_TRIALS_FOR_A_FINDING);
     let firstHarm: string | undefined;
     for await (const { tree, files } of adopter.edits()) {
       if (this.trials >= limit) break;
+      const isOurs =
+        tree.id.startsWith(this.folder) ||
+        tree.id === (this.original ?? tree).id;
+      if (!isOurs)
+        throw new CannotAdopt('It belongs in another repository or branch');
       this.trials++;
       if (!this.original)
         await tree.withFiles(checkout =>
@@ -148,35 +155,36 @@ function combined(earlier: FileEdit[], later: FileEdit[]): FileEdit[] {
 }
 
 /**
- * The smallest edit whose render lacks the adopter's finding and differs in nothing else. It also
- * takes those of `others` that are fields of the same object, as far as there is an edit for them.
+ * The smallest edit whose render lacks the `asked` findings and differs in nothing else. It may end
+ * `others` that share a value with them, and also takes the `welcome` ones as far as they have an edit.
  *
  * @public
  */
 export async function proveEdit(
-  adopter: Adopter,
-  others: Finding[],
+  plan: Plan,
+  { asked, welcome, others }: Record<'asked' | 'welcome' | 'others', Finding[]>,
   target: EditedTarget,
 ): Promise<ProvenEdit> {
-  const { finding, plan } = adopter;
   const { findings } = await target.inspection.check(plan);
-  const fields = others.filter(
-    other => other.field && keyOf(other) !== keyOf(finding),
-  );
+  const fields = [...asked, ...others].filter(({ field }) => field);
   return withScratch(async folder => {
     const draft = new Draft(target, folder, plan, findings, fields);
-    await draft.adopt(adopter);
-    for (const other of fields)
-      if (
-        resourceKey(other.resource) === resourceKey(finding.resource) &&
-        !draft.edit!.findings.includes(other)
-      )
-        await Adopter.of(other, draft.plan, target)
-          .then(next => draft.adopt(next))
-          .catch(error => {
-            // That one stays a finding.
-            if (!(error instanceof CannotAdopt)) throw error;
-          });
-    return draft.edit!;
+    const whyNot = (finding: Finding, mostTrials?: number) =>
+      draft.adopt(finding, mostTrials).catch(error => {
+        if (error instanceof CannotAdopt) return error.message;
+        throw error;
+      });
+    const leftOut: ProvenEdit['leftOut'] = [];
+    for (const finding of asked) {
+      const reason = await whyNot(finding);
+      if (reason) leftOut.push({ finding, reason });
+    }
+    if (!draft.edit) throw new CannotAdopt(leftOut[0].reason);
+    for (const finding of welcome) await whyNot(finding, MOST_TRIALS);
+    const ended = draft.edit.findings;
+    return {
+      ...draft.edit,
+      leftOut: leftOut.filter(({ finding }) => !ended.includes(finding)),
+    };
   });
 }

@@ -97,9 +97,10 @@ export function substitute(
       used.forEach(secret => sensitive.add(secret));
       const twins = parseWithStandIns(text, expanded);
       try {
-        return parse(expanded).map((object, index) =>
-          twins ? markSecretFields(object, twins[index], used) : object,
-        );
+        return parse(expanded).map((object, index) => ({
+          ...(twins ? markSecretFields(object, twins[index], used) : object),
+          ...(expanded !== text && { unexpanded: template.manifest }),
+        }));
       } catch (error) {
         if (!(error instanceof SourceError)) throw error;
         const { kind, metadata } = template.manifest;

@@ -72,6 +72,8 @@ export interface DeclaredObject {
   hasVaryingName?: boolean;
   ignore?: DeployerRule[];
   recipe?: Recipe;
+  /** As it was before its `${VARIABLES}` were filled in. */
+  unexpanded?: Manifest;
   template?: ChartTemplate;
 }
 

@@ -1,8 +1,8 @@
 import { ConflictError } from '@backstage/errors';
 import {
-  type Adopter,
   type FileEdit,
   type Plan,
+  type ProvenEdit,
   type Tree,
   firstDifference,
   proveEdit,
@@ -20,16 +20,18 @@ export interface GitEdit {
   ref?: string;
   commit: string;
   files: FileEdit[];
-  /** Those that it ends, the one asked for first. */
+  /** Those that it ends, one that was asked for first. */
   findings: StoredFinding[];
+  leftOut: ProvenEdit['leftOut'];
 }
 
 interface Task {
   fresh: FreshTarget;
   entity: CurrentEntity;
-  adopter: Adopter;
-  /** The adopter's, then those that may go with it. */
-  findings: StoredFinding[];
+  asked: StoredFinding[];
+  /** See `proveEdit`. */
+  welcome: StoredFinding[];
+  others: StoredFinding[];
 }
 
 /** Two branches can be at one commit. A ref that is not named could be either. */
@@ -41,7 +43,7 @@ function mayBeSameRef(...refs: Array<string | undefined>): boolean {
 /** Proves an edit with the target's own source, and against the entity's other targets. */
 export async function findEdit(
   freshTargets: FreshTargets,
-  { fresh, entity, adopter, findings }: Task,
+  { fresh, entity, asked, welcome, others }: Task,
 ): Promise<GitEdit> {
   let repository = '';
   let swaps = 0;
@@ -78,9 +80,15 @@ export async function findEdit(
     return undefined;
   }
 
+  const differences = (findings: StoredFinding[]) =>
+    findings.map(({ difference }) => difference);
   const proven = await proveEdit(
-    adopter,
-    findings.map(({ difference }) => difference),
+    fresh.head.plan,
+    {
+      asked: differences(asked),
+      welcome: differences(welcome),
+      others: differences(others),
+    },
     {
       inspection: fresh.inspection,
       discovery: fresh.target.cluster.discovery,
@@ -101,6 +109,9 @@ export async function findEdit(
     ref,
     commit,
     files: proven.files,
-    findings: findings.filter(one => proven.findings.includes(one.difference)),
+    findings: [...asked, ...others].filter(one =>
+      proven.findings.includes(one.difference),
+    ),
+    leftOut: proven.leftOut,
   };
 }

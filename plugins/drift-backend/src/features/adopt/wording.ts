@@ -1,3 +1,5 @@
+import type { Difference } from 'backstage-plugin-drift-common';
+import { formatResource } from 'backstage-plugin-drift-engine';
 import type { StoredFinding } from '../../model/finding';
 
 const LONGEST_NAME = 80;
@@ -40,3 +42,12 @@ export function describeAdoption(findings: StoredFinding[], actor: string) {
     ].join('\n'),
   };
 }
+
+const nameOf = ({ resource, field }: Difference) =>
+  `${field && `${field} of `}${formatResource(resource)}`;
+
+export const sayLeftOut = (difference: Difference, reason: string) =>
+  `The patch leaves out ${nameOf(difference)}. ${reason.replace(/\.?$/, '.')}`;
+
+export const sayReplaced = (difference: Difference, variable: string) =>
+  `The patch replaces \${${variable}} in ${nameOf(difference)} by a fixed value, wherever the file is used. Consider changing the variable instead.`;

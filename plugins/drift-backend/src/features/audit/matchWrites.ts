@@ -71,8 +71,10 @@ function withDoubt(match: Match | undefined, doubt: Match['doubt']) {
 
 function findMatch(entry: JournalEntry, writes: Write[]): Match | undefined {
   const [finding] = entry.findings;
-  if (finding.path.length) return matchField(entry, writes);
+  const isDeleted = entry.resolution === 'deleted';
+  if (finding.path.length && !isDeleted) return matchField(entry, writes);
   const isGone =
+    isDeleted ||
     (finding.type === 'missing') !== (entry.type === 'finding.resolved');
   const effect = isGone ? 'delete' : 'create';
   const reset = writes

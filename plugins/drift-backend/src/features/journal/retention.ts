@@ -1,6 +1,8 @@
+import { deleteChangesEndedBefore } from '../../database/changes';
 import { type Database, INSTALLATION } from '../../database/Database';
 import { deleteExceptionsClosedBefore } from '../../database/exceptions';
 import { appendToJournal, deleteEntriesBefore } from '../../database/journal';
+import { deleteSpansBefore } from '../../database/watchedSpans';
 import { shift } from '../../util/durations';
 
 const ENTRIES_PER_TRANSACTION = 5000;
@@ -11,6 +13,8 @@ export async function applyRetention(
   retentionMs: number,
 ): Promise<void> {
   const cutoff = shift(new Date().toISOString(), -retentionMs);
+  await deleteChangesEndedBefore(database.knex, cutoff);
+  await deleteSpansBefore(database.knex, cutoff);
   await deleteExceptionsClosedBefore(database.knex, cutoff);
   let deleted;
   do {

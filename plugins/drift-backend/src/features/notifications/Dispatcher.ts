@@ -1,5 +1,6 @@
 import type { JournalEntry } from 'backstage-plugin-drift-common';
 import type { Knex } from 'knex';
+import { readAuthorsEndedBy } from '../../database/changes';
 import type { Database } from '../../database/Database';
 import { type Delivery, enqueue } from '../../database/deliveries';
 import { readJournal } from '../../database/journal';
@@ -133,7 +134,10 @@ export class Dispatcher {
     const ids = await readRipeNotices(this.knex, batch, now);
     const mark = await readRedactionMark(this.knex);
     const { fleet, settings } = this.services;
-    const items = itemsOf(await this.read(ids), await fleet.read(), settings);
+    const entries = await this.read(ids);
+    const losses = entries.flatMap(({ id, lost }) => (lost ? id : []));
+    const authors = await readAuthorsEndedBy(this.knex, losses);
+    const items = itemsOf(entries, await fleet.read(), settings, authors);
     const isSummary = batch === FIRST_SCAN;
     const { authorWaitMs, burstWindowMs } = this.timing;
     const lastMoment = shift(
@@ -148,10 +152,10 @@ export class Dispatcher {
     );
   }
 
-  private awaitsAuthor({ entry }: Item, now: string): boolean {
+  private awaitsAuthor({ entry, author }: Item, now: string): boolean {
     return (
       now < shift(entry.at, this.timing.authorWaitMs) &&
-      !entry.changedBy &&
+      !(entry.lost ? author : entry.changedBy) &&
       this.hooks.isAudited(entry.cluster ?? '') &&
       hasAuthor(entry)
     );

@@ -1,5 +1,6 @@
 import type { NotificationSeverity } from '@backstage/plugin-notifications-common';
 import type {
+  Actor,
   Difference,
   Finding,
   JournalEntry,
@@ -21,6 +22,8 @@ export interface Item {
   entry: JournalEntry;
   /** The finding, if it is still open. */
   open?: Finding;
+  /** Who had made a lost hotfix. */
+  author?: Actor;
   /** Its entity has other targets too. */
   needsTarget: boolean;
   topic: Topic;
@@ -44,7 +47,7 @@ const TITLES: Record<Topic, (count: number, place: string) => string> = {
   unmanaged: (count, place) =>
     `${counted(count, 'unmanaged object')} in ${place}`,
   'lost-hotfix': (count, place) =>
-    `A deployment overwrote ${count === 1 ? 'a hotfix' : `${count} hotfixes`} in ${place}`,
+    `${count === 1 ? 'A hotfix was' : `${count} hotfixes were`} lost in ${place}`,
 };
 
 function topicOf({ type }: Difference): DriftTopic {
@@ -54,6 +57,7 @@ function topicOf({ type }: Difference): DriftTopic {
 
 function isNews(entry: JournalEntry, open: Finding | undefined): boolean {
   if (entry.lost) return true;
+  if (entry.restoredBy) return false;
   const [{ cause, type }] = entry.findings;
   // An edit by hand is worth knowing of even if it was undone at once.
   if (!open)
@@ -68,10 +72,18 @@ export function itemsOf(
   entries: JournalEntry[],
   fleet: FleetMember[],
   { routes, admins }: Pick<Settings, 'routes' | 'admins'>,
+  /** Of lost hotfixes, by the entries that ended them. */
+  authors: Map<string, Actor>,
 ): Item[] {
   const members = new Map(fleet.map(member => [member.entityRef, member]));
   const latest = new Map(
-    entries.map(entry => [`${entry.findings[0].id} ${!entry.lost}`, entry]),
+    // Each author hears of their own loss.
+    entries.map(entry => [
+      entry.lost
+        ? `${entry.findings[0].id} ${authors.get(entry.id)?.username}`
+        : entry.findings[0].id,
+      entry,
+    ]),
   );
   return [...latest.values()].flatMap(entry => {
     const [finding] = entry.findings;
@@ -88,20 +100,30 @@ export function itemsOf(
       owners: member.owners,
       admins,
     }).find(({ topic }) => topic === topicOf(finding))!;
-    return {
+    const item = {
       entry,
       open,
       needsTarget: member.targets.length > 1,
       ...told,
-      ...(entry.lost && { topic: 'lost-hotfix', severity: 'high' }),
+    };
+    if (!entry.lost) return item;
+    const author = authors.get(entry.id);
+    const known = author?.uncertain ? undefined : author?.userRef;
+    const recipients = [...told.recipients, ...member.owners, known ?? []];
+    return {
+      ...item,
+      author,
+      topic: 'lost-hotfix',
+      severity: 'high',
+      recipients: [...new Set(recipients.flat())],
     };
   });
 }
 
-function describe({ entry, open }: Item): string {
+function describe({ entry, open, author }: Item): string {
   const { lost, changedBy, resolvedBy, recurrence } = entry;
   if (lost)
-    return `${subjectOf(lost)} was overwritten${authorship(changedBy, resolvedBy)}. The history has the lost value.`;
+    return `${subjectOf(lost)} was changed${authorship(author, lost.manager)}, and ${resolvedBy} has removed that. The service's page can restore it, or keep it in Git.`;
   const [finding] = entry.findings;
   const { cause, commit } = open ?? finding;
   if (cause === 'git-change') {

@@ -18,14 +18,13 @@ import {
   readTerraformPlan,
 } from 'backstage-plugin-drift-engine';
 import type { Database } from '../../database/Database';
-import { expireDue, resolveSettled } from '../../database/exceptionSteps';
-import { deleteFinding, readFindings } from '../../database/findings';
 import { appendToJournal } from '../../database/journal';
 import {
   deleteReportedTarget,
   readAllTargets,
   writeReportedTarget,
 } from '../../database/targets';
+import { endSpan } from '../../database/watchedSpans';
 import { isAmong } from '../../model/access/people';
 import {
   type Reporter,
@@ -39,7 +38,9 @@ import { syncOf } from '../../model/status/entityState';
 import type { StoredTarget } from '../../model/target';
 import type { Access } from '../../services/access/Access';
 import type { Listings } from '../../services/access/Listings';
+import { shift } from '../../util/durations';
 import { parseInterval } from '../../util/interval';
+import { closeTarget } from '../../watch/recording/closeTarget';
 import { type Outcome, toOutcome } from '../../watch/recording/outcome';
 import { recordOutcome } from '../../watch/recording/recordOutcome';
 import { readReport } from './readReport';
@@ -147,6 +148,7 @@ export class ReportService {
       if (!stored)
         throw new NotFoundError(`${entityRef} has no report from ${target}`);
       if (!isForced) requireHolder(stored, reporter);
+      await endSpan(change, stored);
       await deleteReportedTarget(change, target);
       await appendToJournal(change, {
         type: 'report.removed',
@@ -154,24 +156,11 @@ export class ReportService {
         actor,
         comment: `${target}, which ${stored.description.report?.reportedBy} reported`,
       });
-      const openExceptions = await expireDue(change);
-      const remaining = new Set<string>();
-      for (const finding of await readFindings(change.tx, [entityRef])) {
-        if (finding.target !== target) {
-          remaining.add(finding.id);
-          continue;
-        }
-        await deleteFinding(change, finding.id);
-        await appendToJournal(change, {
-          type: 'finding.resolved',
-          findings: [finding],
-          actor,
-          resolution: 'not-compared',
-          firstSeenAt: finding.firstSeenAt,
-          comment: `No longer compared: ${target} was removed`,
-        });
-      }
-      await resolveSettled(change, openExceptions, remaining);
+      await closeTarget(change, target, {
+        actor,
+        resolution: 'not-compared',
+        comment: `No longer compared: ${target} was removed`,
+      });
       return { target };
     });
   }
@@ -204,7 +193,16 @@ export class ReportService {
             : this.services.settings.reportIntervalMs,
         },
       });
-      await recordOutcome(change, target, outcomeOf(report, entityRef, target));
+      const { resultAt = change.now, description } = stored ?? {};
+      const due = shift(resultAt, description?.report?.intervalMs ?? 0);
+      await recordOutcome(
+        change,
+        target,
+        outcomeOf(report, entityRef, target),
+        {
+          followsGap: due < change.now,
+        },
+      );
     });
     const { findings, errors } = report;
     const sync = errors.length ? 'Unknown' : syncOf(findings);

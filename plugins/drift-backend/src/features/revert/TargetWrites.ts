@@ -25,6 +25,7 @@ import {
 } from '../../services/writes/deployerWrites';
 import type { Writer } from '../../services/writes/Writer';
 import { requireWritesAllowed } from '../../services/writes/Writer';
+import { passes } from '../../util/lists';
 import { DeployedState } from '../../watch/repair/DeployedState';
 import { FreshTarget } from '../../watch/repair/FreshTarget';
 import type { FreshTargets } from '../../watch/repair/FreshTargets';
@@ -143,7 +144,7 @@ export class TargetWrites {
 
   private async select(
     { entityRef, only }: Act,
-    { target, resource }: TargetRevertRequest,
+    { target, resource, findingIds }: TargetRevertRequest,
   ) {
     const { database, settings } = this.services;
     const entity = await database.snapshot(tx =>
@@ -152,10 +153,10 @@ export class TargetWrites {
     const known = requireKnownTarget(entity, target);
     const chosen = entity.findings.filter(({ id, difference, ...own }) => {
       if (only) return id === only.id;
-      if (own.target !== target) return false;
+      if (own.target !== target || !passes(findingIds, id)) return false;
       return resource
         ? resourceKey(difference.resource) === resourceKey(resource)
-        : difference.type !== 'unmanaged';
+        : findingIds || difference.type !== 'unmanaged';
     });
     if (only && !chosen.length)
       throw new NotFoundError('The finding has been resolved');

@@ -8,6 +8,7 @@ import {
   type Page,
   driftStatusReadPermission,
 } from 'backstage-plugin-drift-common';
+import { readChanges } from '../../database/changes';
 import type { Database } from '../../database/Database';
 import { readClosedExceptions } from '../../database/exceptions';
 import { readHolds } from '../../database/holds';
@@ -26,6 +27,7 @@ import type { CallerRulesLoader } from '../../services/access/CallerRulesLoader'
 import { userRefOf } from '../../services/access/credentials';
 import type { ValueReaders } from '../../services/access/ValueReaders';
 import type { Viewers } from '../../services/access/Viewers';
+import type { ChangePresenter } from '../../services/ChangePresenter';
 import { passes } from '../../util/lists';
 import { shareReads } from '../../util/shareReads';
 import { namesTargets } from '../../watch/path/annotations';
@@ -34,10 +36,12 @@ import { withOffers } from './offers';
 type EntitiesQuery = Parsed<'listEntities', 'query'>;
 
 const CLOSED_EXCEPTIONS_SHOWN = 20;
+const LOST_FIELDS_SHOWN = 50;
 const ENTITIES_PER_READ = 200;
 
 export interface StatusServices {
   access: Access;
+  changePresenter: ChangePresenter;
   database: Database;
   deployers: Deployers;
   callerRules: CallerRulesLoader;
@@ -96,6 +100,7 @@ export class StatusService {
           ...rules.present(exception, stored.findings, now),
           ...describeEnforcement(exception, current, holds, deployers),
         })),
+      lostHotfixes: await this.lostHotfixes(credentials, entityRef),
       requestRefusal: rules.requestRefusal(),
       breakGlassRefusal: rules.breakGlassRefusal(),
       mayNote: !actionRefusal(rules, 'note'),
@@ -136,6 +141,19 @@ export class StatusService {
       nextCursor:
         items.length > query.limit ? page.at(-1)?.entityRef : undefined,
     };
+  }
+
+  private async lostHotfixes(
+    credentials: BackstageCredentials,
+    entityRef: string,
+  ) {
+    const { changePresenter, database } = this.services;
+    const { items } = await readChanges(
+      database.knex,
+      { entityRefs: [entityRef], isOnCard: true },
+      { limit: LOST_FIELDS_SHOWN },
+    );
+    return changePresenter.offer(credentials, items);
   }
 
   /** A read starts a user's signals for the entity, and a refusal ends them. */

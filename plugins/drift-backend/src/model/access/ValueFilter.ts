@@ -21,7 +21,9 @@ const placeOf = (resource: ResourceRef, target = ''): Place => ({
   kind: resource.kind,
 });
 
-function withoutValues<Item extends Difference>(difference: Item) {
+function withoutValues<Item extends Omit<Difference, 'commit'>>(
+  difference: Item,
+) {
   const { desired, live, default: fallback, detail, ...rest } = difference;
   return { ...rest, valuesWithheld: true } as Item;
 }
@@ -33,7 +35,7 @@ function withoutValues<Item extends Difference>(difference: Item) {
 export class ValueFilter {
   constructor(private readonly maySee: (place: Place) => boolean) {}
 
-  difference<Item extends Difference & { target?: string }>(
+  difference<Item extends Omit<Difference, 'commit'> & { target?: string }>(
     item: Item,
     target = item.target,
   ): Item {

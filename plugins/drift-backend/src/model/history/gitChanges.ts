@@ -6,7 +6,7 @@ type Commit = NonNullable<Difference['commit']>;
 /** What differs between the cluster as it is now and one commit; undefined if that cannot be told. */
 export type Differences = Finding[] | undefined;
 
-/** Findings that the cluster owes to a commit, by `keyOf`. */
+/** Findings that the cluster owes to a commit, by `keyOf`; and those that a commit has ended, by `adoptionKeyOf`. */
 export type GitChanges = Map<string, { commit?: Commit }>;
 
 // How many undeployed changes of one field are looked past.
@@ -16,7 +16,9 @@ const MOST_CHANGES = 4;
 export const keyOf = ({ resource, field, liveHash }: Finding) =>
   `${resourceKey(resource)} ${field} ${liveHash}`;
 
-const fieldOf = ({ resource, field }: Finding) =>
+export const adoptionKeyOf = (finding: Finding) => `ended ${keyOf(finding)}`;
+
+export const fieldOf = ({ resource, field }: Finding) =>
   `${resourceKey(resource)} ${field}`;
 
 /** What a commit wants where a finding is. */

@@ -1,6 +1,11 @@
-import type { FollowUpNote, Recurrence } from 'backstage-plugin-drift-common';
+import type {
+  Difference,
+  FollowUpNote,
+  Recurrence,
+} from 'backstage-plugin-drift-common';
 import { DAY_MS, MINUTE_MS, shift } from '../../util/durations';
 import type { HashedFinding } from '../finding';
+import { isPeoplesTool } from './writers';
 
 /** What is remembered of a finding, also after it has resolved. */
 export interface StoredRecurrence extends Recurrence {
@@ -19,6 +24,13 @@ export const MEMORY_MS = 7 * DAY_MS;
 export const FIGHT_WINDOW_MS = 10 * MINUTE_MS;
 
 const RECURRING_FROM = 3;
+
+/** So many values of one field within the window make a fight. A person is never in one. */
+export function repeatsBeforeDamping({ manager }: Difference): number {
+  if (isPeoplesTool(manager)) return Infinity;
+  // A removal records no writer, so only its pace tells a machine.
+  return manager ? 5 : 20;
+}
 
 export function recurrenceOf(
   memory: StoredRecurrence | undefined,

@@ -1,23 +1,33 @@
 import type { Difference, JournalEntry } from 'backstage-plugin-drift-common';
-import { type Tracer, resourceKey } from 'backstage-plugin-drift-engine';
+import {
+  type Trace,
+  type Tracer,
+  resourceKey,
+} from 'backstage-plugin-drift-engine';
 import { MINUTE_MS, shift } from '../../util/durations';
-import type { StoredFinding } from '../finding';
+import { type StoredFinding, isDeletion } from '../finding';
 import type { StoredTarget, TargetResult } from '../target';
-import type { GitChanges } from './gitChanges';
+import { type GitChanges, adoptionKeyOf } from './gitChanges';
 import type { OwnWrites } from './OwnWrites';
 import { isDeployedRevision, isSameRevision } from './revisions';
+import { isHotfix } from './writers';
 
 // Argo CD heals within seconds, and Flux at its interval, which is often ten minutes.
 const SELF_HEAL_WITHIN_MS = 11 * MINUTE_MS;
-// A deployer's write that Git matches this soon was a release that beat the poll.
+// A deployer's write that Git matches this soon may be a release that beat the poll.
 const POLL_LAG_MS = 5 * MINUTE_MS;
 // A manager's time is cut to the second, and comes from another clock.
 const CLOCK_MARGIN_MS = 2000;
 
-type Ending = Pick<
+export type Ending = Pick<
   JournalEntry,
-  'resolution' | 'resolvedBy' | 'lost' | 'comment'
->;
+  'resolution' | 'resolvedBy' | 'lost' | 'comment' | 'adoptedIn'
+> & { actor?: string };
+
+/** Of an object that the target does not declare: another does, it is unmanaged, or it is neither. Undefined if it is gone. */
+export type Whereabouts = (
+  resource: Difference['resource'],
+) => 'declared' | 'unmanaged' | 'present' | undefined;
 
 /** The check in which a finding ended or changed. */
 export interface Circumstances {
@@ -26,6 +36,7 @@ export interface Circumstances {
   result?: TargetResult;
   /** Absent for a reported target, whose objects are not seen. */
   trace?: Tracer;
+  whereIs?: Whereabouts;
   /** Set in the first check of a new commit. */
   gitChanges?: GitChanges;
   ownWrites: OwnWrites;
@@ -36,55 +47,60 @@ export function explainResolution(
   finding: StoredFinding,
   circumstances: Circumstances,
 ): Ending {
-  const { result, trace } = circumstances;
+  const { result, trace, ownWrites } = circumstances;
   const { difference } = finding;
   const { type, resource, path, cause } = difference;
+  const own = ownWrites.endingOf(finding);
+  if (own) return own;
   const comment = result && whyLeftOut(difference, result);
   if (comment) return { resolution: 'not-compared', comment };
   if (difference.override) return { resolution: 'undone' };
   if (!trace) return {};
 
   const seen = trace(resource, path);
-  if (type === 'unmanaged' || type === 'extraneous') {
-    if (seen !== 'undeclared') return { resolution: 'adopted' };
-    return { comment: 'It was deleted, or another source declares it' };
-  }
-  if (seen === 'absent') return { comment: 'The object was deleted' };
-  if (seen === 'undeclared')
-    return type === 'missing'
-      ? { resolution: 'adopted' }
-      : { resolution: 'not-compared', comment: 'Git no longer has the object' };
-  if (seen.liveHash === finding.liveHash)
+  if (seen === 'undeclared') return asUndeclared(finding, circumstances);
+  if (isDeletion(difference)) return asAdopted(finding, circumstances);
+  if (seen === 'absent') return { resolution: 'deleted' };
+  if (type !== 'missing' && seen.liveHash === finding.liveHash)
     return asSourceMoved(finding, circumstances);
 
   const writer = writerOf(finding, circumstances);
   const resolvedBy = writer?.manager;
   if (cause === 'git-change') return { resolution: 'deployed', resolvedBy };
+  if (!isMachine(writer)) return { resolution: 'undone', resolvedBy };
+  if (isHotfix(difference, resolvedBy))
+    return { resolution: 'overwritten', resolvedBy, lost: difference };
   if (writer?.role !== 'deployer') return { resolution: 'undone', resolvedBy };
   // A deployer that replaces its own value rolls out a change of its settings.
-  if (resolvedBy !== difference.manager && isSelfHeal(finding, circumstances))
-    return { resolution: 'healed', resolvedBy };
-  return isHotfix(difference)
-    ? { resolution: 'overwritten', resolvedBy, lost: difference }
-    : { resolution: 'deployed', resolvedBy };
+  const isHealed =
+    resolvedBy !== difference.manager && isSelfHeal(finding, circumstances);
+  return { resolution: isHealed ? 'healed' : 'deployed', resolvedBy };
 }
 
-/** A deployment that beats the poll of Git replaces a hotfix while the field still seems to differ. */
+/** How a value ended, where the field goes on differing. A deployment may have beaten the poll of Git. */
 export function explainChange(
   before: StoredFinding,
+  next: Difference,
   circumstances: Circumstances,
 ): Ending {
+  const { difference } = before;
+  const own = circumstances.ownWrites.endingOf(before);
+  if (own) return own;
   const writer = writerOf(before, circumstances);
-  return isHotfix(before.difference) &&
-    writer?.role === 'deployer' &&
-    writer.ownsField &&
-    writer.manager !== before.difference.manager
-    ? {
-        resolution: 'overwritten',
-        resolvedBy: writer.manager,
-        lost: before.difference,
-      }
-    : {};
+  const isOverwritten =
+    writer?.ownsField &&
+    isMachine(writer) &&
+    writer.manager !== difference.manager &&
+    isHotfix(difference, writer.manager);
+  if (isOverwritten)
+    return {
+      resolution: 'overwritten',
+      resolvedBy: writer.manager,
+      lost: difference,
+    };
+  return difference.cause === 'git-change'
+    ? {}
+    : { resolution: 'replaced', resolvedBy: next.manager };
 }
 
 /** Whether a deployment tool wrote the live value. */
@@ -97,9 +113,9 @@ export function isDeployed({ resource, path }: Difference, trace?: Tracer) {
   );
 }
 
-function isHotfix({ cause, path }: Difference): boolean {
-  return cause === 'live-edit' && path.length > 0;
-}
+/** `kubectl replace` sends a whole manifest, and so drops edits that its caller never saw. */
+const isMachine = (writer: Trace['writer']) =>
+  writer && (writer.role !== 'other' || writer.manager === 'kubectl-replace');
 
 function writerOf(
   { difference: { resource, path } }: StoredFinding,
@@ -114,18 +130,72 @@ function writerOf(
     : undefined;
 }
 
+function asUndeclared(
+  finding: StoredFinding,
+  circumstances: Circumstances,
+): Ending {
+  const { type, resource, cause } = finding.difference;
+  const place = circumstances.whereIs?.(resource);
+  if (type === 'missing') {
+    // A deployer may prune before the poll sees the commit.
+    const isPruned =
+      cause === 'unknown' && mayPrecedePoll(finding, circumstances);
+    return isPruned
+      ? { resolution: 'deployed' }
+      : asAdopted(finding, circumstances);
+  }
+  if (place === 'declared')
+    return { resolution: 'moved', comment: 'Another source declares it' };
+  if (!isDeletion(finding.difference))
+    return {
+      resolution: 'not-compared',
+      comment: 'Git no longer has the object',
+    };
+  if (!place) return { resolution: 'deleted' };
+  return place === 'unmanaged' && type === 'unmanaged'
+    ? {
+        resolution: 'moved',
+        comment: 'Another entity, or the admins, answer for it now',
+      }
+    : { resolution: 'not-compared', comment: 'It is still in the cluster' };
+}
+
 /** The live value is as it was. */
 function asSourceMoved(
-  { difference, changedAt }: StoredFinding,
-  { now, before, result, trace }: Circumstances,
+  finding: StoredFinding,
+  circumstances: Circumstances,
 ): Ending {
+  const { before, result, trace } = circumstances;
+  const { difference } = finding;
   if (isSameRevision(result, before?.result) && !result?.deployer)
     return { resolution: 'not-compared' };
+  // The release of an adoption makes the deployer an owner too, but not the first writer.
   const wasReleasedFirst =
     difference.cause !== 'git-change' &&
     isDeployed(difference, trace) &&
-    changedAt > shift(now, -POLL_LAG_MS);
-  return { resolution: wasReleasedFirst ? 'deployed' : 'adopted' };
+    writerOf(finding, circumstances)?.manager === difference.manager &&
+    mayPrecedePoll(finding, circumstances);
+  return wasReleasedFirst
+    ? { resolution: 'deployed' }
+    : asAdopted(finding, circumstances);
+}
+
+function asAdopted(
+  { difference, liveHash }: StoredFinding,
+  { gitChanges }: Circumstances,
+): Ending {
+  const key = adoptionKeyOf({ ...difference, liveHash });
+  return { resolution: 'adopted', adoptedIn: gitChanges?.get(key)?.commit };
+}
+
+/** Whether Git may have had the value by the time that the cluster got it. */
+function mayPrecedePoll(finding: StoredFinding, circumstances: Circumstances) {
+  const { changedAt } = finding;
+  const committedAt = asAdopted(finding, circumstances).adoptedIn?.at ?? '';
+  return (
+    committedAt <= changedAt &&
+    changedAt > shift(circumstances.now, -POLL_LAG_MS)
+  );
 }
 
 function isSelfHeal(

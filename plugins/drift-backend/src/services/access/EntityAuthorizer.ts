@@ -1,6 +1,11 @@
-import { NotAllowedError, NotFoundError } from '@backstage/errors';
+import {
+  ConflictError,
+  NotAllowedError,
+  NotFoundError,
+} from '@backstage/errors';
 import { driftStatusReadPermission } from 'backstage-plugin-drift-common';
 import type { Knex } from 'knex';
+import { readChanges, readLatestChange } from '../../database/changes';
 import { readEntityOfFinding, readFindings } from '../../database/findings';
 import { readWrites } from '../../database/writes';
 import {
@@ -8,12 +13,15 @@ import {
   actionRefusal,
   undoActionFor,
 } from '../../model/access/actions';
+import { type StoredChange, editIdOf } from '../../model/changes/change';
 import { noSuchFinding } from '../../model/errors';
 import type { StoredFinding } from '../../model/finding';
 import type { StoredWrite } from '../../model/write';
 import type { Access } from './Access';
 import type { CallerRulesLoader } from './CallerRulesLoader';
 import type { UserCredentials } from './credentials';
+
+const MOST_FIELDS_OF_AN_EDIT = 5000;
 
 /** Lets an entity's owners and the admins act on it, and throws for anyone else. */
 export class EntityAuthorizer {
@@ -65,6 +73,48 @@ export class EntityAuthorizer {
     const finding = findings.find(({ id }) => id === findingId);
     if (!finding) throw new NotFoundError('The finding has been resolved');
     return finding;
+  }
+
+  /** Findings of an entity, all of which must still be there. */
+  async toFindings(
+    credentials: UserCredentials,
+    { entityRef, findingIds }: { entityRef: string; findingIds: string[] },
+    action: Action,
+  ): Promise<StoredFinding[]> {
+    await this.toEntity(credentials, entityRef, action);
+    const stored = await readFindings(this.knex, [entityRef]);
+    return [...new Set(findingIds)].map(wanted => {
+      const finding = stored.find(({ id }) => id === wanted);
+      if (!finding)
+        throw new NotFoundError('One of the findings has been resolved');
+      return finding;
+    });
+  }
+
+  /** Gives the lost change, and then the other lost fields of its edit. */
+  async toLostEdit(
+    credentials: UserCredentials,
+    changeId: string,
+    action: Action,
+  ): Promise<StoredChange[]> {
+    const missing = new NotFoundError('There is no change with this id');
+    const change = /^\d{1,15}$/.test(changeId)
+      ? await readLatestChange(this.knex, { ids: [changeId] })
+      : undefined;
+    if (!change) throw missing;
+    const { id, entityRef, seenAt, ending } = change;
+    await this.toEntity(credentials, entityRef, action, missing);
+    if (!ending?.lost) throw new ConflictError('This change is no lost hotfix');
+    const { items } = await readChanges(
+      this.knex,
+      { entityRefs: [entityRef], seenAt },
+      { limit: MOST_FIELDS_OF_AN_EDIT },
+    );
+    const others = items.filter(
+      one =>
+        one.id !== id && one.ending?.lost && editIdOf(one) === editIdOf(change),
+    );
+    return [change, ...others];
   }
 
   async toUndo(

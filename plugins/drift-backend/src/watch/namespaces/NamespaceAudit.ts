@@ -14,6 +14,8 @@ import {
   findUnmanaged,
   kindsToSearch,
   ObjectReader,
+  refOf,
+  resourceKey,
 } from 'backstage-plugin-drift-engine';
 import type { Database, Fence } from '../../database/Database';
 import { writeUnassigned } from '../../database/unassigned';
@@ -66,6 +68,8 @@ const orderOf = ({ identity }: Resident) =>
 /** Finds the unmanaged objects of one namespace, and gives each to one target or to the admins. */
 export class NamespaceAudit {
   readonly residents = new Set<Resident>();
+  /** The objects of the last search, by their keys. */
+  seen = new Map<string, 'unmanaged' | 'present'>();
   private readonly failures: FailureLog;
   private readonly reader: ObjectReader;
   private readonly job = new Job(
@@ -116,6 +120,7 @@ export class NamespaceAudit {
             this.services.checkOptions,
           )
         : undefined;
+    if (objects && found) this.remember(objects, found);
     const hosts = this.hosts();
     const isOneTeam =
       new Set(hosts.map(({ identity }) => ownerOf(identity.entity()))).size ===
@@ -141,6 +146,15 @@ export class NamespaceAudit {
       await this.leaseTerm,
     );
     this.unassigned = JSON.stringify(unassigned);
+  }
+
+  private remember(objects: Manifest[], unmanaged: UnmanagedObject[]): void {
+    this.seen = new Map();
+    for (const object of objects)
+      if (!object.metadata.deletionTimestamp)
+        this.seen.set(resourceKey(refOf(object)), 'present');
+    for (const { finding } of unmanaged)
+      this.seen.set(resourceKey(finding.resource), 'unmanaged');
   }
 
   private canJudge(): boolean {

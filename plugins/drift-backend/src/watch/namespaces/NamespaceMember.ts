@@ -7,6 +7,7 @@ import {
 } from 'backstage-plugin-drift-engine';
 import { isDeepStrictEqual } from 'node:util';
 import type { Fence } from '../../database/Database';
+import type { Whereabouts } from '../../model/history/resolution';
 import { namespaceOf } from '../../model/scopes/coverage';
 import type { NamespaceAudit, Resident } from './NamespaceAudit';
 
@@ -157,6 +158,13 @@ export class NamespaceMember implements Resident {
         ? unmanaged.flat()
         : undefined,
     };
+  }
+
+  whereIs(resource: Finding['resource']): ReturnType<Whereabouts> {
+    if (this.all.declarers.has(this.keyOf(resource))) return 'declared';
+    return this.audits
+      .map(audit => audit.seen.get(resourceKey(resource)))
+      .find(Boolean);
   }
 
   private keyOf(resource: Finding['resource']): string {

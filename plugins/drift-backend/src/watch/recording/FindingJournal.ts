@@ -7,11 +7,12 @@ import {
   FIGHT_WINDOW_MS,
   MEMORY_MS,
   recurrenceOf,
+  repeatsBeforeDamping,
 } from '../../model/history/recurrence';
+import { isPeoplesTool } from '../../model/history/writers';
+import { DRIFT_ITSELF } from '../../model/write';
 import { HOUR_MS, shift } from '../../util/durations';
 
-/** So many times within the window make a fight. */
-const FIGHT_FROM = 5;
 const MOST_RECENT = 20;
 const MOST_WRITERS = 10;
 
@@ -30,8 +31,11 @@ export class FindingJournal {
     private readonly memories: Map<string, StoredRecurrence>,
   ) {}
 
-  /** Records a new live value. Gives its entry's id, unless it is a repeat in a fight. */
-  async appeared(entry: NewEntry): Promise<string | undefined> {
+  /** Records a change. Gives its entry's id, unless it is a repeat in a fight. `counts` is toward a recurrence. */
+  async appeared(
+    entry: NewEntry,
+    { counts }: { counts: boolean },
+  ): Promise<string | undefined> {
     const { now } = this.change;
     const [finding] = entry.findings;
     const { liveHash, difference } = finding;
@@ -40,17 +44,15 @@ export class FindingJournal {
       ({ at }) => at > shift(now, -FIGHT_WINDOW_MS),
     );
     const writers = withWriter(before.writers, difference.manager);
-    // A person's new value is always journalled. A controller may write a new one each time.
     const isRepeat =
-      recent.length >= FIGHT_FROM - 1 &&
+      recent.length + 1 >= repeatsBeforeDamping(difference) &&
       writers.length === before.writers.length &&
-      (difference.cause === 'controller' ||
-        recent.some(seen => seen.liveHash === liveHash));
+      !isPeoplesTool(entry.lost?.manager);
     const memory: StoredRecurrence = {
       ...before,
       finding,
       writers,
-      count: before.count + 1,
+      count: before.count + Number(counts),
       lastAt: now,
       recent: [...recent, { at: now, liveHash }].slice(-MOST_RECENT),
     };
@@ -71,17 +73,27 @@ export class FindingJournal {
     return undefined;
   }
 
-  async resolved(entry: NewEntry): Promise<void> {
+  /** Gives the entry's id, as `appeared` does. `isRetracted`: what was counted as a change was a release. */
+  async resolved(
+    entry: NewEntry,
+    { isChange, isRetracted }: { isChange: boolean; isRetracted?: boolean },
+  ): Promise<string | undefined> {
     const before = this.recall(entry.findings[0]);
-    const writers = withWriter(before.writers, entry.resolvedBy);
+    const writers = isChange
+      ? withWriter(before.writers, entry.resolvedBy)
+      : before.writers;
     const isRepeat =
+      isChange &&
       before.fight &&
       writers.length === before.writers.length &&
-      entry.resolution !== 'adopted';
-    if (isRepeat) return;
+      !isPeoplesTool(entry.resolvedBy) &&
+      entry.resolution !== 'adopted' &&
+      (entry.actor ?? DRIFT_ITSELF) === DRIFT_ITSELF;
+    if (isRepeat) return undefined;
     await this.sumUp(before);
-    await this.remember({ ...before, writers, fight: undefined });
-    await appendToJournal(this.change, entry);
+    const count = Math.max(before.count - (isRetracted ? 1 : 0), 0);
+    await this.remember({ ...before, count, writers, fight: undefined });
+    return appendToJournal(this.change, entry);
   }
 
   /** Closes the fights that have gone quiet, with a last word on how each stands. */

@@ -2,7 +2,6 @@ import type { Finding, LiveCheck } from 'backstage-plugin-drift-engine';
 import type { Database, Fence } from '../../database/Database';
 import { readTargets } from '../../database/targets';
 import { type Identity, identify } from '../../model/finding';
-import type { GitChanges } from '../../model/history/gitChanges';
 import type { Outcome } from './outcome';
 import { type Observations, recordOutcome } from './recordOutcome';
 
@@ -11,6 +10,7 @@ const MOST_TRANSIENT = 1000;
 /** Writes one target's outcomes to the database when they are news, and each short-lived value once. */
 export class OutcomeStore {
   private recorded?: string;
+  private hasStored = false;
   /** Kept until they are stored, as the database may be down. */
   private transient: Finding[] = [];
   /** The time of a check whose commit has not been answered. */
@@ -26,7 +26,7 @@ export class OutcomeStore {
   async store(
     outcome: Outcome,
     live?: LiveCheck,
-    gitChanges?: GitChanges,
+    beside: Pick<Observations, 'gitChanges' | 'whereIs'> = {},
   ): Promise<boolean> {
     const { entityRef, target } = this.identity;
     const text = JSON.stringify(outcome);
@@ -36,7 +36,12 @@ export class OutcomeStore {
     );
     const isNews = text !== this.recorded || Boolean(transient?.length);
     if (isNews) {
-      const observations = { transient, gitChanges, trace: live?.tracer() };
+      const observations = {
+        ...beside,
+        transient,
+        trace: live?.tracer(),
+        followsGap: !this.hasStored,
+      };
       // A commit may go through and still be answered with an error.
       this.recorded = undefined;
       await this.database.change(
@@ -49,6 +54,7 @@ export class OutcomeStore {
       );
       this.committingAt = undefined;
       this.recorded = text;
+      this.hasStored = true;
     }
     this.transient = [];
     return isNews;

@@ -1,4 +1,5 @@
-import { waitFor } from 'drift-testbed';
+import { GitRepository, waitFor } from 'drift-testbed';
+import { join } from 'node:path';
 import { startPortal } from '../../__testUtils__/portal';
 import { manifests, startWorld } from '../../__testUtils__/world';
 import { Database } from '../../database/Database';
@@ -8,6 +9,10 @@ jest.setTimeout(120_000);
 const NAMES = [
   'undone',
   'adopted',
+  'merged',
+  'replaced',
+  'repeated',
+  'tuned',
   'wiped',
   'raced',
   'released',
@@ -86,6 +91,31 @@ it('tells a hotfix that Git adopted', async () => {
     resolution: 'adopted',
     revision,
   });
+  expect(await portal.changes('adopted')).toMatchObject([
+    { ending: 'adopted', commit: revision, endedBy: { user: 'developer' } },
+  ]);
+});
+
+it('names the adopting commit among several, though its release came first', async () => {
+  await hotfix('merged');
+  const { repository } = world;
+  const fork = await GitRepository.create(join(world.folder, 'merging'));
+  await fork.git('pull', repository.folder, 'main');
+  const text = manifests('merged', 'app:hotfix');
+  const file = 'merged/k8s/app.yaml';
+  await fork.commit({ [file]: `# Before\n${manifests('merged')}` });
+  const adopting = await fork.commit({ [file]: text });
+  await fork.commit({ [file]: `# After\n${text}` });
+  await kubectl(
+    'merged',
+    ['apply', '--server-side', '--field-manager=pipeline', '-f', '-'],
+    text,
+  );
+  await repository.git('pull', '--ff-only', fork.folder, 'main');
+  await portal.until('merged', { sync: 'Synced' });
+  expect(await portal.changes('merged')).toMatchObject([
+    { ending: 'adopted', commit: adopting },
+  ]);
 });
 
 it('calls out a hotfix that a later deployment wiped out, with the lost value', async () => {
@@ -104,9 +134,14 @@ it('calls out a hotfix that a later deployment wiped out, with the lost value', 
 
 it('calls it out too when the deployment beats the poll of Git', async () => {
   await hotfix('raced');
+  // The commit is older than its deployment, and Drift gets to see it later.
+  const { repository } = world;
+  const fork = await GitRepository.create(join(world.folder, 'fork'));
+  await fork.git('pull', repository.folder, 'main');
+  await fork.commit({ 'raced/k8s/app.yaml': manifests('raced', 'app:2.0') });
   await deploy('raced', manifests('raced', 'app:2.0'));
   await portal.until('raced', { findings: [{ live: 'app:2.0' }] });
-  await commit('raced', manifests('raced', 'app:2.0'));
+  await repository.git('pull', '--ff-only', fork.folder, 'main');
   await portal.until('raced', { sync: 'Synced' });
   expect(await portal.journal('raced')).toMatchObject([
     { type: 'finding.resolved', resolution: 'deployed' },
@@ -116,6 +151,9 @@ it('calls it out too when the deployment beats the poll of Git', async () => {
       lost: { live: 'app:hotfix' },
     },
     { type: 'finding.opened' },
+  ]);
+  expect(await portal.changes('raced')).toMatchObject([
+    { live: 'app:hotfix', ending: 'overwritten', lost: true },
   ]);
   const { body } = await portal.call(
     'developer',
@@ -153,6 +191,14 @@ it('names the commit that is not deployed yet, but not for a rollback by hand', 
 
   await deploy('released', release);
   expect(await lastEntry('released')).toMatchObject({ resolution: 'deployed' });
+  expect(await portal.changes('released')).toEqual([]);
+  for (const image of ['app:3.0', 'app:4.0', 'app:2.0']) {
+    const next = release.replace('app:2.0', image);
+    await commit('released', next);
+    await portal.until('released', { findings: [{ desired: image }] });
+    await deploy('released', next);
+    await portal.until('released', { sync: 'Synced', recurring: [] });
+  }
   await kubectl('released', [
     'set',
     'image',
@@ -268,4 +314,53 @@ it('makes a fight one recurring finding that names its writers and takes a note'
     { type: 'finding.opened', findings: [{ live: 'mine' }] },
     { type: 'finding.recurring', comment: 'Returns since the last entry: 4' },
   ]);
+});
+
+it('takes `kubectl replace` for a machine, whether it resets a field or drops one', async () => {
+  await write('replaced', 'kubectl-edit', { colour: 'blue', extra: '1' });
+  await portal.until('replaced', { findingCount: 2 });
+  await kubectl('replaced', ['replace', '-f', '-'], manifests('replaced'));
+  const lost = {
+    ending: 'overwritten',
+    endedBy: { manager: 'kubectl-replace' },
+  };
+  await portal.until('replaced', {
+    sync: 'Synced',
+    lostHotfixes: [lost, lost],
+  });
+
+  await write('replaced', 'kubectl-edit', { colour: 'blue' });
+  await portal.until('replaced', { lostHotfixes: [{ field: 'data.extra' }] });
+});
+
+it('never damps a person', async () => {
+  for (let round = 0; round < 7; round++) {
+    await write('repeated', 'kubectl-patch', { colour: 'blue' });
+    await portal.until('repeated', { sync: 'OutOfSync' });
+    await write('repeated', 'argocd-controller', { colour: 'red' });
+    await portal.until('repeated', { sync: 'Synced' });
+  }
+  expect(await portal.journal('repeated')).toHaveLength(14);
+  expect(await portal.changes('repeated')).toHaveLength(7);
+  expect((await portal.status('repeated')).lostHotfixes).toHaveLength(1);
+});
+
+it('damps a machine that writes a new value each time, under any name', async () => {
+  const states = Array.from(
+    { length: 30 },
+    (_, size) =>
+      `{apiVersion: v1, kind: ConfigMap, metadata: {name: tuned}, data: {colour: red, size: "${size}"}}`,
+  );
+  await kubectl(
+    'tuned',
+    ['replace', '--field-manager=tuner', '-f', '-'],
+    states.join('\n---\n'),
+  );
+  await portal.until('tuned', { findings: [{ live: '29' }] });
+  expect(await portal.journal('tuned')).toHaveLength(5);
+  const replaced = { ending: 'replaced', endedBy: { manager: 'tuner' } };
+  const [fight, ...first] = await portal.changes('tuned');
+  expect(first).toMatchObject(Array(4).fill(replaced));
+  expect(fight).toMatchObject({ live: '29', repeats: 25 });
+  expect(fight.endedAt).toBeUndefined();
 });

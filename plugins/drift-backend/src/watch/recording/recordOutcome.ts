@@ -5,18 +5,23 @@ import { expireDue, resolveSettled } from '../../database/exceptionSteps';
 import { readFindings } from '../../database/findings';
 import { readJournal } from '../../database/journal';
 import { readAllTargets, writeCheck } from '../../database/targets';
+import { beginSpan } from '../../database/watchedSpans';
 import { readWrites } from '../../database/writes';
 import { covers } from '../../model/exceptions/exception';
+import { handsOver } from '../../model/exceptions/handOver';
 import {
   type HashedFinding,
   type StoredFinding,
   isDeletion,
   isUnseen,
+  withoutHash,
 } from '../../model/finding';
 import { isGitsDoing } from '../../model/history/entries';
 import type { GitChanges } from '../../model/history/gitChanges';
 import { OwnWrites, SEEN_WITHIN_MS } from '../../model/history/OwnWrites';
+import type { Whereabouts } from '../../model/history/resolution';
 import { shift } from '../../util/durations';
+import { settleLost } from './changeRecords';
 import { FindingJournal } from './FindingJournal';
 import { FindingRecorder } from './FindingRecorder';
 import type { Outcome } from './outcome';
@@ -26,7 +31,10 @@ export interface Observations {
   /** Values that were gone again by the time of the check, oldest first. */
   transient?: HashedFinding[];
   trace?: Tracer;
+  whereIs?: Whereabouts;
   gitChanges?: GitChanges;
+  /** Nothing has watched the target since its last check. */
+  followsGap?: boolean;
 }
 
 /** Stores a check, with a journal entry for each finding that it opens, changes or resolves. */
@@ -34,7 +42,7 @@ export async function recordOutcome(
   change: EntityChange,
   target: string,
   outcome: Outcome,
-  { transient = [], trace, gitChanges }: Observations = {},
+  { transient = [], followsGap, ...seen }: Observations = {},
 ): Promise<void> {
   const { tx, entityRef, now } = change;
   const openExceptions = await expireDue(change);
@@ -44,11 +52,18 @@ export async function recordOutcome(
   const result = 'result' in outcome ? outcome.result : undefined;
   const since = shift(now, -SEEN_WITHIN_MS);
   const ownWrites = new OwnWrites(await readWrites(tx, { entityRef, since }));
+  const isHandedOver = (finding: HashedFinding) =>
+    openExceptions.some(
+      ({ state, handOver }) =>
+        state === 'approved' &&
+        handOver &&
+        handsOver(handOver, withoutHash(finding)),
+    );
   const recorder = new FindingRecorder(
     change,
     await FindingJournal.open(change),
     await readFindings(tx, [entityRef]),
-    { now, before, result, trace, gitChanges, ownWrites },
+    { ...seen, now, before, result, ownWrites, isHandedOver },
   );
   for (const finding of [...transient, ...outcome.findings])
     await recorder.record(finding);
@@ -65,6 +80,9 @@ export async function recordOutcome(
       ids.add(finding.id);
     else if (!ids.has(finding.id)) await recorder.resolve(finding);
   }
+  if (seen.trace) await settleLost(change, target, seen.trace);
+  if (before && (followsGap || before.problem || !before.checkedAt))
+    await beginSpan(change, before);
   // None of these says that the commit has yet to be deployed.
   const fitsDeployedCommit = (finding: StoredFinding) =>
     isDeletion(finding.difference) ||

@@ -1,4 +1,10 @@
-import { type Plan, Inspection, Repairer } from 'backstage-plugin-drift-engine';
+import {
+  type Plan,
+  Inspection,
+  LostEdit,
+  Repairer,
+} from 'backstage-plugin-drift-engine';
+import type { StoredChange } from '../../model/changes/change';
 import { UnprocessableError } from '../../model/errors';
 import { type HashedFinding, identify } from '../../model/finding';
 import { WriteGrant } from '../../model/scopes/WriteGrant';
@@ -26,6 +32,21 @@ export class FreshTarget {
   /** Holds another plan against the same live objects. */
   examine(plan: Plan): Promise<Examination> {
     return examine(this.inspection, plan, this.identity);
+  }
+
+  /** After the inspection has been made to suppose something. */
+  async reexamined(): Promise<FreshTarget> {
+    const { identity, loader, target, inspection, grant } = this;
+    const head = await this.examine(target.plan);
+    return new FreshTarget(identity, loader, target, inspection, grant, head);
+  }
+
+  lostEdit(changes: StoredChange[]): LostEdit {
+    const fields = changes.map(({ difference, liveHash }) => ({
+      ...difference,
+      liveHash,
+    }));
+    return new LostEdit(this.inspection, this.head.plan, fields);
   }
 
   /** Whether a stored finding is still what its reader saw. */

@@ -15,6 +15,7 @@ import {
   refOf,
   renderHelm,
   renderKustomize,
+  resourceKey,
 } from 'backstage-plugin-drift-engine';
 import {
   GitRepository,
@@ -115,10 +116,23 @@ export async function startLocalTargets() {
         load: (_original, edited) => planOf(edited),
       };
       await target.inspection.check(plan);
+      const others = findings.filter(one => one !== finding);
       let adopter;
       try {
         adopter = await Adopter.of(finding, plan, target);
-        const edit = await proveEdit(adopter, findings, target);
+        const edit = await proveEdit(
+          plan,
+          {
+            asked: [finding],
+            welcome: others.filter(
+              ({ resource, field }) =>
+                field &&
+                resourceKey(resource) === resourceKey(finding.resource),
+            ),
+            others,
+          },
+          target,
+        );
         const patch = formatPatch(edit.files, adopter);
         expect(patch ?? '').not.toMatch(/canary/);
         return { ...edit, patch };

@@ -1,29 +1,29 @@
-import { ConflictError } from '@backstage/errors';
-import type { Adoption, Refusal } from 'backstage-plugin-drift-common';
+import type {
+  Adoption,
+  PullRequest,
+  Refusal,
+} from 'backstage-plugin-drift-common';
 import {
   Adopter,
   CannotAdopt,
-  formatResource,
+  resourceKey,
+  variablesReplacedBy,
 } from 'backstage-plugin-drift-engine';
 import type { Knex } from 'knex';
 import type { Database } from '../../database/Database';
 import { readProposals } from '../../database/pullRequests';
-import { readCurrentEntity } from '../../database/states';
 import { readSwitch } from '../../database/writes';
 import type { StoredFinding } from '../../model/finding';
 import { neverAdoptable, proposalFor } from '../../model/offers';
 import type { Settings } from '../../model/settings';
-import {
-  type CurrentEntity,
-  requireKnownTarget,
-} from '../../model/status/currentEntity';
+import type { CurrentEntity } from '../../model/status/currentEntity';
 import { describeStop } from '../../model/write';
-import { requireWritesAllowed } from '../../services/writes/Writer';
-import { FreshTarget } from '../../watch/repair/FreshTarget';
+import type { FreshTarget } from '../../watch/repair/FreshTarget';
 import type { FreshTargets } from '../../watch/repair/FreshTargets';
 import { type GitEdit, findEdit } from './findEdit';
 import { formatPatch } from './formatPatch';
 import type { PullRequests } from './PullRequests';
+import { sayLeftOut, sayReplaced } from './wording';
 
 const NO_PATCH =
   'There is no patch, since it would show a line that may hold a secret.';
@@ -35,45 +35,65 @@ export interface AdoptServices {
   settings: Settings;
 }
 
+export interface AdoptRequest {
+  dryRun?: boolean;
+  actor: string;
+}
+
+interface Task {
+  entity: CurrentEntity;
+  fresh: FreshTarget;
+  /** Of one target. */
+  asked: StoredFinding[];
+  /** The other fields of their object go with them. */
+  takesWholeObject?: boolean;
+}
+
 /** Works out the edit that makes Git match the cluster, and proposes it unless it is a dry run. */
-export async function adoptFinding(
+export async function propose(
   services: AdoptServices,
-  finding: StoredFinding,
-  { dryRun = false, actor }: { dryRun?: boolean; actor: string },
+  task: Task,
+  { dryRun = false, actor }: AdoptRequest,
+  warnings: string[] = [],
 ): Promise<Adoption> {
   const { knex } = services.database;
   const { freshTargets, pullRequests } = services;
-  if (!dryRun) await requireWritesAllowed(knex);
-  const entity = await readCurrentEntity(
-    knex,
-    services.settings,
-    finding.entityRef,
-  );
-  requireKnownTarget(entity, finding.target);
-  const never = neverAdoptable(finding.difference, finding.redacted);
-  if (never) return { dryRun, verified: false, refusal: { message: never } };
-
+  const { fresh, entity } = task;
   const redact = await services.database.redactions.read(knex);
   const holdsRedacted = (text = '') => redact({ text }).text !== text;
-  const fresh = await openConfirmedTarget(freshTargets, finding);
-  const pullRequest = await pullRequests.current(finding);
-  let adopter: Adopter | undefined;
-  let edit: GitEdit;
-  try {
-    adopter = await Adopter.of(finding.difference, fresh.head.plan, {
+  const { asked, pullRequest, proposed } = await withoutProposed(
+    pullRequests,
+    task.asked,
+  );
+  const adopterOf = ({ difference }: StoredFinding) =>
+    Adopter.of(difference, fresh.head.plan, {
       inspection: fresh.inspection,
       discovery: fresh.target.cluster.discovery,
     });
-    const others = await companionsOf(knex, finding, entity, fresh);
-    const findings = [finding, ...others];
-    edit = await findEdit(freshTargets, { fresh, entity, adopter, findings });
+  let edit: GitEdit;
+  try {
+    const others = await companionsOf(knex, asked, entity, fresh);
+    const object = resourceKey(asked[0].difference.resource);
+    const welcome = others.filter(
+      ({ difference: { resource, field } }) =>
+        task.takesWholeObject && field && resourceKey(resource) === object,
+    );
+    edit = await findEdit(freshTargets, {
+      fresh,
+      entity,
+      asked,
+      welcome,
+      others,
+    });
   } catch (error) {
     if (!(error instanceof CannotAdopt)) throw error;
     const refusal = { message: `${error.message}.` };
+    const adopter = await adopterOf(asked[0]).catch(() => undefined);
     const patch = holdsRedacted(adopter?.sketch) ? undefined : adopter?.sketch;
     return { dryRun, verified: false, patch, refusal, pullRequest };
   }
 
+  const adopter = await adopterOf(edit.findings[0]);
   const patch = formatPatch(edit.files, adopter);
   const values = edit.findings.map(({ difference }) => difference.live);
   if (holdsRedacted(patch ?? `${adopter.sketch}${JSON.stringify(values)}`))
@@ -97,6 +117,18 @@ export async function adoptFinding(
       resource,
       field,
     })),
+    warnings: [
+      ...warnings,
+      ...proposed.map(({ difference }) =>
+        sayLeftOut(difference, 'It has a pull request already'),
+      ),
+      ...edit.leftOut.map(({ finding, reason }) => sayLeftOut(finding, reason)),
+      ...edit.findings.flatMap(({ difference }) =>
+        variablesReplacedBy(difference, fresh.head.plan).map(name =>
+          sayReplaced(difference, name),
+        ),
+      ),
+    ],
     pullRequest,
   };
   if (pullRequest) return adoption;
@@ -115,37 +147,37 @@ export async function adoptFinding(
   };
 }
 
+/** A finding gets one pull request. If all have theirs, the first one's is the answer. */
+async function withoutProposed(
+  pullRequests: PullRequests,
+  findings: StoredFinding[],
+) {
+  const open: Array<PullRequest | undefined> = [];
+  for (const finding of findings)
+    open.push(await pullRequests.current(finding));
+  const proposed = findings.filter((_, index) => open[index]);
+  return proposed.length === findings.length
+    ? { asked: findings, proposed: [], pullRequest: open[0] }
+    : { asked: findings.filter((_, index) => !open[index]), proposed };
+}
+
 /** The target's findings that may go into the same edit. It never undoes a commit, nor makes an exception last. */
 async function companionsOf(
   knex: Knex,
-  finding: StoredFinding,
+  asked: StoredFinding[],
   { entityRef, findings }: CurrentEntity,
   fresh: FreshTarget,
 ): Promise<StoredFinding[]> {
   const proposals = await readProposals(knex, { entity_ref: entityRef });
   return findings.filter(
     other =>
-      other.id !== finding.id &&
+      asked.every(({ id }) => id !== other.id) &&
       other.difference.cause !== 'git-change' &&
       !other.exceptionId &&
       !neverAdoptable(other.difference, other.redacted) &&
       !proposalFor(other, proposals)?.pullRequest &&
       fresh.confirms(other),
   );
-}
-
-async function openConfirmedTarget(
-  freshTargets: FreshTargets,
-  finding: StoredFinding,
-) {
-  const { entityRef, target, difference } = finding;
-  const fresh = await freshTargets.open(entityRef, target);
-  fresh.target.grant.requireResources([difference.resource]);
-  if (difference.type !== 'unmanaged' && !fresh.confirms(finding))
-    throw new ConflictError(
-      `${formatResource(difference.resource)} has just changed, in Git or in the cluster. Look at it again.`,
-    );
-  return fresh;
 }
 
 async function whyNoPullRequest(
