@@ -55,10 +55,10 @@ test('shows a service for each source', async ({ demo, openAs }) => {
       'helm upgrade run by hand: release checkout, revision 2',
       'Not compared (1)',
     ],
-    search: ['Kustomization', 'spec.replicas'],
+    search: ['Kustomization', 'team-lead set replicas to 6'],
     recommendations: [
       'Argo CD says Synced',
-      'env[name=MODEL]',
+      'developer set MODEL to experimental',
       'Why Argo CD does not report this',
       '1 broad',
       'Ignored (1)',
@@ -68,6 +68,7 @@ test('shows a service for each source', async ({ demo, openAs }) => {
     payments: ['Secret payments/payments-old', 'Unmanaged'],
   })) {
     await page.goto(`${demo.url}/catalog/default/component/${service}/drift`);
+    await page.getByRole('tab', { name: 'Set-up' }).click();
     for (const text of texts)
       await expect(page.locator('body')).toContainText(text);
   }
@@ -98,17 +99,27 @@ test('a live edit shows on the card, and a second owner excepts it', async ({
 
   await run('sh', ['-c', /^.* set env .*$/m.exec(demo.output)[0]]);
   await expect(verdict).toContainText('OutOfSync');
+  await expect(card).toContainText(
+    /developer set LOG_LEVEL to debug, just now.*No exception. Next: revert it/,
+  );
 
   await card.getByRole('link', { name: 'View details' }).click();
-  const findings = developer.getByRole('region', { name: 'Findings' });
+  const findings = developer.getByRole('region', { name: 'Changes' });
   const diff = findings.getByRole('table', {
     name: /env\[name=LOG_LEVEL\]\.value/,
   });
   await expect(diff.getByRole('columnheader')).toHaveText(['Git', 'Live']);
   await expect(diff.getByRole('cell')).toContainText(['info', 'debug']);
+  await findings.getByRole('button', { name: 'Details' }).click();
   await expect(findings).toContainText('Last written by kubectl-set');
 
-  await findings.getByRole('button', { name: 'Request exception' }).click();
+  await developer.getByRole('button', { name: 'Deployment web' }).click();
+  await expect(developer.getByRole('dialog').getByRole('table')).toContainText(
+    /LOG_LEVEL.*value: info.*value: debug/s,
+  );
+  await developer.getByRole('button', { name: 'Close' }).click();
+
+  await findings.getByRole('button', { name: 'Keep for now' }).click();
   const day = new Date(Date.now() + 2 * 86_400_000).toISOString().slice(0, 10);
   await developer.getByLabel('Reason').fill('Tracing a <b>checkout</b> fault');
   await developer.getByLabel('Ends').fill(`${day}T17:00`);

@@ -53,10 +53,11 @@ const PAGES = {
   '/drift/approvals': 'Requested by',
   '/drift/approvals?view=review': 'Break-glass',
   '/drift/journal?entityRef=component:default/reports': 'overwrote a hotfix',
+  '/drift/changes': 'Lost hotfix',
   '/catalog/default/group/billing': 'Drift of its services',
   '/catalog/default/component/reports/drift': 'Recurring drift',
   '/catalog/default/component/search/drift': 'side by side',
-  '/catalog/default/component/payments/drift': 'Who approves',
+  '/catalog/default/component/payments/drift': 'Secret payments-old',
 };
 
 for (const [colorScheme, width] of [
@@ -82,13 +83,14 @@ for (const [colorScheme, width] of [
           await page.getByRole('button', { name: 'Show as a table' }).click();
         await expectAccessible(page);
       }
+      await page.getByRole('checkbox', { name: 'Select all' }).check();
       for (const name of [
-        'Request one exception',
+        'Keep for now',
         'Hand over a field',
         'Pause self-heal',
         'Mark as reviewed',
       ]) {
-        await page.getByRole('button', { name }).click();
+        await page.getByRole('button', { name }).first().click();
         await expectAccessible(page, '[role=dialog]');
         await page.keyboard.press('Escape');
       }

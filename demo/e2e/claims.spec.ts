@@ -34,24 +34,21 @@ test('holds a service until an admin confirms its claim', async ({
   await expect(advice).toBeHidden();
 });
 
-test("shows another team's field, and not its values", async ({
-  demo,
-  openAs,
-}) => {
-  const { findings } = (
-    await demo.api('platform-admin', 'entities/component/default/search')
-  ).body;
+test("shows another team's field, and not its values", async ({ openAs }) => {
   const page = await openAs(
     'outsider',
     '/catalog/default/component/search/drift',
   );
   const finding = page
-    .getByRole('region', { name: 'Findings', exact: true })
+    .getByRole('region', { name: 'Changes', exact: true })
     .getByRole('listitem')
-    .filter({ hasText: findings[0].field })
+    .filter({ hasText: 'team-lead changed replicas' })
     .first();
   await expect(finding).toContainText(
     'The values are for the service’s owners',
   );
   await expect(finding.getByRole('table')).toBeHidden();
+  const objects = page.getByRole('region', { name: 'Objects' });
+  await expect(objects).toContainText(/Only the service’s owners.*OutOfSync/);
+  await expect(objects.getByRole('button', { name: /search/ })).toHaveCount(0);
 });

@@ -1,4 +1,5 @@
 import { GitRepository, run } from 'drift-testbed';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from './fixtures';
 
@@ -7,7 +8,12 @@ const region = (page, name) => page.getByRole('region', { name, exact: true });
 const button = (within, name) =>
   within.getByRole('button', { name, exact: true });
 const findingOn = (page, name) =>
-  region(page, 'Findings').getByRole('listitem', { name });
+  page
+    .getByRole('list', { name: 'Open changes' })
+    .getByRole('listitem', { name });
+const openTab = (page, name) => page.getByRole('tab', { name }).click();
+const exceptionWith = (page, hasText) =>
+  region(page, 'Exceptions').getByRole('listitem').filter({ hasText });
 const entryWith = (page, hasText) =>
   region(page, 'Journal').getByRole('listitem').filter({ hasText }).first();
 
@@ -35,9 +41,7 @@ async function breakGlass(page, reason) {
   await page.getByLabel('Reason').fill(reason);
   await page.getByRole('checkbox', { name: /Break glass/ }).check();
   await confirm(page, 'Pause now');
-  return region(page, 'Exceptions')
-    .getByRole('listitem')
-    .filter({ hasText: reason });
+  return exceptionWith(page, reason);
 }
 
 /** Takes it from the open dialog, and gives the commit. */
@@ -51,18 +55,42 @@ async function commitPatch(demo, page, message) {
   return commit;
 }
 
-test('adopts a hotfix with a patch, whose commit resolves the finding', async ({
+test('keeps a hotfix in Git with a patch, and tells the auditor so', async ({
   demo,
   openAs,
 }) => {
   const page = await openAs('developer', tabOf('web'));
   await set(demo, 'web', 'PAGE_SIZE', '48');
-  await button(findingOn(page, /PAGE_SIZE/), 'Adopt into Git').click();
+  await button(findingOn(page, /PAGE_SIZE/), 'Keep in Git').click();
   await expect(page.getByRole('dialog')).toContainText("+  PAGE_SIZE: '48'");
-  await commitPatch(demo, page, 'Show 48 items on a page');
+  const commit = await commitPatch(demo, page, 'Show 48 items on a page');
 
   await expect(findingOn(page, /PAGE_SIZE/)).toHaveCount(0);
-  await expect(entryWith(page, 'PAGE_SIZE')).toContainText(/adopted/i);
+  const row = page.getByRole('row', { name: /PAGE_SIZE/ });
+  const story = new RegExp(
+    `developer.*Nobody.*Kept in Git.*${commit.slice(0, 7)}`,
+  );
+  await expect(row).toContainText(story);
+
+  await page.getByRole('link', { name: 'Filter and export' }).click();
+  await page.getByRole('textbox', { name: 'Namespace' }).fill('web');
+  await page.keyboard.press('Enter');
+  await expect(page).toHaveURL(/changes\?entityRef=.*web&namespace=web/);
+  await expect(row).toContainText(story);
+  const download = page.waitForEvent('download');
+  await button(page, 'Export CSV').click();
+  const csv = readFileSync(await (await download).path(), 'utf8');
+  expect(csv).toContain(commit);
+  expect(csv).not.toContain('payments');
+
+  await button(page, 'Report').click();
+  await expect(page.getByRole('table', { name: 'Watched' })).toContainText(
+    /web.*%/,
+  );
+  await page.emulateMedia({ media: 'print' });
+  await expect(row).toBeVisible();
+  await expect(page.getByRole('navigation')).toHaveCount(0);
+  await expect(page.getByRole('button')).toHaveCount(0);
 });
 
 test('reverts after a preview, previews again after a change, and undoes it', async ({
@@ -89,6 +117,7 @@ test('reverts after a preview, previews again after a change, and undoes it', as
   await expect(findingOn(page, /THEME/)).toHaveCount(0);
   expect(await valueOf(demo, 'web', 'THEME')).toBe('winter');
 
+  await openTab(page, 'Journal');
   await button(entryWith(page, 'Reverted by developer'), 'Undo').click();
   await confirm(page, 'Undo');
   await expect(findingOn(page, /THEME/)).toContainText('spring');
@@ -102,15 +131,23 @@ test('creates a missing object, and deletes a stray one only once it is ticked',
   const dialog = page.getByRole('dialog');
   await kubectl(demo, '-n web delete service web');
   await kubectl(demo, '-n web create configmap stray');
-  await button(findingOn(page, /^Unmanaged/), 'Revert').click();
+  await button(findingOn(page, /ConfigMap stray/), 'Revert').click();
   await expect(button(dialog, 'Delete')).toBeDisabled();
   await dialog.getByLabel('Yes, delete ConfigMap web/stray').check();
   await confirm(page, 'Delete');
 
-  await button(page, 'Revert all').click();
+  await expect(findingOn(page, /ConfigMap stray/)).toHaveCount(0);
+  await findingOn(page, /Service web/)
+    .getByRole('checkbox')
+    .check();
+  await findingOn(page, /THEME/).getByRole('checkbox').check();
+  await button(
+    page.getByRole('group', { name: 'Selected changes' }),
+    'Revert',
+  ).click();
   await expect(dialog).toContainText(/Create.*Service web\/web/);
   await confirm(page, 'Revert');
-  await expect(findingOn(page, /^(Missing|Unmanaged)/)).toHaveCount(0);
+  await expect(findingOn(page, /Service web|THEME/)).toHaveCount(0);
   const objects = await kubectl(demo, '-n web get services,configmaps -o name');
   expect(objects).toContain('service/web');
   expect(objects).not.toContain('stray');
@@ -130,7 +167,9 @@ test('reverts an edit past a waiting commit, which only Deploy rolls out', async
     { [file]: `${before.replace('winter', 'autumn')}\n` },
     'Use the autumn theme',
   );
-  await expect(finding).toContainText('Use the autumn theme');
+  const release = region(page, 'On its way');
+  await expect(release).toContainText('Use the autumn theme');
+  await expect(finding).toHaveCount(0);
   await set(demo, 'web', 'THEME', 'plain');
   await expect(finding).toContainText('plain');
 
@@ -138,29 +177,37 @@ test('reverts an edit past a waiting commit, which only Deploy rolls out', async
   await expect(dialog).toContainText(/what was deployed.*winter.*plain/);
   await confirm(page, 'Revert');
   expect(await valueOf(demo, 'web', 'THEME')).toBe('winter');
-  await expect(button(finding, 'Revert (not available)')).toBeVisible();
+  await expect(release).toContainText('THEME');
+  await expect(finding).toHaveCount(0);
 
   await button(page, 'Deploy newest commit').click();
   await expect(dialog).toContainText(/This is a release.*autumn.*winter/);
   await confirm(page, 'Deploy');
-  await expect(finding).toHaveCount(0);
+  await expect(release).toHaveCount(0);
   expect(await valueOf(demo, 'web', 'THEME')).toBe('autumn');
+  await openTab(page, 'Journal');
   await expect(entryWith(page, 'Deployed by developer')).toContainText('THEME');
 });
 
-test('heals the worker, but not while it is paused or writing is stopped', async ({
+test('heals the worker, but not once the hotfix is restored or writing is stopped', async ({
   demo,
   openAs,
 }) => {
   const page = await openAs('developer', tabOf('worker'));
   const finding = findingOn(page, /QUEUE/);
   await set(demo, 'worker', 'QUEUE', 'first');
-  await expect(entryWith(page, 'Healed by Drift')).toContainText('QUEUE');
-  await expect(region(page, 'Journal')).toContainText('first');
+  const lost = page
+    .getByRole('list', { name: 'Lost hotfixes' })
+    .getByRole('listitem', { name: /developer set QUEUE to first/ });
+  await expect(lost).toContainText('Drift undid this edit');
   expect(await valueOf(demo, 'worker', 'QUEUE')).toBe('orders');
 
-  const pause = await breakGlass(page, 'Draining another queue');
-  await set(demo, 'worker', 'QUEUE', 'second');
+  await button(lost, 'Restore').click();
+  await page.getByLabel('Reason').fill('Draining another queue');
+  await confirm(page, 'Break glass and restore');
+  const pause = exceptionWith(page, 'Draining another queue');
+  await expect(lost).toHaveCount(0);
+  await expect(finding).toContainText('developer set QUEUE to first');
   await expect(finding).toContainText('Not healed: The target is paused');
 
   const admin = await openAs('platform-admin', '/drift');
@@ -175,7 +222,7 @@ test('heals the worker, but not while it is paused or writing is stopped', async
   await expect(finding).toContainText(
     /Not healed: .* stopped all writing: Cluster upgrade/,
   );
-  expect(await valueOf(demo, 'worker', 'QUEUE')).toBe('second');
+  expect(await valueOf(demo, 'worker', 'QUEUE')).toBe('first');
 
   await throwSwitch('Allow writing again');
   await expect(finding).toHaveCount(0);
@@ -201,12 +248,14 @@ test('pushes a pause to Flux, withdraws it, and asks for a sync', async ({
   await confirm(page, 'Revoke');
   await expect.poll(() => read('.spec.suspend')).toBe('');
 
+  await openTab(page, 'Set-up');
   await button(page, 'Sync with Flux').click();
   await expect(page.getByRole('dialog')).toContainText(
     /Would change \(1\).*LOG_LEVEL/,
   );
   await confirm(page, 'Ask Flux to sync');
   expect(await read('.metadata.annotations')).toContain('requestedAt');
+  await openTab(page, 'Journal');
   await expect(entryWith(page, 'Sync requested')).toContainText(
     'platform-admin',
   );
@@ -231,8 +280,14 @@ test('breaks glass under Argo CD, adopts the hotfix into the values file, and en
 
   await kubectl(demo, '-n reviews scale deployment/reviews --replicas=5');
   await kubectl(demo, `-n reviews set image deployment/reviews app=${image}`);
-  await expect(findingOn(page, /replicas/)).toBeVisible();
-  await button(findingOn(page, /image/), 'Adopt into Git').click();
+  await findingOn(page, /replicas/)
+    .getByRole('checkbox')
+    .check();
+  await findingOn(page, /image/).getByRole('checkbox').check();
+  await button(
+    page.getByRole('group', { name: 'Selected changes' }),
+    'Keep in Git',
+  ).click();
   await expect(dialog).toContainText(
     /b\/services\/reviews\/production\.yaml.*\+ {2}replicaCount: 5.*\+ {4}tag: 1\.8\.1/s,
   );
@@ -279,6 +334,9 @@ test('says what is missing where no scope allows writing', async ({
   openAs,
 }) => {
   const page = await openAs('outsider', tabOf('payments'));
+  await expect(region(page, 'Changes')).toContainText(
+    'Revert: No scope lets Drift write',
+  );
   await button(page, 'Revert (not available)').first().click();
   await expect(page.getByRole('dialog')).toContainText(
     /No scope lets Drift write.*write: \{namespaces: \[payments\]\}/s,

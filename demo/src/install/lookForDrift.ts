@@ -31,7 +31,7 @@ export async function lookForDrift(
       .first()
       .waitFor();
     await page
-      .getByRole('button', { name: 'Request exception', exact: true })
+      .getByRole('button', { name: 'Keep for now', exact: true })
       .waitFor();
     await page.screenshot({ path: `${screenshots}-tab.png` });
 

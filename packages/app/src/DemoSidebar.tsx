@@ -11,6 +11,7 @@ import type { NavContentComponentProps } from '@backstage/plugin-app-react';
 import { NotificationsSidebarItem } from '@backstage/plugin-notifications';
 import ApprovalsIcon from '@material-ui/icons/AssignmentTurnedIn';
 import DriftIcon from '@material-ui/icons/CompareArrows';
+import ChangesIcon from '@material-ui/icons/Edit';
 import SignOutIcon from '@material-ui/icons/ExitToApp';
 import JournalIcon from '@material-ui/icons/History';
 import MenuIcon from '@material-ui/icons/Menu';
@@ -35,6 +36,7 @@ export function DemoSidebar({ navItems }: NavContentComponentProps) {
           to="/drift/approvals"
           text="Approvals"
         />
+        <SidebarItem icon={ChangesIcon} to="/drift/changes" text="Changes" />
         <SidebarItem icon={JournalIcon} to="/drift/journal" text="Journal" />
         <NotificationsSidebarItem />
         <SidebarSpace />

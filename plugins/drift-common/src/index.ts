@@ -23,6 +23,7 @@ export type * from './types/exceptions';
 export type * from './types/findings';
 export type * from './types/fleet';
 export type * from './types/journal';
+export type * from './types/objects';
 export type * from './types/reports';
 export * from './types/status';
 export type * from './types/writes';

@@ -31,6 +31,7 @@ export { Inspection } from './check/Inspection';
 export { LiveCheck, type Tracer } from './check/liveCheck';
 export { type Plan, planCheck } from './check/plan';
 export { type ClusterReport, type Report } from './check/report';
+export { type ObjectSides } from './check/showObject';
 export {
   type UnmanagedObject,
   findUnmanaged,

@@ -1,4 +1,5 @@
 import { fixtureApi, refuse } from '../src/__fixtures__/api';
+import { lostHotfix, releasing } from '../src/__fixtures__/changes';
 import { deployedByArgo, notObeyed } from '../src/__fixtures__/deployed';
 import { everyKind } from '../src/__fixtures__/exceptions';
 import { incident, incidentJournal } from '../src/__fixtures__/history';
@@ -35,6 +36,8 @@ export const stories: Record<string, () => DriftApi> = {
     ]),
   ),
   incident: () => fixtureApi(incident, incidentJournal),
+  lostHotfix: () => fixtureApi(lostHotfix),
+  releasing: () => fixtureApi(releasing),
   everyKind: () => fixtureApi(everyKind),
   deployedByArgo: () => fixtureApi(deployedByArgo),
   notObeyed: () => fixtureApi(notObeyed),

@@ -30,10 +30,10 @@ it('adds a card that leads to the tab, in the real catalog page', async () => {
   await userEvent.click(link);
   const findings = await screen.findByRole(
     'region',
-    { name: 'Findings' },
+    { name: 'Changes' },
     { timeout: 30_000 },
   );
-  expect(within(findings).getByText('spec.replicas')).toBeInTheDocument();
+  expect(within(findings).getByText('replicas')).toBeInTheDocument();
 }, 90_000);
 
 it('keeps the extension ids that app configs name', () => {

@@ -50,6 +50,8 @@ const TABLE = {
   'GET entities': [LIST, LIST],
   [`GET ${ENTITY}`]: READ,
   [`GET ${ENTITY}/responsibilities`]: READ,
+  [`GET ${ENTITY}/objects`]: READ,
+  [`GET ${ENTITY}/objects/:id/diff`]: OWNERS,
   'GET unassigned': [ADMIN, ADMIN],
   'GET claims': [ADMIN, ADMIN],
   'POST claims/:id/confirm': [ADMIN, ADMIN],
@@ -181,6 +183,10 @@ async function prepare(route) {
       ...pause(),
       breakGlass: route.endsWith('review'),
     });
+  if (route.includes('objects/:id')) {
+    const { path } = addressOf(`GET ${ENTITY}/objects`, '');
+    return (await portal.call('developer', 'GET', path)).body.items[0];
+  }
   if (route.includes('claims/:id'))
     return waitFor(async () => {
       const { items } = (await portal.call('platform-admin', 'GET', 'claims'))

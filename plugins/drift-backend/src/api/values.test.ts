@@ -3,7 +3,7 @@ import createKnex from 'knex';
 import { join } from 'node:path';
 import { startPortal } from '../__testUtils__/portal';
 import { DAY_MS, inMs } from '../__testUtils__/requests';
-import { startWorld } from '../__testUtils__/world';
+import { SECRET_VALUE, manifests, startWorld } from '../__testUtils__/world';
 
 jest.setTimeout(120_000);
 
@@ -267,4 +267,117 @@ it('adopts no object that holds a redacted text', async () => {
     expect(body).toMatchObject({ verified: false });
     expect(JSON.stringify(body)).not.toContain(text);
   }
+});
+
+describe('the objects of an entity', () => {
+  const OBJECTS = 'entities/component/default/whole/objects';
+  const PLANTED = 'planted-canary';
+  const LEAKED = 'leaked-canary';
+  const list = async (caller, query = '') =>
+    (await portal.call(caller, 'GET', OBJECTS + query)).body;
+  const diff = (caller, { id }) =>
+    portal.call(caller, 'GET', `${OBJECTS}/${id}/diff`);
+  const nameOf = ({ resource }) => `${resource.kind} ${resource.name}`;
+  const kubectl = line => world.cluster.kubectl(`-n whole ${line}`.split(' '));
+  let objects;
+
+  beforeAll(async () => {
+    const text = `${manifests('whole')}---
+{apiVersion: v1, kind: ConfigMap, metadata: {name: same}, data: {motd: ${LEAKED}, db.password: ${PLANTED}}}
+---
+{apiVersion: v1, kind: Secret, metadata: {name: gone}, stringData: {word: gone-canary}}`;
+    await portal.register(await world.deploy('whole', {}, text));
+    await portal.until('whole', { sync: 'Synced' });
+    await kubectl(
+      'patch secret whole -p {"stringData":{"password":"new-canary"}}',
+    );
+    await portal.until('whole', { findingCount: 1 });
+    await kubectl(
+      'patch secret whole -p {"stringData":{"password":"newer-canary"}}',
+    );
+    // Only the watch has seen the second of these in the Secret.
+    await world.setData('whole', { copy: SECRET_VALUE, former: 'new-canary' });
+    await kubectl(`set env deployment/whole DB_PASSWORD=${PLANTED} MODE=fast`);
+    await kubectl('delete secret gone');
+    await kubectl(
+      'create secret generic stray --from-literal=word=stray-canary',
+    );
+    await portal.until('whole', { findingCount: 7 });
+    await portal.call('platform-admin', 'POST', 'journal/redactions', {
+      value: LEAKED,
+      reason: 'It leaked',
+    });
+    objects = (await list('developer')).items;
+  });
+
+  it('lists them with sync and health, the worst first, in pages', async () => {
+    expect(objects.map(one => [nameOf(one), one.sync, one.health])).toEqual([
+      ['Secret gone', 'OutOfSync', 'Missing'],
+      ['Deployment whole', 'OutOfSync', 'Progressing'],
+      ['ConfigMap whole', 'OutOfSync', undefined],
+      ['Secret whole', 'OutOfSync', undefined],
+      ['Secret stray', 'Unmanaged', undefined],
+      ['ConfigMap same', 'Synced', undefined],
+    ]);
+    const { nextCursor } = await list('developer', '?limit=4');
+    expect(await list('developer', `?cursor=${nextCursor}`)).toEqual({
+      items: objects.slice(4),
+    });
+    expect(JSON.stringify(await portal.status('whole'))).not.toContain(
+      'objectHealth',
+    );
+  });
+
+  it('shows each as a whole, without any secret', async () => {
+    const shown = {};
+    for (const object of objects)
+      shown[nameOf(object)] = (await diff('developer', object)).body;
+    const text = JSON.stringify(shown);
+    expect(text).not.toMatch(/canary|last-applied|managedFields/);
+    for (const value of [
+      SECRET_VALUE,
+      'newer-canary',
+      'gone-canary',
+      'stray-canary',
+    ])
+      expect(text).not.toContain(Buffer.from(value).toString('base64'));
+
+    const { desired, live } = shown['Deployment whole'];
+    expect(live).toMatch(
+      /DB_PASSWORD\s+value: \(hidden\).*MODE\s+value: fast/s,
+    );
+    expect(desired).not.toContain('MODE');
+    expect(desired).toContain('image: app:1.0');
+    expect(shown).toMatchObject({
+      'Secret whole': { live: expect.stringContaining('(hidden, differs)') },
+      'ConfigMap same': {
+        desired: expect.stringContaining('motd: (redacted)'),
+        live: shown['ConfigMap same'].desired,
+      },
+    });
+    expect(shown['Secret gone']).toEqual({
+      desired: expect.stringContaining('word: (hidden)'),
+    });
+    expect(shown['Secret stray']).toEqual({
+      live: expect.stringContaining('word: (hidden)'),
+    });
+  });
+
+  it.each([
+    ['on-call', 200],
+    ['auditor', 200],
+    ['outsider', 403],
+    ['sre-lead', 403],
+  ])('answers %s with %d, as the list has said', async (caller, status) => {
+    const [object] = (await list(caller)).items;
+    expect(Boolean(object.diffRefusal)).toBe(status === 403);
+    expect((await diff(caller, object)).status).toBe(status);
+  });
+
+  it("opens no object but the entity's own", async () => {
+    const { items } = (
+      await portal.call('developer', 'GET', `${ENTITY}/objects`)
+    ).body;
+    expect((await diff('platform-admin', items[0])).status).toBe(404);
+  });
 });

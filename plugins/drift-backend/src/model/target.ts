@@ -1,4 +1,5 @@
 import type {
+  HealthStatus,
   ResourceRef,
   Target,
   TargetProblem,
@@ -35,6 +36,8 @@ export type TargetResult = Omit<
   subject?: GrantSubject;
   /** The live objects that came from the source, and the cluster that they are in. */
   inventory?: { cluster?: string; objects: ResourceRef[] };
+  /** By `resourceKey`, for the objects that have one. */
+  objectHealth?: Record<string, HealthStatus>;
   /** The namespace could not be judged, so its stored unmanaged objects may no longer be so. */
   unmanagedUnknown?: boolean;
 };

@@ -5,6 +5,7 @@ import { exceptionHandlers } from '../api/exceptions';
 import { fleetHandlers } from '../api/fleet';
 import type { Handlers } from '../api/handlers';
 import { journalHandlers } from '../api/journal';
+import { objectHandlers } from '../api/objects';
 import { reportHandlers } from '../api/reports';
 import { statusHandlers } from '../api/status';
 import { type WriteFeatures, writeHandlers } from '../api/writes';
@@ -19,6 +20,7 @@ import { startHealing } from '../features/healing';
 import { JournalService } from '../features/journal/JournalService';
 import { startMetrics } from '../features/metrics';
 import { startNotifications } from '../features/notifications';
+import { ObjectService } from '../features/objects/ObjectService';
 import { ReportService } from '../features/reports/ReportService';
 import { TargetWrites } from '../features/revert/TargetWrites';
 import { undoWrite } from '../features/revert/undo';
@@ -54,6 +56,7 @@ export async function startFeatures(services: AllServices): Promise<Handlers> {
   };
   return {
     ...statusHandlers(new StatusService(services), services),
+    ...objectHandlers(new ObjectService(services)),
     ...fleetHandlers(new FleetService(services)),
     ...exceptionHandlers(exceptions, new Inbox(services)),
     ...changeHandlers({ changes, exceptions }, adopting),

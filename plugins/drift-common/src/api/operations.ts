@@ -4,6 +4,7 @@ import { claimOperations } from './claims';
 import { exceptionOperations } from './exceptions';
 import { fleetOperations } from './fleet';
 import { journalOperations } from './journal';
+import { objectOperations } from './objects';
 import type { Operation, PathParameters } from './operation';
 import { reportOperations } from './reports';
 import { statusOperations } from './status';
@@ -17,6 +18,7 @@ import { writeOperations } from './writes';
  */
 export const driftOperations = {
   ...statusOperations,
+  ...objectOperations,
   ...fleetOperations,
   ...exceptionOperations,
   ...claimOperations,

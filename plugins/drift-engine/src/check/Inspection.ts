@@ -11,10 +11,15 @@ import { TargetSecrets } from '../credentials/TargetSecrets';
 import { ClusterError } from '../model/errors';
 import type { Finding } from '../model/finding';
 import type { Json } from '../model/json';
-import type { Manifest, ResourceRef } from '../model/manifest';
+import {
+  type Manifest,
+  type ResourceRef,
+  resourceKey,
+} from '../model/manifest';
 import { type CheckOptions, Checker, liveSecretsOf } from './checker';
 import type { Plan, PlannedObject } from './plan';
 import type { ClusterReport } from './report';
+import { type ObjectSides, showObject } from './showObject';
 
 /**
  * The cluster as it is now, read past the watches. Each collection is read once, so that several
@@ -77,6 +82,47 @@ export class Inspection {
     return new Mask(resource, {
       patterns: maskedPaths(resource, this.options.settings ?? {}),
       objects,
+      known: this.secrets.learn(plan.source, liveSecretsOf(plan, this.read)),
+    });
+  }
+
+  /**
+   * One object of a checked plan as a whole, masked; no side if the plan lacks it or it could not be
+   * read. `hiddenBefore` are masked differences of it, which show in place of this check's.
+   */
+  show(
+    plan: Plan,
+    resource: ResourceRef,
+    {
+      hiddenBefore = [],
+      unmanaged,
+    }: { hiddenBefore?: Finding[]; unmanaged?: Manifest } = {},
+  ): ObjectSides {
+    const isIt = (item: { resource: ResourceRef }) =>
+      resourceKey(item.resource) === resourceKey(resource);
+    const objects = plan.objects.filter(
+      object => isIt(object) && object.placement.is !== 'excluded',
+    );
+    const dropped = plan.dropped.filter(isIt);
+    const { findings, ignored, notCompared, errors } = new Checker(
+      this.options,
+    ).check(plan, this.read, new Date(), { objects, dropped });
+    if (errors.length || notCompared.some(({ field }) => !field)) return {};
+
+    const [declared] = objects;
+    const leftBehind = dropped.flatMap(({ collection }) => {
+      const state = this.read(collection);
+      return state instanceof ClusterError || !findings.length
+        ? []
+        : (state.get(resource.name) ?? []);
+    });
+    return showObject({
+      resource,
+      declared,
+      live: declared ? this.live(declared) : (leftBehind[0] ?? unmanaged),
+      differences: [...ignored, ...findings, ...hiddenBefore],
+      distrustLive: Boolean(plan.source.readsSecrets) || notCompared.length > 0,
+      patterns: maskedPaths(resource, this.options.settings ?? {}),
       known: this.secrets.learn(plan.source, liveSecretsOf(plan, this.read)),
     });
   }

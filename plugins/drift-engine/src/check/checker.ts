@@ -33,6 +33,7 @@ import {
   type Manifest,
   type ResourceRef,
   groupKindOf,
+  resourceKey,
 } from '../model/manifest';
 import type { Placement, Plan, PlannedObject } from './plan';
 import type { ClusterReport } from './report';
@@ -222,6 +223,11 @@ export class Checker {
       inventory: outcomes
         .filter(({ live }) => live)
         .map(({ resource }) => resource),
+      objectHealth: Object.fromEntries(
+        outcomes.flatMap(({ resource, health }) =>
+          health ? [[resourceKey(resource), health.status]] : [],
+        ),
+      ),
     };
   }
 

@@ -1,4 +1,4 @@
-import type { Health } from '../health';
+import type { Health, HealthStatus } from '../health';
 import type { Comparison } from '../model/finding';
 import type { ResourceRef } from '../model/manifest';
 
@@ -21,4 +21,6 @@ export interface ClusterReport extends Report {
   keptBy?: string;
   /** The live objects that come from the source, extraneous ones included. */
   inventory: ResourceRef[];
+  /** By `resourceKey`, for the objects that have one. */
+  objectHealth: Record<string, HealthStatus>;
 }

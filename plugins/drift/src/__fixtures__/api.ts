@@ -8,6 +8,7 @@ import type {
 import { driftOperations } from 'backstage-plugin-drift-common';
 import type { DriftApi } from '../api/DriftApi';
 import { TEAM_LEAD } from './builders';
+import { objects, pastChanges, periodReport } from './changes';
 import { claim, fleet, highlights, responsibilities, unmanaged } from './fleet';
 import { adoption, revertPreview, syncPreview } from './writes';
 
@@ -133,11 +134,11 @@ export function fixtureApi(
       dryRun
         ? revertPreview(status.findings.filter(one => one.id === id))
         : readOnly(),
-    revertTarget: async ({ dryRun, resource }) =>
+    revertTarget: async ({ dryRun, findingIds }) =>
       dryRun
         ? revertPreview(
             status.findings.filter(
-              one => !resource || one.resource.name === resource.name,
+              one => !findingIds || findingIds.includes(one.id),
             ),
           )
         : readOnly(),
@@ -145,6 +146,14 @@ export function fixtureApi(
       dryRun ? revertPreview(status.findings) : readOnly(),
     syncTarget: async ({ dryRun }) =>
       dryRun ? syncPreview(status.findings) : readOnly(),
-    adoptFinding: async ({ dryRun }) => (dryRun ? adoption : readOnly()),
+    adoptFindings: async ({ dryRun }) => (dryRun ? adoption : readOnly()),
+    adoptChange: async ({ dryRun }) => (dryRun ? adoption : readOnly()),
+    listChanges: async query => pageOf(pastChanges, query),
+    getPeriodReport: async () => periodReport,
+    listObjects: async query => pageOf(objects, query),
+    getObjectDiff: async () => ({
+      desired: 'kind: Deployment\nspec:\n  replicas: 2\n',
+      live: 'kind: Deployment\nspec:\n  replicas: 5\n',
+    }),
   };
 }

@@ -61,7 +61,7 @@ export function finding(overrides: Partial<Finding> = {}): Finding {
     type: 'changed',
     cause: 'live-edit',
     resource: resource('Deployment'),
-    path: ['spec', 'replicas'],
+    path: (overrides.field ?? 'spec.replicas').split('.'),
     field: 'spec.replicas',
     desired: 2,
     live: 5,

@@ -7,6 +7,8 @@ export async function fetchFixtures(url) {
   const answers = {
     web: api.getEntityStatus,
     responsibilities: api.getResponsibilities,
+    objects: api.listObjects,
+    changes: api.listChanges,
     journal: api.listJournal,
     exceptions: api.listExceptions,
     counts: api.countExceptions,

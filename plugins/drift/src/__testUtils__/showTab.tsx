@@ -1,7 +1,10 @@
 import { DriftContent } from '../components/DriftContent';
-import { mockApi, renderDrift } from './renderDrift';
+import { click, mockApi, renderDrift } from './renderDrift';
 
+/** With a journal, that is opened too. */
 export async function showTab(status, journal?) {
   const api = mockApi(status, journal);
-  return { api, ...(await renderDrift(<DriftContent />, api)) };
+  const page = await renderDrift(<DriftContent />, api);
+  if (journal) await click('Journal');
+  return { api, ...page };
 }

@@ -6,7 +6,12 @@ export const POLL_INTERVAL_MS = 10_000;
 /** Keeps a storm of signals from becoming a storm of requests. */
 const BURST_GAP_MS = 200;
 /** Lists that change when an entity's findings or exceptions do. */
-const FOLLOW_STATUS = ['listJournal', 'listExceptions'];
+const FOLLOW_STATUS = [
+  'listJournal',
+  'listExceptions',
+  'listChanges',
+  'listObjects',
+];
 
 const isAbout =
   (entityRef: string, operations: unknown[]) =>
@@ -82,9 +87,22 @@ export class RequestCache {
 
   private followStatus(query: object, { loaded }: StatusAnswer): void {
     if (!loaded) return;
-    const { entityRef, findings, exceptions, recurring } = loaded.value;
+    const {
+      entityRef,
+      findings,
+      exceptions,
+      recurring,
+      lostHotfixes,
+      targets,
+    } = loaded.value;
     const before = this.followed.get(query);
-    const now = JSON.stringify([findings, exceptions, recurring]);
+    const now = JSON.stringify([
+      findings,
+      exceptions,
+      recurring,
+      lostHotfixes,
+      targets.map(({ sync, health, revision }) => [sync, health, revision]),
+    ]);
     this.followed.set(query, now);
     if (before && before !== now)
       void this.refresh(isAbout(entityRef, FOLLOW_STATUS));

@@ -4,6 +4,7 @@ import type { InputOf } from './DriftApi';
 type Filter<Input> = Omit<Input, 'cursor' | 'limit'>;
 
 export type JournalFilter = Filter<InputOf<'listJournal'>>;
+export type ChangeFilter = Filter<InputOf<'listChanges'>>;
 export type FleetFilter = Filter<InputOf<'getFleet'>>;
 export type FleetScope = Filter<InputOf<'getHighlights'>>;
 export type TeamScope = Pick<FleetScope, 'mine' | 'team' | 'system'>;

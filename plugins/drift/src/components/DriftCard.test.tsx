@@ -27,7 +27,7 @@ it('shows sync, health, owner, revision and the time of the check', async () => 
     'href',
     target().revisionUrl,
   );
-  expect(panel('Drift')).toHaveTextContent(/Checked\d+ minutes ago/);
+  expect(panel('Drift')).toHaveTextContent(/Checked \d+ minutes ago/);
 });
 
 it('leaves out the link to a tab that the app lacks', async () => {
@@ -44,15 +44,22 @@ it.each([
   ['partlyCompared', /Synced, 3 not compared/],
   [
     'degraded',
-    /OutOfSync Degraded.*Deployment web\/web: The rollout exceeded.*Findings10/,
+    /OutOfSync Degraded.*Deployment web\/web: The rollout exceeded.*And 2 more changes/,
   ],
-  ['requested', /1 request awaiting approval/],
+  [
+    'drifted',
+    /set replicas to 5, 1\d minutes agoNo exception. Next: revert it/,
+  ],
+  [
+    'requested',
+    /Awaiting approvalNext: an approver decides.*1 request awaiting approval/,
+  ],
   [
     'unreachable',
     /Unknown.*connection refused.*Last good result: OutOfSync, Healthy, 4\d minutes ago/,
   ],
   ['stale', /Unknown.*Not checked lately/],
-  ['pending', /Unknown.*Waiting for the first check.*not yet/],
+  ['pending', /Unknown.*Waiting for the first check.*Not checked yet/],
   ['outOfScope', /No scope lets.*namespaces: \[web\]/],
   ['notSetUp', /Not set up.*drift\/path: \.\/deploy/],
 ])('explains the state %s', async (name, text) => {
@@ -65,7 +72,7 @@ it('says who approved an exception and until when', async () => {
   expect(panel('Drift')).toHaveTextContent(
     /Excepted.*Approved by team-lead until/,
   );
-  expect(panel('Drift').querySelector('time')).toHaveAttribute(
+  expect(panel('Drift').querySelectorAll('time')[1]).toHaveAttribute(
     'datetime',
     approved.expiresAt,
   );
@@ -77,7 +84,7 @@ it('has a row for each environment', async () => {
     screen.getByRole('list', { name: 'Environments' }),
   ).getAllByRole('listitem');
   expect(rows.map(row => row.textContent)).toEqual([
-    expect.stringMatching(/^productionOutOfSync.*1 finding/),
+    expect.stringMatching(/^productionOutOfSync/),
     expect.stringMatching(/^stagingSynced/),
     expect.stringMatching(/^previewUnknown.*line 7/),
   ]);

@@ -3,23 +3,46 @@ import { Link } from '@backstage/core-components';
 import { useEntity } from '@backstage/plugin-catalog-react';
 import { useEntityStatus } from '../hooks/useEntityStatus';
 import { useTabPath } from '../hooks/usePaths';
+import { LostHotfixes } from './changes/LostHotfixes';
+import { NewestChanges } from './changes/NewestChanges';
+import { useEntityTask } from './changes/useEntityTask';
 import { DriftTheme } from './common/DriftTheme';
 import { Panel } from './common/Panel';
-import { StatusView } from './status/StatusView';
+import { displayedStatus, StatusView } from './status/StatusView';
+import { Outcome } from './tasks/Outcome';
+import { TaskDialog } from './tasks/TaskDialog';
 
 export function DriftCard() {
-  const { entity } = useEntity();
-  const state = useEntityStatus(stringifyEntityRef(entity));
-  const tabPath = useTabPath();
-  const hasDetails = state.loaded?.value.configured;
+  const entityRef = stringifyEntityRef(useEntity().entity);
   return (
     <DriftTheme>
+      <EntityCard key={entityRef} entityRef={entityRef} />
+    </DriftTheme>
+  );
+}
+
+function EntityCard({ entityRef }: { entityRef: string }) {
+  const state = useEntityStatus(entityRef);
+  const status = displayedStatus(state);
+  const { task, start, end, outcome, outcomePanel } = useEntityTask(status);
+  const tabPath = useTabPath();
+  return (
+    <>
       <Panel
         title="Drift"
-        action={hasDetails && tabPath && <Link to={tabPath}>View details</Link>}
+        action={status && tabPath && <Link to={tabPath}>View details</Link>}
       >
-        <StatusView state={state} />
+        <StatusView state={state}>
+          {status && (
+            <>
+              <Outcome ref={outcomePanel}>{outcome}</Outcome>
+              <LostHotfixes status={status} onStart={start} />
+              <NewestChanges status={status} />
+            </>
+          )}
+        </StatusView>
       </Panel>
-    </DriftTheme>
+      <TaskDialog task={task} onClose={end} />
+    </>
   );
 }

@@ -28,7 +28,7 @@ const dialogClosed = () =>
 describe('requesting an exception', () => {
   async function startRequest(shown = statuses.drifted) {
     const page = await showTab(shown);
-    await click('Request exception');
+    await click('Keep for now');
     fill('Reason', ' For the sale ');
     return page;
   }
@@ -210,7 +210,7 @@ describe('the journal', () => {
   });
 
   it('follows a change of status', async () => {
-    const { api, changeTo } = await showTab(statuses.synced);
+    const { api, changeTo } = await showTab(statuses.synced, []);
     await screen.findByText('Nothing has happened yet.');
     api.listJournal.mockResolvedValue({ items: [journal[2]] });
     await changeTo(statuses.drifted);
@@ -224,7 +224,8 @@ describe('the journal', () => {
     const api = mockApi(statuses.drifted);
     api.listJournal.mockImplementation(() => refuse(statusCode, 'The cause'));
     await renderDrift(<DriftContent />, api);
+    await click('Journal');
     expect(await screen.findByText(title)).toBeInTheDocument();
-    expect(panel('Findings')).toHaveTextContent('spec.replicas');
+    expect(panel('Changes')).toHaveTextContent('replicas');
   });
 });

@@ -1,22 +1,22 @@
 import { stringifyEntityRef } from '@backstage/catalog-model';
 import { useEntity } from '@backstage/plugin-catalog-react';
 import { useEntityStatus } from '../hooks/useEntityStatus';
-import { useIsNarrow } from '../hooks/useIsNarrow';
 import { clusterTargets } from '../model/exceptions';
+import { Background } from './Background';
+import { ChangesPanel } from './changes/ChangesPanel';
+import { ReleasePanel } from './changes/Release';
+import { useEntityTask } from './changes/useEntityTask';
 import { DriftTheme } from './common/DriftTheme';
-import { SideAndMain, Stack } from './common/layout';
+import { Columns, Stack } from './common/layout';
 import { Panel } from './common/Panel';
 import { ExceptionsPanel } from './exceptions/ExceptionsPanel';
-import { ResponsibilitiesPanel } from './exceptions/ResponsibilitiesPanel';
-import { FindingsPanel } from './findings/FindingsPanel';
 import { RecurringPanel } from './findings/RecurringPanel';
-import { JournalPanel } from './journal/JournalPanel';
+import { ObjectsPanel } from './objects/ObjectsPanel';
 import { EnvironmentsPanel } from './status/EnvironmentsPanel';
 import { RefreshButton } from './status/RefreshButton';
 import { displayedStatus, StatusView } from './status/StatusView';
 import { Outcome } from './tasks/Outcome';
 import { TaskDialog } from './tasks/TaskDialog';
-import { useTask } from './tasks/useTask';
 
 export function DriftContent() {
   const entityRef = stringifyEntityRef(useEntity().entity);
@@ -31,51 +31,49 @@ export function DriftContent() {
 function EntityDrift({ entityRef }: { entityRef: string }) {
   const state = useEntityStatus(entityRef);
   const status = displayedStatus(state);
-  const { task, start, end, outcome, wasWrite, outcomePanel } = useTask();
-
-  // In one column it goes last, so that the findings come sooner.
-  const isOneColumn = useIsNarrow('sm');
-  const responsibilities = <ResponsibilitiesPanel entityRef={entityRef} />;
-
-  const refreshButton = status && clusterTargets(status).length > 0 && (
-    <RefreshButton status={status} onAsked={state.refresh} />
-  );
+  const { task, start, end, outcome, wasWrite, outcomePanel } =
+    useEntityTask(status);
+  const readsCluster = status && clusterTargets(status).length > 0;
 
   return (
     <>
-      <SideAndMain>
-        <Stack gap={3}>
-          <Panel title="Status" action={refreshButton}>
-            <StatusView state={state} />
-          </Panel>
-          {status && (
-            <>
-              <ExceptionsPanel
-                ref={wasWrite ? undefined : outcomePanel}
-                status={status}
-                announcement={wasWrite ? undefined : outcome}
-                onStart={start}
-              />
-              {!isOneColumn && responsibilities}
-            </>
-          )}
-        </Stack>
+      <Stack gap={2}>
+        <Panel title="Status" untitled>
+          <StatusView
+            state={state}
+            brief
+            action={
+              readsCluster && (
+                <RefreshButton status={status} onAsked={state.refresh} />
+              )
+            }
+          />
+        </Panel>
         {status && (
-          <Stack gap={3}>
-            <EnvironmentsPanel status={status} />
-            <FindingsPanel
+          <>
+            <ChangesPanel
               status={status}
               outcome={
                 wasWrite && <Outcome ref={outcomePanel}>{outcome}</Outcome>
               }
               onStart={start}
             />
+            <ReleasePanel status={status} onStart={start} />
+            <Columns minWidth="26rem" gap={2}>
+              {readsCluster && <ObjectsPanel status={status} />}
+              <ExceptionsPanel
+                ref={wasWrite ? undefined : outcomePanel}
+                status={status}
+                announcement={wasWrite ? undefined : outcome}
+                onStart={start}
+              />
+            </Columns>
+            <EnvironmentsPanel status={status} />
             <RecurringPanel status={status} onStart={start} />
-            <JournalPanel status={status} onStart={start} />
-            {isOneColumn && responsibilities}
-          </Stack>
+            <Background status={status} onStart={start} />
+          </>
         )}
-      </SideAndMain>
+      </Stack>
       {/* Apart from the status, so that no refetch can discard typed text. */}
       <TaskDialog
         task={task}

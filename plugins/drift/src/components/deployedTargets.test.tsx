@@ -1,7 +1,12 @@
 import { screen, within } from '@testing-library/react';
 import userEvent from '@testing-library/user-event';
 import { deployedByArgo, notObeyed } from '../__fixtures__/deployed';
-import { mockApi, panel, renderDrift } from '../__testUtils__/renderDrift';
+import {
+  click,
+  mockApi,
+  panel,
+  renderDrift,
+} from '../__testUtils__/renderDrift';
 import { DriftCard } from './DriftCard';
 import { DriftContent } from './DriftContent';
 
@@ -20,7 +25,7 @@ it("puts the deployer's verdict beside ours, with a link", async () => {
     screen.getByRole('link', { name: /Application argocd\/web/ }),
   ).toHaveAttribute('href', deployedByArgo.targets[0].deployer.url);
   expect(panel('Drift')).toHaveTextContent('1 conflict between owners');
-  expect(panel('Drift')).toHaveTextContent('2 (1 unmanaged)');
+  expect(panel('Drift')).toHaveTextContent('created Secret stray');
 });
 
 it('says on the card that a pause does not hold, a sync has failed and a rule is left over', async () => {
@@ -49,11 +54,12 @@ it('does not repeat an old verdict for an Unknown target', async () => {
 
 it('says why it sees more, names both owners, and marks broad rules', async () => {
   await renderDrift(<DriftContent />, mockApi(deployedByArgo));
-  expect(panel('Findings')).toHaveTextContent('self-heal: on');
-  expect(panel('Findings')).toHaveTextContent(
+  await click('Set-up');
+  expect(panel('Set-up')).toHaveTextContent('self-heal: on');
+  expect(panel('Set-up')).toHaveTextContent(
     'It compares only the fields that Git declares.',
   );
-  expect(panel('Findings')).toHaveTextContent(
+  expect(panel('Changes')).toHaveTextContent(
     'Service web/web is claimed by Argo CD (Application web) and Helm (release web/web)',
   );
   await userEvent.click(
@@ -67,5 +73,6 @@ it('says why it sees more, names both owners, and marks broad rules', async () =
 it('explains nothing when the deployer reports the drift too', async () => {
   const deployer = { ...deployedByArgo.targets[0].deployer, sync: 'OutOfSync' };
   await renderDrift(<DriftContent />, withTarget({ deployer }));
-  expect(panel('Findings')).not.toHaveTextContent('does not report this');
+  await click('Set-up');
+  expect(panel('Set-up')).not.toHaveTextContent('does not report this');
 });

@@ -1,39 +1,26 @@
 import type { Finding } from 'backstage-plugin-drift-common';
-import { fieldLabel, resourceLabel } from './text';
+import type { Edit } from './edits';
+import { subjectName } from './fieldName';
+import { fieldLabel } from './text';
 
-/** Findings in which every word of the filter occurs. */
-export function filterFindings(findings: Finding[], filter: string): Finding[] {
+/** Edits with a field in whose description every word of the filter occurs. */
+export function filterEdits(edits: Edit[], filter: string): Edit[] {
   const words = filter.toLocaleLowerCase('en-US').split(/\s+/);
-  return findings.filter(finding => {
-    const text = [
-      fieldLabel(finding),
-      finding.type,
-      finding.manager,
-      finding.actor?.username,
-      finding.target,
-    ]
-      .join(' ')
-      .toLocaleLowerCase('en-US');
-    return words.every(word => text.includes(word));
-  });
-}
-
-/** Groups by object, leading with the findings that make a target OutOfSync. */
-export function groupByObject(
-  findings: Finding[],
-): Array<{ key: string; findings: Finding[] }> {
-  const isSettled = (finding: Finding) =>
-    Number(Boolean(finding.exceptionId) || finding.type === 'unmanaged');
-  const groups = new Map<string, Finding[]>();
-  for (const finding of [...findings].sort(
-    (a, b) => isSettled(a) - isSettled(b),
-  )) {
-    const key = `${finding.resource.apiVersion} ${resourceLabel(finding.resource)}`;
-    const group = groups.get(key) ?? [];
-    group.push(finding);
-    groups.set(key, group);
-  }
-  return Array.from(groups, ([key, members]) => ({ key, findings: members }));
+  return edits.filter(({ findings, author, target }) =>
+    findings.some(finding => {
+      const text = [
+        fieldLabel(finding),
+        subjectName(finding),
+        finding.type,
+        author.manager,
+        author.user,
+        target,
+      ]
+        .join(' ')
+        .toLocaleLowerCase('en-US');
+      return words.every(word => text.includes(word));
+    }),
+  );
 }
 
 /** How findings that were seen earlier compare with the current ones. */

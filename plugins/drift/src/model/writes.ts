@@ -1,19 +1,9 @@
 import type {
   EntityStatus,
-  Finding,
   Refusal,
-  ResourceRef,
   RevertResult,
 } from 'backstage-plugin-drift-common';
 import { count, fieldLabel, resourceLabel, shortRef } from './text';
-
-/** One finding, or those of a target or of one of its objects. */
-export type RevertScope =
-  | { finding: Finding }
-  | {
-      target: string;
-      resource?: ResourceRef;
-    };
 
 /** Why a write to the cluster cannot be made now. The emergency switch outranks any other reason. */
 export function writeRefusal(

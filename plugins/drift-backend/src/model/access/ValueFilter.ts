@@ -35,12 +35,16 @@ function withoutValues<Item extends Omit<Difference, 'commit'>>(
 export class ValueFilter {
   constructor(private readonly maySee: (place: Place) => boolean) {}
 
+  shows(resource: ResourceRef, target?: string): boolean {
+    return this.maySee(placeOf(resource, target));
+  }
+
   difference<Item extends Omit<Difference, 'commit'> & { target?: string }>(
     item: Item,
     target = item.target,
   ): Item {
     return hideCredentials(
-      this.maySee(placeOf(item.resource, target)) ? item : withoutValues(item),
+      this.shows(item.resource, target) ? item : withoutValues(item),
     );
   }
 

@@ -13,7 +13,10 @@ export const EXCEPTED =
   'An exception in force covers this value. Revoke the exception first.';
 
 export type CurrentTarget = Target &
-  Pick<TargetResult, 'subject' | 'inventory' | 'syncBehaviour' | 'keptBy'> & {
+  Pick<
+    TargetResult,
+    'subject' | 'inventory' | 'syncBehaviour' | 'keptBy' | 'objectHealth'
+  > & {
     grant: WriteGrant;
   };
 
@@ -44,10 +47,18 @@ export function toCurrentEntity(
     now,
     state,
     targets: state.targets.map((target, index) => {
-      const { subject, inventory, syncBehaviour, keptBy } =
+      const { subject, inventory, syncBehaviour, keptBy, objectHealth } =
         stored.targets[index].result ?? {};
       const grant = new WriteGrant(settings.scopes, subject);
-      return { ...target, subject, inventory, syncBehaviour, keptBy, grant };
+      return {
+        ...target,
+        subject,
+        inventory,
+        syncBehaviour,
+        keptBy,
+        objectHealth,
+        grant,
+      };
     }),
     findings: state.findings.map(({ id, exceptionId, pendingExceptionId }) => ({
       ...findings.get(id)!,

@@ -158,6 +158,7 @@ function deriveTarget(
     inSync,
     inventory,
     keptBy,
+    objectHealth,
     subject,
     syncBehaviour,
     unmanagedUnknown,

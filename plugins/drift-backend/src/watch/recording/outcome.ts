@@ -63,6 +63,7 @@ export function toOutcome(
 
       conflicts: report.conflicts,
       keptBy: report.keptBy,
+      objectHealth: report.objectHealth,
       inventory: report.inventory && { cluster, objects: report.inventory },
       unmanagedUnknown: !unmanaged,
     },

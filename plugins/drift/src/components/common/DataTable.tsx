@@ -19,17 +19,23 @@ const useStyles = makeStyles(theme => ({
 export function DataTable({
   label,
   className = '',
+  minWidth,
   children,
 }: {
   label: string;
   className?: string;
+  minWidth?: string;
   children: ReactNode;
 }) {
   const classes = useStyles();
   return (
     // eslint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- arrow keys scroll only what has the focus
     <div className={classes.frame} role="group" aria-label={label} tabIndex={0}>
-      <table className={`${classes.table} ${className}`} aria-label={label}>
+      <table
+        className={`${classes.table} ${className}`}
+        style={{ minWidth }}
+        aria-label={label}
+      >
         {children}
       </table>
     </div>

@@ -18,13 +18,15 @@ const useStyles = makeStyles(theme => ({
 
 interface PanelProps {
   title: string;
+  /** Keeps the title for screen readers alone. */
+  untitled?: boolean;
   action?: ReactNode;
   children: ReactNode;
 }
 
 /** A card that is a named landmark. One with a ref can be given the focus. */
 export const Panel = forwardRef<HTMLElement, PanelProps>(
-  ({ title, action, children }, ref) => {
+  ({ title, untitled, action, children }, ref) => {
     const classes = useStyles();
     const titleId = useId();
     return (
@@ -37,11 +39,17 @@ export const Panel = forwardRef<HTMLElement, PanelProps>(
         aria-labelledby={titleId}
       >
         <Stack gap={1.5}>
-          <Row end={action}>
-            <Typography id={titleId} variant="h6" component="h3">
+          {untitled ? (
+            <Typography id={titleId} variant="srOnly" component="h3">
               {title}
             </Typography>
-          </Row>
+          ) : (
+            <Row end={action}>
+              <Typography id={titleId} variant="h6" component="h3">
+                {title}
+              </Typography>
+            </Row>
+          )}
           {children}
         </Stack>
       </Paper>

@@ -33,7 +33,7 @@ it('requests the chosen findings, as they were seen, with a web link only', asyn
       ],
     }),
   );
-  await click('Request one exception for 2 findings');
+  await click('Keep for now');
   fill('Reason', 'Sale');
   await userEvent.click(inDialog().getByRole('checkbox', { name: /other/ }));
   fill('Ticket link', 'ftp://example.com/1');
@@ -52,6 +52,7 @@ it('requests the chosen findings, as they were seen, with a web link only', asyn
 
 it('previews a hand-over as it is typed', async () => {
   const { api } = await showTab({ ...everyKind, exceptions: [] });
+  await userEvent.click(screen.getAllByText('Details')[0]);
   await click('Hand over');
   await screen.findByText('It would cover 1 finding now');
   fill('Path', '');
@@ -123,8 +124,13 @@ it('shows who did it, with any doubt, and what is flagged', async () => {
   expect(panel('Status')).toHaveTextContent(
     /PausedOver budget.*paused until.*budget of 1 day/,
   );
-  expect(panel('Findings')).toHaveTextContent(
-    /Changed by developer with kubectl\/v1.34.1.*Possibly changed by developer, acting as cluster-admin.*same second. Also writing then: oidc:team-lead.*Commit 9b1c2d3, Opens in a new window by team-lead/,
+  for (const details of screen.getAllByText('Details'))
+    await userEvent.click(details);
+  expect(panel('Changes')).toHaveTextContent(
+    /Changed by developer with kubectl\/v1.34.1.*Possibly changed by developer, acting as cluster-admin.*same second. Also writing then: oidc:team-lead/,
+  );
+  expect(panel('On its way')).toHaveTextContent(
+    /Commit 9b1c2d3, Opens in a new window by team-lead/,
   );
   expect(panel('Recurring drift')).toHaveTextContent(
     /7 times.*night-job, argocd-controller.*being retired/,
@@ -135,6 +141,7 @@ it('shows who did it, with any doubt, and what is flagged', async () => {
   );
   expect(panel('Journal')).not.toHaveTextContent('Drift found by developer');
   expect(panel('Journal')).toHaveTextContent('spec.replicasLive 5, Git 2');
+  await click('Responsibilities');
   await waitFor(() =>
     expect(panel('Responsibilities')).toHaveTextContent(
       /For Secret: 2 approvals from security.*storefront: changed, deleted/,
@@ -160,10 +167,8 @@ it('reads one field’s history, and saves its note', async () => {
 it('claims nothing of a field in an Unknown environment', async () => {
   await showTab(statuses.environments);
   expect(
-    inPanel('Environments side by side')
-      .getByText('Deployment web: spec.replicas')
-      .closest('tr'),
-  ).toHaveTextContent(/Changed Live 5, Git 2no findingnot known$/);
+    inPanel('Environments side by side').getByText('replicas').closest('tr'),
+  ).toHaveTextContent(/ChangedLive: 5Git: 2no difference foundnot known$/);
 });
 
 it('says when a refresh comes too soon', async () => {

@@ -3,7 +3,7 @@ import { Code } from '../common/text';
 
 const MAX_VALUE_LENGTH = 48;
 
-function brief(value: unknown): string {
+export function brief(value: unknown): string {
   const text = JSON.stringify(value) ?? 'not set';
   const half = MAX_VALUE_LENGTH / 2;
   // The end is kept, since that is where an image's tag is.

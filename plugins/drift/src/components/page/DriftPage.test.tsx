@@ -47,6 +47,21 @@ const click = async text => userEvent.click(await screen.findByText(text));
 
 const asked = method => method.mock.lastCall[0];
 
+describe('the changes', () => {
+  it('asks for what the address names, in the list and the report', async () => {
+    const api = await open('/changes?namespace=web&cluster=production');
+    const filter = { namespace: ['web'], cluster: ['production'] };
+    await screen.findByText('Still open');
+    expect(asked(api.listChanges)).toMatchObject(filter);
+    await click('Report');
+    await screen.findByText('99.9%');
+    expect(asked(api.getPeriodReport)).toMatchObject(filter);
+    expect(panel('Report on changes')).toHaveTextContent(
+      /3 changes outside Git: 1 approved, 1 lost, 1 open at the end.*cluster production, namespace web/,
+    );
+  });
+});
+
 describe('the overview', () => {
   it('opens on my teams, pages, and starts over when a cell filters', async () => {
     const api = await open('/');

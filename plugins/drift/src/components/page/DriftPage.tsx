@@ -4,6 +4,8 @@ import { makeStyles } from '@material-ui/core/styles';
 import Typography from '@material-ui/core/Typography';
 import { Navigate, NavLink, Route, Routes } from 'react-router-dom';
 import { usePagePath } from '../../hooks/usePaths';
+import { ChangesPage } from '../changes/ChangesPage';
+import { ReportPage } from '../changes/ReportPage';
 import { DriftTheme } from '../common/DriftTheme';
 import { FleetPage } from '../fleet/FleetPage';
 import { InboxPage } from '../inbox/InboxPage';
@@ -13,7 +15,13 @@ import { EmergencySwitch } from '../writes/EmergencySwitch';
 const SECTIONS = [
   { path: '', title: 'Overview', Section: FleetPage },
   { path: '/approvals', title: 'Approvals', Section: InboxPage },
+  { path: '/changes', title: 'Changes', Section: ChangesPage },
   { path: '/journal', title: 'Journal', Section: JournalPage },
+];
+
+const ROUTES = [
+  ...SECTIONS,
+  { path: '/changes/report', title: 'Report', Section: ReportPage },
 ];
 
 const useStyles = makeStyles(theme => ({
@@ -38,7 +46,7 @@ function Sections() {
         <EmergencySwitch>
           <nav className={useStyles().links} aria-label="Drift">
             {SECTIONS.map(({ path, title }) => (
-              <NavLink key={path} to={root + path} end>
+              <NavLink key={path} to={root + path} end={!path}>
                 {title}
               </NavLink>
             ))}
@@ -46,7 +54,7 @@ function Sections() {
         </EmergencySwitch>
       </Box>
       <Routes>
-        {SECTIONS.map(({ path, title, Section }) => (
+        {ROUTES.map(({ path, title, Section }) => (
           <Route
             key={path}
             path={path}
@@ -66,7 +74,7 @@ function Sections() {
   );
 }
 
-/** The team views, the approvals inbox and the journal, below a header that the app draws. */
+/** The team views, the approvals inbox, the changes and the journal, below a header that the app draws. */
 export function DriftPage() {
   return (
     <Content>

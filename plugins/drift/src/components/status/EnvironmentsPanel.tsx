@@ -4,39 +4,96 @@ import type {
   Target,
 } from 'backstage-plugin-drift-common';
 import type { ReactNode } from 'react';
-import { fieldLabel, TYPE_LABELS } from '../../model/text';
+import { groupBy, isRelease, isUnsettled } from '../../model/edits';
+import { objectName, subjectName } from '../../model/fieldName';
+import { TYPE_LABELS } from '../../model/text';
 import { Badge } from '../common/Badge';
-import { DataTable } from '../common/DataTable';
 import { Row } from '../common/layout';
 import { Panel } from '../common/Panel';
+import { RecordTable } from '../common/RecordTable';
 import { ShowMore } from '../common/ShowMore';
 import { Code, Muted } from '../common/text';
 import { Ago } from '../common/time';
-import { BriefValues } from '../findings/BriefValues';
+import { brief } from '../findings/BriefValues';
 import { Revision, shortRevision } from './Revision';
-import { StatusBadges } from './StatusBadges';
+import { RELEASE_LOOK, StatusBadges } from './StatusBadges';
 
-/** Without the namespace, which usually differs between environments. */
-const rowLabel = ({ resource, field }: Finding) =>
-  fieldLabel({ resource: { ...resource, namespace: undefined }, field });
+interface Line {
+  key: string;
+  label: ReactNode;
+  cell: (target: Target) => ReactNode;
+}
 
-const FACTS: Record<string, (target: Target) => ReactNode> = {
-  Status: target => (
-    <Row>
-      <StatusBadges subject={target} targets={[target]} />
-    </Row>
-  ),
-  Where: ({ cluster, namespace, report }) =>
-    report?.workspace ?? [cluster, namespace].filter(Boolean).join(' / '),
-  'Git revision': target => !target.report && <Revision target={target} />,
-  Deployed: ({ deployedRevision }) =>
-    deployedRevision ? (
-      <Code>{shortRevision(deployedRevision)}</Code>
-    ) : (
-      <Muted>not known</Muted>
+function factLines(findings: Finding[]): Line[] {
+  const facts: Record<string, Line['cell']> = {
+    Status: target => (
+      <Row>
+        <StatusBadges subject={target} targets={[target]} findings={findings} />
+      </Row>
     ),
-  Checked: ({ checkedAt }) => (checkedAt ? <Ago at={checkedAt} /> : 'not yet'),
-};
+    Where: ({ cluster, namespace, report }) =>
+      report?.workspace ?? [cluster, namespace].filter(Boolean).join(' / '),
+    'Git revision': target => !target.report && <Revision target={target} />,
+    Deployed: ({ deployedRevision }) =>
+      deployedRevision ? (
+        <Code>{shortRevision(deployedRevision)}</Code>
+      ) : (
+        <Muted>not known</Muted>
+      ),
+    Checked: ({ checkedAt }) =>
+      checkedAt ? <Ago at={checkedAt} /> : 'not yet',
+  };
+  return Object.entries(facts).map(([key, cell]) => ({
+    key,
+    label: <strong>{key}</strong>,
+    cell,
+  }));
+}
+
+/** One field, in the environments where it differs. */
+function fieldLine(findings: Finding[]): Line {
+  const [first] = findings;
+  return {
+    key: first.id,
+    label: (
+      <div title={first.field}>
+        <strong>{subjectName(first)}</strong>
+        {first.field && <Muted>{objectName(first)}</Muted>}
+      </div>
+    ),
+    cell({ name, sync }) {
+      if (sync === 'Unknown') return <Muted>not known</Muted>;
+      const here = findings.filter(({ target }) => target === name);
+      if (here.length === 0) return <Muted>no difference found</Muted>;
+      return here.map(finding => <Values key={finding.id} {...finding} />);
+    },
+  };
+}
+
+function Values(finding: Finding) {
+  const { type, exceptionId, field, live, desired, valuesWithheld } = finding;
+  return (
+    <div>
+      {isRelease(finding) ? (
+        <Badge {...RELEASE_LOOK} />
+      ) : (
+        <Badge tone={isUnsettled(finding) ? 'warning' : 'neutral'}>
+          {exceptionId ? 'Excepted' : TYPE_LABELS[type]}
+        </Badge>
+      )}
+      {field && !valuesWithheld && (
+        <>
+          <div>
+            Live: <Code>{brief(live)}</Code>
+          </div>
+          <Muted>
+            Git: <Code>{brief(desired)}</Code>
+          </Muted>
+        </>
+      )}
+    </div>
+  );
+}
 
 /** A column for each environment, and a row for each field that differs in any. */
 export function EnvironmentsPanel({
@@ -45,84 +102,25 @@ export function EnvironmentsPanel({
   status: EntityStatus;
 }) {
   if (targets.length < 2) return null;
-  const row = (
-    key: string,
-    label: ReactNode,
-    cell: (target: Target) => ReactNode,
-  ) => (
-    <tr key={key}>
-      <th scope="row">{label}</th>
-      {targets.map(target => (
-        <td key={target.name}>{cell(target)}</td>
-      ))}
-    </tr>
-  );
+  const fields = groupBy(findings, one => [objectName(one), one.field]);
   return (
     <Panel title="Environments side by side">
-      <ShowMore items={[...new Set(findings.map(rowLabel))]} step={5}>
-        {labels => (
-          <DataTable label="Environments">
-            <thead>
-              <tr>
-                <td />
-                {targets.map(({ name }) => (
-                  <th key={name} scope="col">
-                    {name}
-                  </th>
-                ))}
-              </tr>
-            </thead>
-            <tbody>
-              {Object.entries(FACTS).map(([label, cell]) =>
-                row(label, label, cell),
-              )}
-              {labels.map(label =>
-                row(
-                  label,
-                  <span style={{ overflowWrap: 'anywhere' }}>
-                    <Code>{label}</Code>
-                  </span>,
-                  target => (
-                    <FieldCell
-                      target={target}
-                      findings={findings.filter(
-                        finding =>
-                          finding.target === target.name &&
-                          rowLabel(finding) === label,
-                      )}
-                    />
-                  ),
-                ),
-              )}
-            </tbody>
-          </DataTable>
+      <ShowMore items={fields} step={5}>
+        {shown => (
+          <RecordTable<Line>
+            label="Environments"
+            items={[...factLines(findings), ...shown.map(fieldLine)]}
+            keyOf={({ key }) => key}
+            columns={[
+              { title: 'Environment', cell: ({ label }) => label },
+              ...targets.map(target => ({
+                title: target.name,
+                cell: (line: Line) => line.cell(target),
+              })),
+            ]}
+          />
         )}
       </ShowMore>
     </Panel>
-  );
-}
-
-function FieldCell({
-  target,
-  findings,
-}: {
-  target: Target;
-  findings: Finding[];
-}) {
-  if (target.sync === 'Unknown') return <Muted>not known</Muted>;
-  if (findings.length === 0) return <Muted>no finding</Muted>;
-  return (
-    <>
-      {findings.map(({ id, type, exceptionId, field, ...values }) => (
-        <div key={id}>
-          <Badge
-            tone={exceptionId || type === 'unmanaged' ? 'neutral' : 'warning'}
-          >
-            {exceptionId ? 'Excepted' : TYPE_LABELS[type]}
-          </Badge>{' '}
-          {field && <BriefValues {...values} />}
-        </div>
-      ))}
-    </>
   );
 }

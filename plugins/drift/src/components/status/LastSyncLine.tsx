@@ -5,14 +5,18 @@ import { Notice } from '../common/Notice';
 import { Message } from '../common/text';
 import { Ago } from '../common/time';
 
-export function LastSyncLine({ phase, message, at, by }: LastSync) {
+export const hasFailed = (sync?: LastSync) =>
+  sync?.phase === 'Failed' || sync?.phase === 'Error';
+
+export function LastSyncLine(sync: LastSync) {
+  const { phase, message, at, by } = sync;
   const when = (
     <>
       <Ago at={at} />
       {by && `, started by ${by.startsWith('user:') ? shortRef(by) : by}`}
     </>
   );
-  if (phase === 'Failed' || phase === 'Error')
+  if (hasFailed(sync))
     return (
       <Notice tone="danger" title="The last sync failed">
         <Typography variant="body2">{when}</Typography>

@@ -1,13 +1,15 @@
 import { useApi } from '@backstage/core-plugin-api';
 import RefreshIcon from '@material-ui/icons/Refresh';
 import type { EntityStatus } from 'backstage-plugin-drift-common';
-import { useState } from 'react';
+import { useEffect, useState } from 'react';
 import { driftApiRef } from '../../api/DriftApi';
 import { useAction } from '../../hooks/useAction';
 import { ActionButton } from '../common/ActionButton';
 import { Muted } from '../common/text';
 
-/** Asks for a check now. Its answer takes a line of its own in the panel's header. */
+const ANSWER_MS = 10_000;
+
+/** Asks for a check now. Its answer takes a line of its own for a while. */
 export function RefreshButton({
   status,
   onAsked,
@@ -23,7 +25,15 @@ export function RefreshButton({
     (asked.checkedAt === status.checkedAt
       ? 'A check was requested.'
       : 'Checked again.');
-  const message = error ?? progress;
+  const [isOver, setOver] = useState(false);
+  const message = isOver ? undefined : (error ?? progress);
+
+  useEffect(() => {
+    setOver(false);
+    if (running) return undefined;
+    const timer = setTimeout(() => setOver(Boolean(error ?? asked)), ANSWER_MS);
+    return () => clearTimeout(timer);
+  }, [running, error, asked]);
 
   async function refresh() {
     await api.refreshEntity({ entityRef: status.entityRef });

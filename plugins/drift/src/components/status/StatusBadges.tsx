@@ -3,6 +3,7 @@ import DegradedIcon from '@material-ui/icons/BrokenImage';
 import SyncedIcon from '@material-ui/icons/CheckCircle';
 import HealthyIcon from '@material-ui/icons/Favorite';
 import UnknownIcon from '@material-ui/icons/HelpOutline';
+import ReleaseIcon from '@material-ui/icons/LocalShippingOutlined';
 import SuspendedIcon from '@material-ui/icons/PauseCircleOutline';
 import NotPausedIcon from '@material-ui/icons/PlayCircleOutline';
 import MissingIcon from '@material-ui/icons/RemoveCircleOutline';
@@ -10,10 +11,12 @@ import OutOfSyncIcon from '@material-ui/icons/SyncProblem';
 import OverBudgetIcon from '@material-ui/icons/Timer';
 import ExceptedIcon from '@material-ui/icons/VerifiedUser';
 import type {
+  Finding,
   HealthStatus,
   SyncStatus,
   Target,
 } from 'backstage-plugin-drift-common';
+import { onlyAwaitRelease } from '../../model/edits';
 import { Badge, type BadgeLook, type BadgeSize } from '../common/Badge';
 
 export const SYNC_LOOKS: Record<SyncStatus, BadgeLook> = {
@@ -22,6 +25,12 @@ export const SYNC_LOOKS: Record<SyncStatus, BadgeLook> = {
   Excepted: { tone: 'info', icon: ExceptedIcon },
   Unknown: { tone: 'neutral', icon: UnknownIcon },
 };
+
+export const RELEASE_LOOK = {
+  tone: 'info',
+  icon: ReleaseIcon,
+  children: 'Release on its way',
+} as const;
 
 const HEALTH_LOOKS: Record<HealthStatus, BadgeLook> = {
   Healthy: { tone: 'success', icon: HealthyIcon },
@@ -36,21 +45,31 @@ interface StatusBadgesProps {
   subject: { sync: SyncStatus; health?: HealthStatus; advisory?: boolean };
   /** The targets that the subject sums up. */
   targets?: Target[];
+  /** The entity's, to tell a release from drift. */
+  findings?: Finding[];
   size?: BadgeSize;
 }
 
 export function StatusBadges({
   subject: { sync, health, advisory },
   targets = [],
+  findings = [],
   size,
 }: StatusBadgesProps) {
   const notCompared = targets.flatMap(target => target.notCompared).length;
+  const counted = targets.filter(target => advisory || !target.advisory);
+  const isRelease =
+    sync === 'OutOfSync' &&
+    onlyAwaitRelease(
+      findings.filter(one => counted.some(({ name }) => name === one.target)),
+    );
+  const verdict = isRelease ? RELEASE_LOOK.children : sync;
   return (
     <>
-      <Badge {...SYNC_LOOKS[sync]} size={size}>
+      <Badge {...(isRelease ? RELEASE_LOOK : SYNC_LOOKS[sync])} size={size}>
         {notCompared > 0 && sync !== 'Unknown'
-          ? `${sync}, ${notCompared} not compared`
-          : sync}
+          ? `${verdict}, ${notCompared} not compared`
+          : verdict}
       </Badge>{' '}
       {advisory && (
         <Badge tone="neutral" size={size}>

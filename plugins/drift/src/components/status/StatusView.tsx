@@ -11,7 +11,7 @@ import { Notice } from '../common/Notice';
 import { Code, Message } from '../common/text';
 import { Moment } from '../common/time';
 import { NotSetUp } from './NotSetUp';
-import { StatusSummary } from './StatusSummary';
+import { StatusSummary, type SummaryOptions } from './StatusSummary';
 
 /** The status to draw, if there is one. Old data never passes for current. */
 export function displayedStatus({
@@ -23,7 +23,10 @@ export function displayedStatus({
 }
 
 /** An entity's status, or the reason why there is none. */
-export function StatusView({ state }: { state: EntityStatusState }) {
+export function StatusView({
+  state,
+  ...options
+}: SummaryOptions & { state: EntityStatusState }) {
   const { loaded, failure, refresh } = state;
   const status = displayedStatus(state);
 
@@ -47,7 +50,7 @@ export function StatusView({ state }: { state: EntityStatusState }) {
           </Typography>
         </Notice>
       )}
-      <StatusSummary status={status} />
+      <StatusSummary status={status} {...options} />
     </>
   );
 }

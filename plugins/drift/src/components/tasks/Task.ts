@@ -1,4 +1,5 @@
 import type {
+  Change,
   Claim,
   DriftException,
   EntityStatus,
@@ -13,7 +14,6 @@ import type {
   DecisionAction,
   SwitchAction,
 } from '../../api/inputs';
-import type { RevertScope } from '../../model/writes';
 
 export interface RequestDraft {
   /** As it was when the dialog opened. */
@@ -50,9 +50,10 @@ export type Task =
   | { type: 'renew'; exception: DriftException }
   | { type: 'note'; finding: Finding | RecurringFinding }
   | { type: 'redact'; entityRef?: string }
-  | { type: 'revert'; status: EntityStatus; scope: RevertScope }
+  | { type: 'revert' | 'adopt'; status: EntityStatus; findings: Finding[] }
+  | { type: 'restore'; status: EntityStatus; changes: Change[] }
+  | { type: 'adopt-lost' | 'dismiss'; changes: Change[] }
   | { type: 'deploy'; entityRef: string; target: string }
-  | { type: 'adopt'; finding: Finding }
   | ({ type: 'sync' } & SyncDraft)
   | ({ type: 'undo' } & UndoDraft)
   | { type: 'switch'; action: SwitchAction }

@@ -1,4 +1,6 @@
 import type { Finding } from 'backstage-plugin-drift-common';
+import { DismissDialog } from '../changes/DismissDialog';
+import { RestoreDialog } from '../changes/RestoreDialog';
 import { ClaimDialog } from '../claims/ClaimDialog';
 import { RefusalDetails } from '../common/RefusalDetails';
 import { DecisionDialog } from '../exceptions/DecisionDialog';
@@ -9,7 +11,7 @@ import { RenewDialog } from '../exceptions/RenewDialog';
 import { RequestDialog } from '../exceptions/RequestDialog';
 import { NoteDialog } from '../findings/NoteDialog';
 import { RedactDialog } from '../journal/RedactDialog';
-import { AdoptDialog } from '../writes/AdoptDialog';
+import { AdoptFindingsDialog, AdoptLostDialog } from '../writes/AdoptDialog';
 import { DeployDialog } from '../writes/DeployDialog';
 import { RevertDialog } from '../writes/RevertDialog';
 import { SwitchDialog } from '../writes/SwitchDialog';
@@ -61,14 +63,20 @@ export function TaskDialog({
       return (
         <RevertDialog
           status={task.status}
-          scope={task.scope}
+          findings={task.findings}
           onClose={onClose}
         />
       );
     case 'deploy':
       return <DeployDialog draft={task} onClose={onClose} />;
     case 'adopt':
-      return <AdoptDialog finding={task.finding} onClose={onClose} />;
+      return <AdoptFindingsDialog draft={task} onClose={onClose} />;
+    case 'adopt-lost':
+      return <AdoptLostDialog changes={task.changes} onClose={onClose} />;
+    case 'restore':
+      return <RestoreDialog draft={task} onClose={onClose} />;
+    case 'dismiss':
+      return <DismissDialog changes={task.changes} onClose={onClose} />;
     case 'sync':
       return <SyncDialog draft={task} onClose={onClose} />;
     case 'undo':

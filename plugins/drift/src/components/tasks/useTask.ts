@@ -6,6 +6,9 @@ const WRITES: Array<Task['type'] | undefined> = [
   'revert',
   'deploy',
   'adopt',
+  'adopt-lost',
+  'restore',
+  'dismiss',
   'sync',
   'undo',
 ];

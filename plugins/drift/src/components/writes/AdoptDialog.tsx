@@ -1,31 +1,86 @@
 import { useApi } from '@backstage/core-plugin-api';
 import Typography from '@material-ui/core/Typography';
-import type { Adoption, Finding } from 'backstage-plugin-drift-common';
+import type {
+  Adoption,
+  Change,
+  EntityStatus,
+  Finding,
+} from 'backstage-plugin-drift-common';
 import { driftApiRef } from '../../api/DriftApi';
+import { type FieldChange, subjectName } from '../../model/fieldName';
 import { fieldLabel } from '../../model/text';
 import { Notice } from '../common/Notice';
 import { RefusalDetails } from '../common/RefusalDetails';
-import { Code, Muted } from '../common/text';
+import { Code, Message, Muted } from '../common/text';
 import type { EndTask } from '../tasks/Task';
 import { Patch } from './Patch';
 import { PreviewDialog } from './PreviewDialog';
 import { PullRequestLink } from './PullRequestLink';
 
-export function AdoptDialog({
-  finding,
+interface AdoptDialogProps {
+  title: string;
+  fields: FieldChange[];
+  /** Those that were chosen, but cannot be adopted. */
+  leftOut?: Finding[];
+  adopt: (request: { dryRun?: boolean }) => Promise<Adoption>;
+  onClose: EndTask;
+}
+
+export function AdoptFindingsDialog({
+  draft: { status, findings },
   onClose,
 }: {
-  finding: Finding;
+  draft: { status: EntityStatus; findings: Finding[] };
   onClose: EndTask;
 }) {
   const api = useApi(driftApiRef);
+  const { entityRef } = status;
+  const adoptable = findings.filter(({ adoptRefusal }) => !adoptRefusal);
+  const findingIds = adoptable.map(({ id }) => id);
+  return (
+    <AdoptDialog
+      title="Keep in Git"
+      fields={adoptable}
+      leftOut={findings.filter(({ adoptRefusal }) => adoptRefusal)}
+      adopt={request =>
+        api.adoptFindings({ entityRef, findingIds, ...request })
+      }
+      onClose={onClose}
+    />
+  );
+}
 
+export function AdoptLostDialog({
+  changes,
+  onClose,
+}: {
+  changes: Change[];
+  onClose: EndTask;
+}) {
+  const api = useApi(driftApiRef);
+  return (
+    <AdoptDialog
+      title="Adopt the lost hotfix into Git"
+      fields={changes}
+      adopt={request => api.adoptChange({ id: changes[0].id, ...request })}
+      onClose={onClose}
+    />
+  );
+}
+
+function AdoptDialog({
+  title,
+  fields,
+  leftOut = [],
+  adopt,
+  onClose,
+}: AdoptDialogProps) {
   async function open() {
-    const { pullRequest, refusal } = await api.adoptFinding({ id: finding.id });
+    const { pullRequest, refusal } = await adopt({});
     if (!pullRequest)
       throw new Error(refusal?.message ?? 'No pull request was opened.');
     onClose(
-      `Pull request #${pullRequest.number} is open. Merging it resolves the finding.`,
+      `Pull request #${pullRequest.number} is open. Merge it to keep the change.`,
     );
   }
 
@@ -36,13 +91,14 @@ export function AdoptDialog({
 
   return (
     <PreviewDialog
-      title="Adopt into Git"
-      load={() => api.adoptFinding({ id: finding.id, dryRun: true })}
+      title={title}
+      load={() => adopt({ dryRun: true })}
       action={action}
       onCancel={() => onClose()}
     >
       {({
-        adopts = [finding],
+        adopts = fields,
+        warnings = [],
         repository,
         branch,
         patch,
@@ -53,7 +109,7 @@ export function AdoptDialog({
         <>
           <div>
             <Typography variant="body2">
-              Makes Git match the cluster in:
+              One patch puts these into Git:
             </Typography>
             {adopts.map(fieldLabel).map(label => (
               <Typography key={label} variant="body2">
@@ -61,6 +117,22 @@ export function AdoptDialog({
               </Typography>
             ))}
           </div>
+          {warnings.length > 0 && (
+            <Notice tone="warning" title="Before you merge it">
+              <Message>{warnings.join('\n')}</Message>
+            </Notice>
+          )}
+          {leftOut.length > 0 && (
+            <Notice tone="warning" title="Left out of the patch">
+              <Message>
+                {leftOut
+                  .map(
+                    one => `${subjectName(one)}: ${one.adoptRefusal?.message}`,
+                  )
+                  .join('\n')}
+              </Message>
+            </Notice>
+          )}
           <PullRequestLink pullRequest={pullRequest} />
           {refusal && (
             <Notice tone="warning" title="Drift cannot open a pull request">
@@ -96,7 +168,7 @@ export function AdoptDialog({
               <Patch
                 text={patch}
                 isDiff={verified}
-                name={`adopt-${finding.resource.name}`}
+                name={`adopt-${fields[0].resource.name}`}
               />
             </>
           )}

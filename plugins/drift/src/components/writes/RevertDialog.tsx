@@ -2,31 +2,27 @@ import { useApi } from '@backstage/core-plugin-api';
 import Typography from '@material-ui/core/Typography';
 import type {
   EntityStatus,
+  Finding,
   RevertRequest,
 } from 'backstage-plugin-drift-common';
 import { driftApiRef } from '../../api/DriftApi';
-import { inEnvironment, resourceLabel } from '../../model/text';
-import type { RevertScope } from '../../model/writes';
+import { nameAll } from '../../model/sentence';
+import { inEnvironment } from '../../model/text';
 import { Notice } from '../common/Notice';
 import { Code, Quote } from '../common/text';
 import { shortRevision } from '../status/Revision';
 import type { EndTask } from '../tasks/Task';
 import { StepsDialog } from './StepsDialog';
 
-function titleOf(scope: RevertScope): string {
-  if ('finding' in scope)
-    return `Revert one finding${inEnvironment(scope.finding.target)}`;
-  return `Revert ${scope.resource ? resourceLabel(scope.resource) : 'all'}${inEnvironment(scope.target)}`;
-}
-
 interface RevertDialogProps {
   status: EntityStatus;
-  scope: RevertScope;
+  /** Of one target. */
+  findings: Finding[];
   onClose: EndTask;
 }
 
-export function RevertDialog({ status, scope, onClose }: RevertDialogProps) {
-  const { target } = 'finding' in scope ? scope.finding : scope;
+export function RevertDialog({ status, findings, onClose }: RevertDialogProps) {
+  const [{ id, target }] = findings;
   const pause = status.exceptions.find(
     ({ kind, state, target: paused }) =>
       kind === 'pause' && state === 'approved' && paused === target,
@@ -34,18 +30,18 @@ export function RevertDialog({ status, scope, onClose }: RevertDialogProps) {
   const api = useApi(driftApiRef);
 
   function revert(request: RevertRequest) {
-    if ('finding' in scope)
-      return api.revertFinding({ id: scope.finding.id, ...request });
+    if (findings.length === 1) return api.revertFinding({ id, ...request });
     return api.revertTarget({
       entityRef: status.entityRef,
-      ...scope,
+      target,
+      findingIds: findings.map(finding => finding.id),
       ...request,
     });
   }
 
   return (
     <StepsDialog
-      title={titleOf(scope)}
+      title={`Revert ${nameAll(findings)}${inEnvironment(target)}`}
       verb="Revert"
       send={revert}
       onClose={onClose}

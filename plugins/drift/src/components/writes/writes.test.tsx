@@ -1,7 +1,7 @@
 import { fireEvent, screen, waitFor } from '@testing-library/react';
 import userEvent from '@testing-library/user-event';
 import { refuse } from '../../__fixtures__/api';
-import { ENTITY_REF, exception, resource } from '../../__fixtures__/builders';
+import { ENTITY_REF, exception } from '../../__fixtures__/builders';
 import {
   adoption,
   healing,
@@ -39,11 +39,16 @@ const buttons = () =>
     dialog().querySelectorAll('[class*=MuiDialogActions] button'),
     button => button.textContent,
   );
+const oneEdit = { ...healing, findings: [replicas] };
+async function revertAll() {
+  await open('Select all');
+  await open('Revert');
+}
 const done = findings => ({ ...revertPreview(findings), dryRun: false });
 
 describe('Revert', () => {
   it('writes only after the preview, and only what was previewed', async () => {
-    const { api } = await showTab(healing);
+    const { api } = await showTab(oneEdit);
     await open('Revert');
     expect(dialog()).toHaveTextContent(
       /dry run.*4f2a9c1.*UpdateDeployment web\/webspec.replicasGitLive25/,
@@ -84,20 +89,20 @@ describe('Revert', () => {
     expect(dialog().textContent?.includes('The hotfix must stay')).toBe(warns);
   });
 
-  it('names the object when it reverts one', async () => {
+  it('reverts the fields of one edit, and no others', async () => {
     const { api } = await showTab(healing);
-    await open('Revert object');
+    await open('Revert');
     expect(api.revertTarget).toHaveBeenCalledWith({
       entityRef: ENTITY_REF,
       target: 'default',
-      resource: resource('Deployment'),
+      findingIds: ['replicas', 'history'],
       dryRun: true,
     });
   });
 
   it('deletes only the objects that are ticked, and tells what failed halfway', async () => {
     const { api } = await showTab(healing);
-    await open('Revert all');
+    await revertAll();
     await userEvent.click(
       inDialog().getByLabelText('Yes, delete ConfigMap web/old-flags'),
     );
@@ -112,18 +117,19 @@ describe('Revert', () => {
     expect(api.revertTarget).toHaveBeenLastCalledWith({
       entityRef: ENTITY_REF,
       target: 'default',
+      findingIds: healing.findings.map(({ id }) => id),
       previewId: 'preview-1',
       confirmDeletions: ['old-flags'],
     });
-    expect(panel('Findings')).toHaveTextContent(
+    expect(panel('Changes')).toHaveTextContent(
       'Not reverted: ConfigMap web/settings: The quota is used up.',
     );
-    expect(panel('Findings')).not.toHaveTextContent('Not confirmed');
+    expect(panel('Changes')).not.toHaveTextContent('Not confirmed');
   });
 
   it('answers 409 with a new preview, whose deletion must be confirmed anew', async () => {
     const { api } = await showTab(healing);
-    await open('Revert', 3);
+    await open('Revert', 2);
     const submit = () => inDialog().getByRole('button', { name: 'Delete' });
     expect(submit()).toBeDisabled();
     await userEvent.click(inDialog().getByRole('checkbox'));
@@ -157,7 +163,7 @@ describe('Revert', () => {
       ...revertPreview([]),
       skipped: [{ finding: replicas, reason: 'The field is immutable.' }],
     });
-    await open('Revert all');
+    await revertAll();
     expect(dialog()).toHaveTextContent(
       /Left as it is \(1\).*The field is immutable/,
     );
@@ -172,10 +178,10 @@ describe('Revert', () => {
       noWriteScope.suggestedConfig,
     );
     await press('Close');
-    await open('Adopt into Git');
+    await open('Keep in Git');
     expect(dialog()).toHaveTextContent('Only the owning team may adopt it.');
     expect(api.revertFinding).not.toHaveBeenCalled();
-    expect(api.adoptFinding).not.toHaveBeenCalled();
+    expect(api.adoptFindings).not.toHaveBeenCalled();
   });
 });
 
@@ -187,7 +193,7 @@ describe('Deploy', () => {
       ...healing,
       findings: [waiting, { ...missing, cause: 'git-change' }],
     });
-    expect(screen.queryByText('Revert all')).not.toBeInTheDocument();
+    expect(screen.queryByText('Revert')).not.toBeInTheDocument();
     await open('Deploy newest commit');
     expect(dialog()).toHaveTextContent(
       /This is a release.*roll out 4f2a9c1.*Update.*Create/,
@@ -219,18 +225,25 @@ describe('Deploy', () => {
   });
 });
 
-describe('Adopt into Git', () => {
+describe('Keep in Git', () => {
   it('shows the edit, then opens the pull request', async () => {
-    const { api } = await showTab(healing);
-    await open('Adopt into Git');
+    const { api, changeTo } = await showTab(healing);
+    await open('Keep in Git');
     expect(dialog().querySelector('pre')?.textContent).toBe(adoption.patch);
-    expect(api.adoptFinding.mock.calls).toEqual([
-      [{ id: 'replicas', dryRun: true }],
+    expect(api.adoptFindings.mock.calls).toEqual([
+      [{ entityRef: ENTITY_REF, findingIds: ['replicas'], dryRun: true }],
     ]);
-    api.adoptFinding.mockResolvedValue({ ...adoption, pullRequest });
+    api.adoptFindings.mockResolvedValue({ ...adoption, pullRequest });
     await press('Open pull request');
-    expect(api.adoptFinding).toHaveBeenLastCalledWith({ id: 'replicas' });
-    expect(panel('Findings')).toHaveTextContent('Pull request #12 is open');
+    expect(api.adoptFindings).toHaveBeenLastCalledWith({
+      entityRef: ENTITY_REF,
+      findingIds: ['replicas'],
+    });
+    expect(panel('Changes')).toHaveTextContent('Pull request #12 is open');
+    await changeTo({ ...healing, findings: [missing] });
+    await waitFor(() =>
+      expect(panel('Changes')).not.toHaveTextContent('is open'),
+    );
   });
 
   it('links to an open pull request instead of offering another', async () => {
@@ -239,7 +252,7 @@ describe('Adopt into Git', () => {
       'href',
       pullRequest.url,
     );
-    expect(screen.queryByText('Adopt into Git')).not.toBeInTheDocument();
+    expect(screen.queryByText('Keep in Git')).not.toBeInTheDocument();
   });
 
   it.each([
@@ -249,12 +262,12 @@ describe('Adopt into Git', () => {
     'explains a refusal, with a download (verified: %s)',
     async (verified, button, file, text) => {
       const { api } = await showTab(healing);
-      api.adoptFinding.mockResolvedValue({
+      api.adoptFindings.mockResolvedValue({
         ...adoption,
         verified,
         refusal: { message: 'No integration has this host.' },
       });
-      await open('Adopt into Git');
+      await open('Keep in Git');
       expect(dialog()).toHaveTextContent('No integration has this host.');
       expect(dialog()).toHaveTextContent(text);
       expect(buttons()).toEqual(['Close']);
@@ -268,8 +281,8 @@ describe('Adopt into Git', () => {
 
   it('claims no pull request when the backend opened none', async () => {
     const { api } = await showTab(healing);
-    await open('Adopt into Git');
-    api.adoptFinding.mockResolvedValue({
+    await open('Keep in Git');
+    api.adoptFindings.mockResolvedValue({
       ...adoption,
       refusal: { message: 'The branch has moved.' },
     });
@@ -283,6 +296,7 @@ describe('Adopt into Git', () => {
 describe('with Argo CD in charge', () => {
   it('warns that a sync overwrites an accepted value', async () => {
     const { api } = await showTab(notEnforced);
+    await open('Set-up');
     await open('Sync with Argo CD');
     expect(dialog()).toHaveTextContent(
       /overwrites 1 accepted value.*could not be compared.*Would change \(1\).*spec.replicas.*Would remain \(1\).*spec.paused/,
@@ -300,7 +314,7 @@ describe('with Argo CD in charge', () => {
     expect(panel('Status')).toHaveTextContent(
       'Not enforced: No scope lets Drift hold the deployer.',
     );
-    expect(panel('Findings')).toHaveTextContent('Not enforced');
+    expect(panel('Changes')).toHaveTextContent('Not enforced');
     await open('What to commit to enforce it');
     expect(panel('Exceptions')).toHaveTextContent(
       /Not enforced: No scope.*ignoreDifferences/,
@@ -310,9 +324,13 @@ describe('with Argo CD in charge', () => {
 
 it('shows the self-heal mode, and why a finding is held', async () => {
   await showTab(healing);
-  expect(panel('Status')).toHaveTextContent('Self-healon');
-  expect(panel('Findings')).toHaveTextContent(
-    /Self-heal is on: .* in the cluster\..*Not healed: A request for an exception is pending/,
+  expect(panel('Status')).toHaveTextContent('self-heal on');
+  expect(panel('Changes')).toHaveTextContent(
+    'Not healed: A request for an exception is pending',
+  );
+  await open('Set-up');
+  expect(panel('Set-up')).toHaveTextContent(
+    /Self-heal is on: .* in the cluster\./,
   );
 });
 
@@ -326,7 +344,7 @@ it('lists writes in the journal, and undoes one whose snapshot is kept', async (
   api.undoWrite.mockResolvedValue(undefined);
   await press('Undo');
   expect(api.undoWrite).toHaveBeenCalledWith({ id: 'write-1' });
-  expect(panel('Findings')).toHaveTextContent('was undone');
+  expect(panel('Changes')).toHaveTextContent('was undone');
 });
 
 it('locks Undo where its entry says that the reader may not', async () => {
@@ -348,7 +366,7 @@ describe('the emergency switch', () => {
   it('locks every write to the cluster on the tab', async () => {
     await showTab(whileStopped, writesJournal);
     await screen.findByText('Healed');
-    for (const label of ['Revert', 'Revert object', 'Revert all', 'Undo'])
+    for (const label of ['Revert', 'Undo'])
       for (const button of screen.getAllByText(label))
         expect(button.closest('button')).toHaveAttribute(
           'aria-label',

@@ -1,0 +1,51 @@
+import Tab from '@material-ui/core/Tab';
+import Tabs from '@material-ui/core/Tabs';
+import type { EntityStatus } from 'backstage-plugin-drift-common';
+import { useState } from 'react';
+import { HistoryPanel } from './changes/HistoryPanel';
+import { Stack } from './common/layout';
+import { ResponsibilitiesPanel } from './exceptions/ResponsibilitiesPanel';
+import { JournalPanel } from './journal/JournalPanel';
+import { SetUpPanel } from './status/SetUpPanel';
+import type { StartTask } from './tasks/Task';
+
+interface BackgroundProps {
+  status: EntityStatus;
+  onStart: StartTask;
+}
+
+/** The foot of the tab: what is looked up now and then, one panel at a time. */
+export function Background(props: BackgroundProps) {
+  const { entityRef } = props.status;
+  const panels = {
+    History: <HistoryPanel entityRef={entityRef} />,
+    Journal: <JournalPanel {...props} />,
+    'Set-up': <SetUpPanel {...props} />,
+    Responsibilities: <ResponsibilitiesPanel entityRef={entityRef} />,
+  };
+  const [shown, show] = useState<keyof typeof panels>('History');
+  return (
+    <Stack>
+      <Tabs
+        aria-label="More about this service"
+        variant="scrollable"
+        scrollButtons="off"
+        indicatorColor="primary"
+        value={shown}
+        onChange={(_event, name) => show(name)}
+      >
+        {Object.keys(panels).map(name => (
+          <Tab
+            key={name}
+            value={name}
+            label={name}
+            style={{ minWidth: 0, paddingInline: 8, opacity: 1 }}
+          />
+        ))}
+      </Tabs>
+      <div role="tabpanel" aria-label={shown}>
+        {panels[shown]}
+      </div>
+    </Stack>
+  );
+}

@@ -1,0 +1,51 @@
+import Typography from '@material-ui/core/Typography';
+import type { EntityStatus } from 'backstage-plugin-drift-common';
+import { nextStep } from '../../model/choices';
+import { editsOf, exceptionsOf, releasesOf } from '../../model/edits';
+import { count } from '../../model/text';
+import { DividedList, Stack } from '../common/layout';
+import { Muted } from '../common/text';
+import { EditState } from './EditState';
+import { ReleaseNews } from './Release';
+import { Sentence } from './Sentence';
+
+const MOST_EDITS = 3;
+
+/** A sentence for each of the newest changes, with its exception and the next step. */
+export function NewestChanges({ status }: { status: EntityStatus }) {
+  if (status.findings.length === 0) return null;
+  const edits = editsOf(status.findings);
+  return (
+    <DividedList label="Newest changes">
+      {edits.slice(0, MOST_EDITS).map(edit => (
+        <li key={edit.id}>
+          <Stack gap={0.5}>
+            <Typography variant="body2">
+              <Sentence
+                fields={edit.findings}
+                author={edit.author}
+                at={edit.at}
+              />
+              {status.targets.length > 1 && `, in ${edit.target}`}
+            </Typography>
+            <EditState edit={edit} status={status} />
+            <Muted>
+              {exceptionsOf(edit, status).length === 0 && 'No exception. '}
+              Next: {nextStep(edit, status)}.
+            </Muted>
+          </Stack>
+        </li>
+      ))}
+      {edits.length > MOST_EDITS && (
+        <li>
+          <Muted>And {count(edits.length - MOST_EDITS, 'more change')}</Muted>
+        </li>
+      )}
+      {releasesOf(status).map(findings => (
+        <li key={findings[0].target}>
+          <ReleaseNews findings={findings} status={status} />
+        </li>
+      ))}
+    </DividedList>
+  );
+}

@@ -1,0 +1,46 @@
+import type { Author } from 'backstage-plugin-drift-common';
+import type { FieldChange } from '../../model/fieldName';
+import { deedOf } from '../../model/sentence';
+import { Code } from '../common/text';
+import { Ago } from '../common/time';
+import { AuthorName, isKnown } from './AuthorName';
+
+interface SentenceProps {
+  fields: FieldChange[];
+  author?: Author;
+  at?: string;
+}
+
+/** Such as "developer set LOG_LEVEL to debug, 5 minutes ago". */
+export function Sentence({ fields, author, at }: SentenceProps) {
+  const { verb, subject, value } = deedOf(fields);
+  // Without a writer, nothing shows that the object ever existed.
+  const isMerelyMissing = verb === 'deleted' && fields[0].cause === 'unknown';
+  const passive = isMerelyMissing
+    ? 'was found missing'
+    : `${fields.length > 1 ? 'were' : 'was'} ${verb}`;
+  return (
+    <>
+      {isKnown(author) ? (
+        <>
+          <AuthorName author={author} /> {verb} <strong>{subject}</strong>
+        </>
+      ) : (
+        <>
+          <strong>{subject}</strong> {passive}
+        </>
+      )}
+      {value !== undefined && (
+        <>
+          {' '}
+          to <Code>{value}</Code>
+        </>
+      )}
+      {at && (
+        <>
+          , <Ago at={at} />
+        </>
+      )}
+    </>
+  );
+}
