@@ -41,7 +41,7 @@ it('renders the card and the tab through the plugin’s own client', async () =>
   );
 
   expect(
-    await screen.findByText('spec.replicas', {}, slowly),
+    await screen.findByText('Keep for now', {}, slowly),
   ).toBeInTheDocument();
   expect(await screen.findByText('View details', {}, slowly)).toHaveAttribute(
     'href',

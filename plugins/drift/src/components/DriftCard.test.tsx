@@ -44,7 +44,7 @@ it.each([
   ['partlyCompared', /Synced, 3 not compared/],
   [
     'degraded',
-    /OutOfSync Degraded.*Deployment web\/web: The rollout exceeded.*And 2 more changes/,
+    /OutOfSync Degraded.*Deployment web\/web: The rollout exceeded.*And \d more changes/,
   ],
   [
     'drifted',

@@ -4,7 +4,7 @@ import type {
   Resolution,
 } from 'backstage-plugin-drift-common';
 import { objectName } from '../../model/fieldName';
-import { inEnvironment } from '../../model/text';
+import { count, inEnvironment } from '../../model/text';
 import { Badge } from '../common/Badge';
 import { CatalogLink, CatalogLinks } from '../common/CatalogLink';
 import { EntityTabLink } from '../common/EntityTabLink';
@@ -79,7 +79,7 @@ function What({
   );
 }
 
-function Made({ madeBy, madeAt, firstCheck, restoredBy }: Change) {
+function Made({ madeBy, madeAt, firstCheck, repeats, restoredBy }: Change) {
   return (
     <>
       {isKnown(madeBy) ? <AuthorName author={madeBy} /> : 'Not known'}
@@ -91,6 +91,7 @@ function Made({ madeBy, madeAt, firstCheck, restoredBy }: Change) {
       <Muted>
         <Moment at={madeAt} />
         {firstCheck && ' or earlier'}
+        {repeats && `, and ${count(repeats, 'later write')}`}
       </Muted>
     </>
   );

@@ -85,7 +85,7 @@ it('draws hundreds of findings in portions, and filters all of them', async () =
 
 it('keeps several ticked edits in Git with one patch, and shows its warnings', async () => {
   const edit = (id, more = {}) =>
-    finding({ id, manager: id, path: ['data', id], ...more });
+    finding({ id, manager: id, field: `data.${id}`, ...more });
   const { api } = await showTab(
     status({
       findings: [

@@ -78,6 +78,8 @@ export function CheckField({ label, onChange, ...props }: CheckFieldProps) {
 interface ChoicesFieldProps {
   label: string;
   options?: string[];
+  /** Also takes a name that is not among the options. */
+  anyName?: boolean;
   describe?: (option: string) => string;
   value: string[];
   onChange: (value: string[]) => void;
@@ -87,6 +89,7 @@ interface ChoicesFieldProps {
 export function ChoicesField({
   label,
   options = [],
+  anyName,
   describe = String,
   value,
   onChange,
@@ -96,6 +99,7 @@ export function ChoicesField({
       id={useId()}
       multiple
       autoHighlight
+      freeSolo={anyName}
       size="small"
       // A link may name what is no longer on offer.
       options={[...new Set([...options, ...value])]}
