@@ -14,7 +14,7 @@ export {
   type PathParameters,
 } from './api/operation';
 export * from './api/operations';
-export { ANY_STEP, fieldSteps } from './fieldPatterns';
+export { ANY_STEP, fieldSteps, isPeoplesTool } from './fieldPatterns';
 export * from './permissions';
 export * from './signals';
 export type * from './types/changes';

@@ -31,7 +31,10 @@ export function exceptionHandlers(exceptions: ExceptionService, inbox: Inbox) {
     countExceptions: ({ credentials }) => inbox.count(credentials),
     getException: ({ credentials, path }) =>
       exceptions.get(credentials, path.id),
-    previewHandOver: ({ credentials, body }) =>
+    listHandOverChoices: async ({ credentials, path }) => ({
+      items: await exceptions.choices(credentials, path.entityRef),
+    }),
+    previewException: ({ credentials, body }) =>
       exceptions.preview(credentials, body),
     requestException: {
       eventId: 'exception-request',
@@ -40,6 +43,7 @@ export function exceptionHandlers(exceptions: ExceptionService, inbox: Inbox) {
     },
     approveException: decide('approve'),
     rejectException: decide('reject'),
+    withdrawException: decide('withdraw'),
     revokeException: decide('revoke'),
     reviewException: decide('review'),
   } satisfies Partial<Handlers>;

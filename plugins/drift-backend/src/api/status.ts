@@ -65,7 +65,8 @@ export function statusHandlers(
 
     async getViewer({ credentials }) {
       const { identities, isAdmin } = await access.caller(credentials);
-      return { identities, isAdmin };
+      const teams = await access.directory.teamsOf(credentials);
+      return { identities, teams, isAdmin };
     },
   } satisfies Partial<Handlers>;
 }

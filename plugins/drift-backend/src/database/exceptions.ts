@@ -61,7 +61,7 @@ export async function writeException(
   const exception = redact(given);
   const { places, approvals, ticketUrl, handOver, target } = exception;
   const { breakGlass, renews, renewedBy, review } = exception;
-  const { widerHold, committedRules } = exception;
+  const { widerHold, committedRules, previous, owners, loss } = exception;
   const row: Row = {
     id: exception.id,
     kind: exception.kind,
@@ -91,6 +91,9 @@ export async function writeException(
       review,
       widerHold,
       committedRules,
+      previous,
+      owners,
+      loss,
     }),
   };
   await exceptions(tx).insert(row).onConflict('id').merge();

@@ -125,6 +125,76 @@ onEachDatabase(connect => {
     expect(await knex('journal')).toEqual([]);
   });
 
+  it('tells apart what the last release called revoked and expired, and a renewal of a changed value', async () => {
+    while (!(await knex.schema.hasTable('holds'))) await knex.migrate.up();
+    await knex('entities').insert({
+      entity_ref: WEB,
+      listing: '{"owners":["group:default/shop"]}',
+    });
+    const idOf = index => EXCEPTION_ID.replace(/.$/, index);
+    const undecided = { decided_by: null };
+    const stored = [
+      ['revoked', {}],
+      ['revoked', undecided],
+      ['revoked', { ...undecided, details: '{"breakGlass":true}' }],
+      ['expired', {}],
+      ['expired', undecided],
+    ];
+    const insert = (index, state, columns) =>
+      knex('exceptions').insert({
+        ...FIRST_RELEASE.exceptions,
+        id: idOf(index),
+        state,
+        details: '{}',
+        ...columns,
+      });
+    for (const [index, [state, columns]] of stored.entries()) {
+      await insert(index, state, columns);
+      await knex('journal').insert({
+        ...FIRST_RELEASE.journal,
+        type: `exception.${state}`,
+        details: JSON.stringify({ findings: [], exceptionId: idOf(index) }),
+      });
+    }
+    const renewal = (index, old, liveHash) =>
+      insert(index, 'pending', {
+        ...undecided,
+        details: JSON.stringify({ renews: idOf(old) }),
+        findings: JSON.stringify([{ ...finding, liveHash }]),
+      });
+    await renewal(5, 3, 'hash');
+    await renewal(6, 3, 'another');
+    await renewal(7, 0, 'hash');
+    const words = async () => ({
+      states: await knex('exceptions')
+        .whereNot({ state: 'pending' })
+        .orderBy('id')
+        .pluck('state'),
+      entries: (await knex('journal').orderBy('id').pluck('type')).map(
+        type => type.split('.')[1],
+      ),
+    });
+    const before = await words();
+
+    await knex.migrate.latest();
+    const states = ['revoked', 'withdrawn', 'revoked', 'expired', 'lapsed'];
+    expect(await words()).toEqual({ states, entries: states });
+    const requests = await Promise.all(
+      [5, 6, 7].map(index => readException(knex, idOf(index))),
+    );
+    expect(requests.map(({ renews }) => renews)).toEqual([
+      idOf(3),
+      undefined,
+      undefined,
+    ]);
+    expect(requests[1]).toMatchObject({
+      owners: ['group:default/shop'],
+      previous: { id: idOf(3), reason: 'Incident', findings: [difference] },
+    });
+    await knex.migrate.rollback();
+    expect(await words()).toEqual(before);
+  });
+
   it('remembers the findings that an earlier release redacted', async () => {
     while (!(await knex.schema.hasTable('pull_requests')))
       await knex.migrate.up();

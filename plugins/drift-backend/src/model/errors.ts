@@ -33,4 +33,4 @@ export class PayloadTooLargeError extends Error {
 }
 
 export const noSuchFinding = () =>
-  new NotFoundError('There is no finding with this id');
+  new NotFoundError('There is no such finding. It may have been resolved.');

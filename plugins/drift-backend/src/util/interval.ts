@@ -10,3 +10,19 @@ export function formatInterval(milliseconds: number): string {
   ) ?? ['ms', 1];
   return `${milliseconds / size}${unit}`;
 }
+
+const WORDS = {
+  d: 'day',
+  h: 'hour',
+  m: 'minute',
+  s: 'second',
+  ms: 'millisecond',
+};
+
+/** Such as `7 days`. */
+export const describeInterval = (milliseconds: number) =>
+  formatInterval(milliseconds).replace(
+    /(\d+)([a-z]+)/,
+    (_match, amount, unit: keyof typeof WORDS) =>
+      `${amount} ${WORDS[unit]}${amount === '1' ? '' : 's'}`,
+  );

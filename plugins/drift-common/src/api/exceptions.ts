@@ -1,8 +1,9 @@
 import { z } from 'zod';
-import { isPathPattern } from '../fieldPatterns';
+import { isPathPattern, isPeoplesTool } from '../fieldPatterns';
 import type {
   DriftException,
-  HandOverPreview,
+  ExceptionPreview,
+  HandOverChoice,
   InboxView,
 } from '../types/exceptions';
 import type { Page } from '../types/status';
@@ -17,9 +18,7 @@ import {
   string,
   text,
 } from './fields';
-import { answer } from './operation';
-
-const PEOPLES_TOOLS = /^(kubectl|k9s$)/i;
+import { answer, ENTITY_PATH } from './operation';
 
 const word = string.trim().min(1, 'must not be empty').max(253);
 
@@ -33,7 +32,7 @@ const optional = <Schema extends z.ZodType>(schema: Schema) =>
 
 const handOver = z.strictObject({
   target: word,
-  manager: word.refine(name => !PEOPLES_TOOLS.test(name), {
+  manager: word.refine(name => !isPeoplesTool(name), {
     error: ({ input }) =>
       `must name a controller, but ${input} is a tool that people edit with`,
   }),
@@ -58,7 +57,7 @@ const terms = z.object({
     text.pipe(z.url({ protocol: /^https?$/, error: 'must be an http(s) URL' })),
   ),
   renews: optional(string).describe(
-    'The approved exception that this one replaces once it is approved itself',
+    'The approved or expired exception that this one follows. If a value has changed since, it is a new request.',
   ),
 });
 
@@ -66,15 +65,17 @@ const noBreakGlass = z.literal(false, 'is only for a pause').optional();
 
 const { mostFindingsPerException } = driftLimits;
 
+const findingIds = z
+  .array(string)
+  .min(1, 'must name a finding')
+  .max(
+    mostFindingsPerException,
+    `must name at most ${mostFindingsPerException} findings`,
+  );
+
 const acceptValue = terms.extend({
   kind: z.literal('accept-value').optional(),
-  findingIds: z
-    .array(string)
-    .min(1, 'must name a finding')
-    .max(
-      mostFindingsPerException,
-      `must name at most ${mostFindingsPerException} findings`,
-    ),
+  findingIds,
   seen: z
     .record(string, string)
     .optional()
@@ -112,6 +113,20 @@ const exceptionRequest = z
     error: 'a renewal needs an approval, not break-glass',
   });
 
+const previewRequest = z
+  .object({
+    entityRef: entityRef('component'),
+    findingIds: findingIds.optional(),
+    handOver: handOver.optional(),
+    target: word.optional().describe('For a pause'),
+  })
+  .refine(
+    body =>
+      [body.findingIds, body.handOver, body.target].filter(Boolean).length ===
+      1,
+    'must have one of findingIds, handOver and target',
+  );
+
 const decision = {
   method: 'post',
   byPerson: true,
@@ -128,6 +143,8 @@ const exceptionsQuery = pageQuery.extend({
       'pending',
       'approved',
       'rejected',
+      'withdrawn',
+      'lapsed',
       'revoked',
       'expired',
       'resolved',
@@ -155,12 +172,18 @@ export const exceptionOperations = {
     summary: 'Read an exception',
     answer: answer<DriftException>(),
   },
-  previewHandOver: {
+  listHandOverChoices: {
+    method: 'get',
+    path: `${ENTITY_PATH}/hand-over-choices`,
+    summary: 'List what a hand-over can name',
+    answer: answer<{ items: HandOverChoice[] }>(),
+  },
+  previewException: {
     method: 'post',
     path: '/exceptions/preview',
-    summary: 'Preview a hand-over',
-    body: z.object({ entityRef: entityRef('component'), handOver }),
-    answer: answer<HandOverPreview>(),
+    summary: 'Preview a request',
+    body: previewRequest,
+    answer: answer<ExceptionPreview>(),
   },
   requestException: {
     method: 'post',
@@ -181,10 +204,15 @@ export const exceptionOperations = {
     path: '/exceptions/{id}/reject',
     summary: 'Reject an exception',
   },
+  withdrawException: {
+    ...decision,
+    path: '/exceptions/{id}/withdraw',
+    summary: 'Withdraw a request, unless it has been decided',
+  },
   revokeException: {
     ...decision,
     path: '/exceptions/{id}/revoke',
-    summary: 'Revoke an exception',
+    summary: 'Revoke an exception, or withdraw a request',
   },
   reviewException: {
     ...decision,

@@ -31,7 +31,15 @@ const fleetQuery = selectionQuery.extend({
   health: anyOf(z.enum([...HEALTH_ORDER, NO_HEALTH])),
   search: string.trim().toLowerCase().default(''),
   sort: z
-    .enum(['name', 'owner', 'sync', 'health', 'findings', 'driftingSince'])
+    .enum([
+      'name',
+      'owner',
+      'sync',
+      'health',
+      'findings',
+      'driftingSince',
+      'worst',
+    ])
     .default('sync'),
   order: z.enum(['asc', 'desc']).default('asc'),
 });

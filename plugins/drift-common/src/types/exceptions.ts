@@ -1,9 +1,21 @@
-import type { Difference, Finding } from './findings';
+import type { Difference, Finding, ResourceRef } from './findings';
 import type { Enforcement, HoldReach } from './writes';
 
-/** @public */
+/**
+ * A request is `pending` until it is `approved`, `rejected`, `withdrawn`, or has `lapsed` without a
+ * decision. An approved exception ends as `revoked` or `expired`. Either can be `resolved`.
+ *
+ * @public
+ */
 export type ExceptionState =
-  'pending' | 'approved' | 'rejected' | 'revoked' | 'expired' | 'resolved';
+  | 'pending'
+  | 'approved'
+  | 'rejected'
+  | 'withdrawn'
+  | 'lapsed'
+  | 'revoked'
+  | 'expired'
+  | 'resolved';
 
 /**
  * `accept-value` covers findings while they keep the requested live values. `hand-over` covers
@@ -14,7 +26,7 @@ export type ExceptionState =
 export type ExceptionKind = 'accept-value' | 'hand-over' | 'pause';
 
 /** @public */
-export type ExceptionAction = 'approve' | 'reject' | 'revoke';
+export type ExceptionAction = 'approve' | 'reject' | 'withdraw' | 'revoke';
 
 /**
  * Gives a controller a path on the matching objects of one target.
@@ -48,15 +60,35 @@ export interface ApprovalRequirement {
 }
 
 /**
- * What a hand-over would cover, and who would have to approve it.
+ * What a request would cover, who would have to approve it, and how long it may last.
  *
  * @public
  */
-export interface HandOverPreview {
+export interface ExceptionPreview {
+  /** Those that a hand-over would cover now. */
   findings: Finding[];
   /** Set if the rule covers a whole object or kind, and so needs an admin. */
   whyBroad?: string;
   requirements: ApprovalRequirement[];
+  maxDurationMs: number;
+  /** The approval policy that sets `maxDurationMs`, if one does. */
+  cappedBy?: string;
+  /** Set if the catalog has too few people who could approve it. */
+  unapprovable?: string;
+}
+
+/** @public */
+export type HandOverPreview = ExceptionPreview;
+
+/**
+ * An object that a hand-over can name, with the fields that others than its deployer have written.
+ *
+ * @public
+ */
+export interface HandOverChoice {
+  target: string;
+  resource: ResourceRef;
+  fields: Array<{ path: string; manager?: string }>;
 }
 
 /** @public */
@@ -74,8 +106,14 @@ export interface DriftException {
   /** The target of a pause. */
   target?: string;
   breakGlass?: boolean;
-  /** The exception that this one renews, and the approved one that has replaced it. */
+  /** The exception whose values or rule this one asks for again, unchanged. */
   renews?: string;
+  /** The exception that this one follows, with those of its findings whose values have changed since. */
+  previous?: Pick<
+    DriftException,
+    'id' | 'reason' | 'expiresAt' | 'findings' | 'handOver'
+  >;
+  /** The approved exception that has replaced this one. */
   renewedBy?: string;
   requestedBy: string;
   requestedAt: string;
@@ -86,6 +124,7 @@ export interface DriftException {
   decidedBy?: string;
   decidedAt?: string;
   decisionComment?: string;
+  /** Who revoked or withdrew it. */
   revokedBy?: string;
   revokeComment?: string;
   /** When it left the states `pending` and `approved`. */
@@ -99,8 +138,14 @@ export interface DriftException {
   mayRenew?: boolean;
   /** Why the caller may not approve a pending request. */
   decisionRefusal?: string;
-  /** The findings of a pending request whose live value has changed since. It cannot be approved. */
+  /** Set on a request if the catalog has too few people who could approve it. */
+  unapprovable?: string;
+  /** The present values of those of its findings that have changed since. It does not cover them. */
+  changedFindings?: DriftException['findings'];
+  /** The ids of `changedFindings`. */
   changedFindingIds?: string[];
+  /** While it is approved: what will undo the live values once it ends, such as `Argo CD`. */
+  undoneBy?: string;
   /** Set while it is approved and Argo CD or Flux deploys its target. */
   enforcement?: Enforcement;
   /** Set from the request on if enforcing it stops more than it covers. Its approval allows that `reach`. */

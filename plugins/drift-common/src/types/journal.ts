@@ -23,6 +23,8 @@ export type JournalEntryType =
   | 'exception.endorsed'
   | 'exception.approved'
   | 'exception.rejected'
+  | 'exception.withdrawn'
+  | 'exception.lapsed'
   | 'exception.revoked'
   | 'exception.expired'
   | 'exception.resolved'

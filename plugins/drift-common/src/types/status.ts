@@ -262,6 +262,8 @@ export interface EntityStatus extends EntitySummary {
 export interface Viewer {
   /** The user, their groups and those groups' parents. */
   identities: string[];
+  /** What the overview calls "My teams": the user's own groups, and the user if they own something. */
+  teams: string[];
   isAdmin: boolean;
 }
 

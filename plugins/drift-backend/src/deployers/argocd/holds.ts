@@ -163,12 +163,10 @@ export async function argoCdHolds(
     const respects = getList(running, 'sync', 'syncOptions').includes(
       RESPECT_IGNORED,
     );
-    byRule.push(
-      inSpiteOf(
-        respects ? undefined : running,
-        onApplication('fields', ...changes),
-      ),
-    );
+    const hold = onApplication('fields', ...changes);
+    if (scope.manager && 'edits' in hold)
+      hold.remark = `Argo CD leaves alone what ${scope.manager} is recorded to have written. It still undoes a scale to zero or a removal: to keep those, hand over their path.`;
+    byRule.push(inSpiteOf(respects ? undefined : running, hold));
   }
 
   const enabled = [...AUTOMATED, 'enabled'];

@@ -55,7 +55,7 @@ export async function decideClaim(
   },
 ): Promise<Claim> {
   const claim = (await listClaims(database.knex)).find(one => one.id === id);
-  if (!claim) throw new NotFoundError('There is no claim with this id');
+  if (!claim) throw new NotFoundError('There is no such claim');
   const { entityRef, owner = '', cluster, namespace = '', location } = claim;
   return database.change(entityRef, async change => {
     const decided = {

@@ -2,8 +2,8 @@ import type { BackstageCredentials } from '@backstage/backend-plugin-api';
 import { NotAllowedError, NotFoundError } from '@backstage/errors';
 import {
   type DriftException,
-  type HandOverPreview,
-  type HandOverRule,
+  type ExceptionPreview,
+  type HandOverChoice,
   driftStatusReadPermission,
 } from 'backstage-plugin-drift-common';
 import type { Database } from '../../database/Database';
@@ -13,20 +13,27 @@ import type { CallerRules, Decision } from '../../model/access/CallerRules';
 import type { Deployers } from '../../model/Deployers';
 import type { StoredException } from '../../model/exceptions/exception';
 import { handsOver, whyBroad } from '../../model/exceptions/handOver';
-import { policiesFor, toRequirement } from '../../model/exceptions/policies';
+import { handOverChoices } from '../../model/exceptions/handOverChoices';
+import {
+  capOf,
+  policiesFor,
+  toRequirement,
+} from '../../model/exceptions/policies';
 import type { Settings } from '../../model/settings';
 import { deriveEntityState } from '../../model/status/entityState';
 import type { Access } from '../../services/access/Access';
 import type { CallerRulesLoader } from '../../services/access/CallerRulesLoader';
 import type { UserCredentials } from '../../services/access/credentials';
 import type { Listings } from '../../services/access/Listings';
+import { whyUnapprovable } from '../../services/access/unapprovable';
 import type { ValueReaders } from '../../services/access/ValueReaders';
 import type { Clusters } from '../../services/clusters/Clusters';
+import { checkPath } from './checkPath';
 import { recordDecision } from './deciding';
 import { presentExceptions } from './presenting';
 import { recordRequest } from './requesting';
-import type { ExceptionBody } from './requests';
-import { handedOver } from './subjects';
+import type { ExceptionBody, PreviewBody } from './requests';
+import { subjectOf } from './subjects';
 import { previewWiderHold } from './widerHold';
 
 export interface ExceptionServices {
@@ -51,24 +58,41 @@ export class ExceptionService {
     return this.present(credentials, exception, rules);
   }
 
+  async choices(
+    credentials: BackstageCredentials,
+    entityRef: string,
+  ): Promise<HandOverChoice[]> {
+    const { access } = this.services;
+    await access.entity(credentials, entityRef, driftStatusReadPermission);
+    return handOverChoices(await this.readState(entityRef));
+  }
+
   async preview(
     credentials: BackstageCredentials,
-    { entityRef, handOver }: { entityRef: string; handOver: HandOverRule },
-  ): Promise<HandOverPreview> {
-    const { database, settings } = this.services;
-    const { roles } = await this.rulesFor(credentials, entityRef);
-    const stored = (await readStates(database, [entityRef])).get(entityRef)!;
-    const subject = handedOver(handOver, { entityRef, ...stored });
+    request: PreviewBody,
+  ): Promise<ExceptionPreview> {
+    const { access, clusters, settings, values } = this.services;
+    const { entityRef } = request;
+    const { roles, caller } = await this.rulesFor(credentials, entityRef);
+    const stored = await this.readState(entityRef);
+    const subject = subjectOf(request, stored);
+    await checkPath(clusters, subject, stored);
+    const { handOver } = subject;
     const clock = { ...settings, now: new Date().toISOString() };
-    const filter = await this.services.values.filter(credentials, entityRef);
+    const filter = await values.filter(credentials, entityRef);
+    const requirements = policiesFor(settings.policies, subject).map(policy =>
+      toRequirement(policy, roles),
+    );
     return {
       findings: deriveEntityState(stored, clock)
-        .findings.filter(finding => handsOver(subject.handOver!, finding))
+        .findings.filter(finding => handOver && handsOver(handOver, finding))
         .map(finding => filter.finding(finding)),
-      whyBroad: whyBroad(handOver),
-      requirements: policiesFor(settings.policies, subject).map(policy =>
-        toRequirement(policy, roles),
-      ),
+      whyBroad: handOver && whyBroad(handOver),
+      requirements,
+      ...capOf(settings, subject),
+      unapprovable:
+        caller.userRef &&
+        (await whyUnapprovable(access.directory, requirements, caller.userRef)),
     };
   }
 
@@ -76,7 +100,7 @@ export class ExceptionService {
     credentials: UserCredentials,
     request: ExceptionBody,
   ): Promise<DriftException> {
-    const { database, settings } = this.services;
+    const { clusters, database, settings } = this.services;
     const rules = await this.rulesFor(credentials, request.entityRef);
     const refusal = request.breakGlass
       ? rules.breakGlassRefusal()
@@ -84,6 +108,10 @@ export class ExceptionService {
     if (refusal) throw new NotAllowedError(refusal);
     const { entityRef } = request;
     // Before the transaction, which must not wait for a cluster.
+    if (request.kind === 'hand-over') {
+      const stored = await this.readState(entityRef);
+      await checkPath(clusters, subjectOf(request, stored), stored);
+    }
     const widerHold = await previewWiderHold(
       this.services,
       request,
@@ -103,11 +131,18 @@ export class ExceptionService {
     const refusal = rules.refusal(step.action, exception);
     if (refusal) throw new NotAllowedError(refusal);
     const memberships = await this.membershipsOf(exception);
+    const machines = this.services;
     const next = await this.services.database.change(
       exception.entityRef,
-      change => recordDecision(change, { ...step, rules, memberships }),
+      change =>
+        recordDecision(change, { ...step, rules, machines, memberships }),
     );
     return this.present(credentials, next, rules);
+  }
+
+  private async readState(entityRef: string) {
+    const states = await readStates(this.services.database, [entityRef]);
+    return states.get(entityRef)!;
   }
 
   /** An earlier approval counts only while its giver is still an approver. */
@@ -124,7 +159,7 @@ export class ExceptionService {
   }
 
   private async find(credentials: BackstageCredentials, id: string) {
-    const missing = new NotFoundError('There is no exception with this id');
+    const missing = new NotFoundError('There is no such exception');
     const exception = await readException(this.services.database.knex, id);
     if (!exception) throw missing;
     const rules = await this.rulesFor(

@@ -5,7 +5,6 @@ import {
   type Page,
   driftStatusReadPermission,
 } from 'backstage-plugin-drift-common';
-import type { Database } from '../../database/Database';
 import {
   type ExceptionFilter,
   cursorOf,
@@ -13,18 +12,14 @@ import {
 } from '../../database/exceptions';
 import { expireAllDue } from '../../database/exceptionSteps';
 import type { CallerRules } from '../../model/access/CallerRules';
-import type { Deployers } from '../../model/Deployers';
 import {
   type StoredException,
   OPEN_STATES,
 } from '../../model/exceptions/exception';
-import type { Settings } from '../../model/settings';
-import type { Access } from '../../services/access/Access';
 import type { CallerRulesLoader } from '../../services/access/CallerRulesLoader';
 import { userRefOf } from '../../services/access/credentials';
-import type { ValueReaders } from '../../services/access/ValueReaders';
 import { DAY_MS, shift } from '../../util/durations';
-import { presentExceptions } from './presenting';
+import { type PresentingServices, presentExceptions } from './presenting';
 import type { ExceptionsQuery } from './requests';
 
 const ROWS_PER_READ = 200;
@@ -56,13 +51,8 @@ function viewsOf(userRef: string, now: string): Record<InboxView, View> {
   };
 }
 
-export interface InboxServices {
-  access: Access;
-  database: Database;
-  deployers: Deployers;
+export interface InboxServices extends PresentingServices {
   callerRules: CallerRulesLoader;
-  settings: Settings;
-  values: ValueReaders;
 }
 
 /** Lists exceptions across the entities that the caller may see. */

@@ -3,13 +3,15 @@ import type { EntityChange } from '../../database/Database';
 import { readException } from '../../database/exceptions';
 import { expireDue, recordStep } from '../../database/exceptionSteps';
 import { readFindings } from '../../database/findings';
+import { readCurrentEntity } from '../../database/states';
 import type { CallerRules, Decision } from '../../model/access/CallerRules';
 import {
   type StoredException,
-  changedSinceRequest,
+  changedSince,
   close,
   covers,
 } from '../../model/exceptions/exception';
+import { type Machines, lossAt } from '../../model/exceptions/loss';
 import { isMet } from '../../model/exceptions/policies';
 import { type StoredFinding, nameOf } from '../../model/finding';
 import { DAY_MS, shift } from '../../util/durations';
@@ -21,6 +23,7 @@ interface Step {
   action: Decision;
   comment?: string;
   rules: CallerRules;
+  machines: Machines;
   /** The groups that earlier approvers are in now. */
   memberships: Map<string, string[]>;
 }
@@ -31,7 +34,7 @@ export async function recordDecision(
 ): Promise<StoredException> {
   const { id, action, comment, rules, memberships } = step;
   const { now } = change;
-  await expireDue(change);
+  const open = await expireDue(change);
   // Read again under the lock, so that of two decisions at once only one finds it undecided.
   const stored = (await readException(change.tx, id))!;
   const current = {
@@ -44,15 +47,12 @@ export async function recordDecision(
   const conflict = rules.conflict(action, current, now);
   if (conflict) throw new ConflictError(conflict);
   if (action === 'approve') return approve(change, current, step);
+  if (action === 'withdraw' || action === 'revoke')
+    return takeBack(change, current, open, step);
 
   const actor = rules.caller.userRef!;
   const next = {
     reject: { ...close(current, 'rejected', now), ...decision(step, now) },
-    revoke: {
-      ...close(current, 'revoked', now),
-      revokedBy: actor,
-      revokeComment: comment,
-    },
     review: {
       ...current,
       reviewDueAt: undefined,
@@ -65,6 +65,34 @@ export async function recordDecision(
     ...(action === 'review' && { type: 'exception.reviewed' }),
   });
   return next;
+}
+
+/** A request is withdrawn. An exception in force is revoked, and takes its waiting renewal with it. */
+async function takeBack(
+  change: EntityChange,
+  exception: StoredException,
+  open: StoredException[],
+  step: Step,
+): Promise<StoredException> {
+  const { tx, entityRef, now } = change;
+  const { comment, rules, machines } = step;
+  const actor = rules.caller.userRef!;
+  const isRequest = exception.state === 'pending';
+  const entity = await readCurrentEntity(tx, machines.settings, entityRef);
+  const ended = {
+    ...close(exception, isRequest ? 'withdrawn' : 'revoked', now),
+    revokedBy: actor,
+    revokeComment: comment,
+    loss: lossAt(now, exception, entity, machines),
+  };
+  await recordStep(change, ended, { actor, comment });
+  for (const renewal of open)
+    if (renewal.state === 'pending' && renewal.renews === exception.id)
+      await takeBack(change, renewal, [], {
+        ...step,
+        comment: 'The exception that it renews was revoked',
+      });
+  return ended;
 }
 
 function decision({ rules, comment }: Step, now: string) {
@@ -82,7 +110,7 @@ async function approve(
 ): Promise<StoredException> {
   const { tx, entityRef, now } = change;
   const findings = await readFindings(tx, [entityRef]);
-  const [changed] = changedSinceRequest(exception, findings);
+  const [changed] = changedSince(exception, findings);
   if (changed)
     throw new ConflictError(
       `${nameOf(changed)} has changed since the request. Reject this one; the new value needs its own.`,
@@ -110,7 +138,7 @@ async function approve(
     reviewDueAt: exception.handOver && reviewTime(exception, now),
   };
   await recordStep(change, approved, { actor, comment });
-  await endRenewed(change, approved, findings);
+  await endPrevious(change, approved, findings);
   return approved;
 }
 
@@ -120,22 +148,23 @@ function reviewTime({ expiresAt }: StoredException, now: string): string {
   return shift(expiresAt, -Math.min(REVIEW_LEAD_MS, half));
 }
 
-/** The old exception runs to its own end if its renewal leaves out a finding that it covers. */
-async function endRenewed(
+/** The old exception runs to its own end if its successor leaves out a finding that it covers. */
+async function endPrevious(
   change: EntityChange,
-  renewal: StoredException,
+  successor: StoredException,
   findings: StoredFinding[],
 ): Promise<void> {
-  const { id, renews = '' } = renewal;
-  const old = await readException(change.tx, renews);
-  if (old?.state !== 'approved') return;
-  const [{ cluster }] = renewal.places;
+  const { id, renews, previous, places } = successor;
+  const old = previous && (await readException(change.tx, previous.id));
+  // An ignore rule hides findings that it may still cover.
+  if (old?.state !== 'approved' || (old.committedRules && !renews)) return;
+  const [{ cluster }] = places;
   const isLeftOut = (finding: StoredFinding) =>
-    covers(old, finding, cluster) && !covers(renewal, finding, cluster);
+    covers(old, finding, cluster) && !covers(successor, finding, cluster);
   if (findings.some(isLeftOut)) return;
   await recordStep(
     change,
     { ...close(old, 'expired', change.now), renewedBy: id },
-    { comment: 'Replaced by its renewal' },
+    { comment: `Replaced by ${renews ? 'its renewal' : 'a new request'}` },
   );
 }

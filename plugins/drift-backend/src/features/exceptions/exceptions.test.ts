@@ -75,7 +75,7 @@ describe.each(['sqlite', 'postgres'])('exceptions on %s', database => {
     expect([status, created.state, created.allowedActions]).toEqual([
       201,
       'pending',
-      ['revoke'],
+      ['withdraw'],
     ]);
     expect(await portal.status(name)).toMatchObject({
       sync: 'OutOfSync',
@@ -103,6 +103,8 @@ describe.each(['sqlite', 'postgres'])('exceptions on %s', database => {
     });
     expect((await act('platform-admin', id, 'reject')).status).toBe(409);
 
+    // A Withdraw dialog that was opened before the approval.
+    expect((await act('developer', id, 'withdraw')).status).toBe(409);
     expect((await act('outsider', id, 'revoke')).status).toBe(403);
     expect((await act('developer', id, 'revoke')).body.state).toBe('revoked');
     expect((await act('developer', id, 'revoke')).status).toBe(409);
@@ -140,7 +142,7 @@ describe.each(['sqlite', 'postgres'])('exceptions on %s', database => {
     ).toBe('approved');
   });
 
-  it('stops applying at its end, and expires a request that nobody decided on', async () => {
+  it('stops applying at its end, can then be renewed, and lets a request lapse that nobody decided on', async () => {
     const { name, findings, request } = await drifted({
       colour: 'blue',
       size: 'large',
@@ -159,17 +161,34 @@ describe.each(['sqlite', 'postgres'])('exceptions on %s', database => {
       findings: [{ exceptionId: approved }, {}],
     });
 
-    const status = await portal.until(name, {
-      exceptions: [{ state: 'expired' }, { state: 'expired' }],
-    });
-    expect(status.findings[0].exceptionId).toBeUndefined();
-    expect((await act('team-lead', undecided, 'approve')).status).toBe(409);
-    const expiries = (await portal.journal(name)).filter(
-      ({ type }) => type === 'exception.expired',
+    await waitFor(async () =>
+      expect([await stateOf(approved), await stateOf(undecided)]).toEqual([
+        'expired',
+        'lapsed',
+      ]),
     );
-    expect(expiries).toMatchObject([
-      { at: expiresAt, actor: null },
-      { at: expiresAt, actor: null },
+    expect((await portal.status(name)).findings[0].exceptionId).toBeUndefined();
+    expect((await act('team-lead', undecided, 'approve')).status).toBe(409);
+    await waitFor(async () =>
+      expect(await portal.journal(name)).toEqual(
+        expect.arrayContaining(
+          ['exception.expired', 'exception.lapsed'].map(type =>
+            expect.objectContaining({ type, at: expiresAt, actor: null }),
+          ),
+        ),
+      ),
+    );
+
+    const renew = (renews, { id }) => request({ findingIds: [id], renews });
+    expect((await renew(undecided, findings[1])).status).toBe(400);
+    const renewal = (await renew(approved, findings[0])).body;
+    expect(renewal).toMatchObject({ state: 'pending', renews: approved });
+    expect((await act('developer', renewal.id, 'revoke')).body.state).toBe(
+      'withdrawn',
+    );
+    expect((await steps(name)).at(-1)).toEqual([
+      'exception.withdrawn',
+      'user:default/developer',
     ]);
   });
 
@@ -189,13 +208,35 @@ describe.each(['sqlite', 'postgres'])('exceptions on %s', database => {
     const findingIds = [
       (await portal.until(name, { findingCount: 2 })).findings[1].id,
     ];
-    await act('team-lead', (await request({ findingIds })).body.id, 'approve');
+    const { id } = (await request({ findingIds })).body;
+    await act('team-lead', id, 'approve');
     expect((await portal.status(name)).sync).toBe('Excepted');
-    expect((await request({ findingIds })).status).toBe(409);
+    expect((await request({ findingIds })).body.error.message).toMatch(
+      /data.password already has an exception in force, requested by developer/,
+    );
 
     await setPassword('other');
     await portal.until(name, { sync: 'OutOfSync' });
-    expect((await request({ findingIds })).status).toBe(201);
+    const read = async caller =>
+      (await portal.call(caller, 'GET', `exceptions/${id}`)).body;
+    expect(await read('developer')).toMatchObject({
+      state: 'approved',
+      changedFindings: [{ field: 'data.password', masked: true }],
+    });
+    const { body } = await request({ findingIds, renews: id, reason: 'Again' });
+    expect(body).not.toHaveProperty('renews');
+    expect(body.previous).toMatchObject({
+      id,
+      reason: 'Incident',
+      findings: [{ field: 'data.password' }],
+    });
+    expect(JSON.stringify(body)).not.toContain('liveHash');
+    await act('team-lead', body.id, 'approve');
+    expect(await read('developer')).toMatchObject({
+      state: 'expired',
+      renewedBy: body.id,
+      mayRenew: false,
+    });
   });
 
   it.each([
@@ -223,6 +264,16 @@ describe.each(['sqlite', 'postgres'])('exceptions on %s', database => {
       expect([sync, findings[0].exceptionId]).toEqual(['OutOfSync', undefined]);
 
       const again = await request({ findingIds: [findings[0].id] });
+      const { previous } = (
+        await portal.call('outsider', 'GET', `exceptions/${again.body.id}`)
+      ).body;
+      const { changedFindings } = (
+        await portal.call('outsider', 'GET', `exceptions/${id}`)
+      ).body;
+      expect(again.body.previous.findings).toMatchObject([{ live: 'blue' }]);
+      expect(
+        [...previous.findings, ...changedFindings].map(({ live }) => live),
+      ).toEqual([undefined, undefined]);
       await act('team-lead', again.body.id, 'approve');
       expect((await portal.status(name)).sync).toBe('Excepted');
     },
@@ -282,9 +333,12 @@ describe.each(['sqlite', 'postgres'])('exceptions on %s', database => {
       [{ expiresAt: '2030-02-30T00:00:00Z' }, 'RFC 3339'],
       [{ expiresAt: inMs(DAY_MS).slice(0, -1) }, 'RFC 3339'],
       [{ expiresAt: inMs(-1000) }, 'in the past'],
-      [{ expiresAt: inMs(91 * DAY_MS) }, 'drift.exceptions.maxDuration'],
+      [
+        { expiresAt: inMs(91 * DAY_MS) },
+        'An exception can last at most 90 days',
+      ],
       [{ findingIds: [] }, 'must name a finding'],
-      [{ findingIds: [foreign] }, `has no finding "${foreign}"`],
+      [{ findingIds: [foreign] }, 'has no such finding'],
       [{ entityRef: ':/' }, 'entityRef: must be an entity ref'],
     ]) {
       expect(await request(changes)).toMatchObject({

@@ -5,13 +5,15 @@ import { readHolds } from '../../database/holds';
 import { readStates } from '../../database/states';
 import type { CallerRules } from '../../model/access/CallerRules';
 import type { Deployers } from '../../model/Deployers';
-import { type StoredException, asOf } from '../../model/exceptions/exception';
-import { describeEnforcement } from '../../model/holds/enforcement';
+import type { StoredException } from '../../model/exceptions/exception';
 import type { Settings } from '../../model/settings';
 import { toCurrentEntity } from '../../model/status/currentEntity';
+import type { Access } from '../../services/access/Access';
+import { presentException } from '../../services/access/presentException';
 import type { ValueReaders } from '../../services/access/ValueReaders';
 
 export interface PresentingServices {
+  access: Access;
   database: Database;
   deployers: Deployers;
   settings: Settings;
@@ -20,10 +22,11 @@ export interface PresentingServices {
 
 /** Exceptions of any entities as the caller gets them, beside each entity's state of now. */
 export async function presentExceptions(
-  { database, deployers, settings, values }: PresentingServices,
+  services: PresentingServices,
   credentials: BackstageCredentials,
   items: Array<{ exception: StoredException; rules: CallerRules }>,
 ): Promise<DriftException[]> {
+  const { database, settings, values } = services;
   const entityRefs = [
     ...new Set(items.map(({ exception }) => exception.entityRef)),
   ];
@@ -36,19 +39,12 @@ export async function presentExceptions(
       toCurrentEntity(entityRef, stored, settings, now),
     ]),
   );
-  const exceptions = items.map(({ exception, rules }): DriftException => {
-    const { entityRef } = exception;
-    const current = asOf(exception, now);
-    return {
-      ...rules.present(current, states.get(entityRef)!.findings, now),
-      ...describeEnforcement(
-        current,
-        entities.get(entityRef)!,
-        holds,
-        deployers,
-      ),
-    };
-  });
+  const exceptions = await Promise.all(
+    items.map(({ exception, rules }) => {
+      const entity = entities.get(exception.entityRef)!;
+      return presentException(services, exception, { rules, entity, holds });
+    }),
+  );
   return values.each(credentials, exceptions, (filter, one) =>
     filter.exception(one),
   );

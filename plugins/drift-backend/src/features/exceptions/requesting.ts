@@ -3,37 +3,38 @@ import type { Knex } from 'knex';
 import { randomUUID } from 'node:crypto';
 import { readClaims } from '../../database/claims';
 import type { EntityChange } from '../../database/Database';
+import { readException } from '../../database/exceptions';
 import { expireDue, recordStep } from '../../database/exceptionSteps';
-import { readFindings } from '../../database/findings';
-import { readAllTargets } from '../../database/targets';
+import { readStatesIn } from '../../database/states';
 import type { CallerRules } from '../../model/access/CallerRules';
 import {
   type StoredException,
   covers,
   pauses,
 } from '../../model/exceptions/exception';
-import { policiesFor } from '../../model/exceptions/policies';
+import { capOf } from '../../model/exceptions/policies';
+import {
+  isSameRule,
+  isSameSubject,
+  requireRenewable,
+  succeeding,
+} from '../../model/exceptions/succession';
 import { type StoredFinding, nameOf } from '../../model/finding';
 import { namespacesLeft } from '../../model/scopes/claims';
 import type { Settings } from '../../model/settings';
 import type { StoredState } from '../../model/status/entityState';
-import { shift } from '../../util/durations';
+import { describeInterval } from '../../util/interval';
+import { shortRef } from '../../util/shortRef';
 import type { ExceptionBody } from './requests';
 import { subjectOf } from './subjects';
 
 /** The exception that a request asks for, before any check. */
 export function draftException(
   request: ExceptionBody,
-  { targets, findings }: Pick<StoredState, 'targets' | 'findings'>,
+  stored: StoredState,
   { actor, now }: { actor: string; now: string },
 ): StoredException {
-  const {
-    kind = 'accept-value',
-    entityRef,
-    reason,
-    ticketUrl,
-    renews,
-  } = request;
+  const { kind = 'accept-value', entityRef, reason, ticketUrl } = request;
   return {
     id: randomUUID(),
     kind,
@@ -41,13 +42,12 @@ export function draftException(
     state: 'pending',
     reason,
     ticketUrl,
-    renews,
     breakGlass: request.breakGlass || undefined,
     expiresAt: new Date(request.expiresAt).toISOString(),
     requestedBy: actor,
     requestedAt: now,
     approvals: [],
-    ...subjectOf(request, { entityRef, targets, findings }),
+    ...subjectOf(request, stored),
   };
 }
 
@@ -59,22 +59,32 @@ export async function recordRequest(
   const { tx, entityRef, now } = change;
   const { renews, breakGlass, widerHold } = request;
   const actor = rules.caller.userRef!;
-  const findings = await readFindings(tx, [entityRef]);
-  const targets = await readAllTargets(tx, [entityRef]);
-  const pending = {
-    ...draftException(request, { targets, findings }, { actor, now }),
-    widerHold,
-  };
-  if (!rules.caller.isAdmin)
-    await requireClaims(tx, pending, rules.roles.owners[0]);
-  checkEnd(pending, request.expiresAt, settings);
   const open = await expireDue(change);
-  checkRenewal(pending, open);
+  const stored = (await readStatesIn(tx, [entityRef])).get(entityRef)!;
+  const draft = draftException(request, stored, { actor, now });
+  const { owners } = rules.roles;
+  if (!rules.caller.isAdmin) await requireClaims(tx, draft, owners[0]);
+  checkEnd(draft, settings);
+  // A request for a value that has changed is shown beside the old one, whether or not it names it.
+  const old = renews
+    ? requireRenewable(await readException(tx, renews), draft)
+    : open.find(
+        other =>
+          other.kind === 'accept-value' &&
+          other.state === 'approved' &&
+          isSameSubject(other, draft),
+      );
   refuseOverlap(
-    pending,
+    draft,
     open.filter(({ id }) => id !== renews),
-    findings,
+    stored.findings,
   );
+  const pending = {
+    ...draft,
+    ...(old && succeeding(old, draft, stored.findings)),
+    widerHold,
+    owners,
+  };
   if (!breakGlass) {
     await recordStep(change, pending, { actor });
     return pending;
@@ -107,51 +117,15 @@ async function requireClaims(
     );
 }
 
-function checkEnd(
-  exception: StoredException,
-  asGiven: string,
-  settings: Settings,
-): void {
+function checkEnd(exception: StoredException, settings: Settings): void {
   const { kind, requestedAt, expiresAt } = exception;
-  const end = Date.parse(expiresAt);
-  if (end <= Date.parse(requestedAt))
-    throw new InputError(`expiresAt: ${asGiven} is in the past`);
-  const caps: Array<[number, string]> = [
-    kind === 'pause'
-      ? [settings.maxPauseDurationMs, 'drift.exceptions.maxPauseDuration']
-      : [settings.maxExceptionDurationMs, 'drift.exceptions.maxDuration'],
-    ...policiesFor(settings.policies, exception).map(
-      ({ name, maxDurationMs = Infinity }): [number, string] => [
-        maxDurationMs,
-        `maxDuration of the policy ${name}`,
-      ],
-    ),
-  ];
-  const [[capMs, source]] = caps.sort(([a], [b]) => Math.sign(a - b) || 0);
-  const latest = shift(requestedAt, capMs);
-  if (end > Date.parse(latest))
+  const durationMs = Date.parse(expiresAt) - Date.parse(requestedAt);
+  if (durationMs <= 0) throw new InputError('The end is in the past');
+  const { maxDurationMs, cappedBy } = capOf(settings, exception);
+  if (durationMs > maxDurationMs)
     throw new InputError(
-      `expiresAt: must be no later than ${latest} (${source})`,
+      `${kind === 'pause' ? 'A pause' : 'An exception'} can last at most ${describeInterval(maxDurationMs)}${cappedBy ? ` under the policy ${cappedBy}` : ''}`,
     );
-}
-
-/** A renewal ends the old exception, so it must be about the same thing. */
-function checkRenewal(renewal: StoredException, open: StoredException[]): void {
-  if (!renewal.renews) return;
-  const old = open.find(({ id }) => id === renewal.renews);
-  if (old?.state !== 'approved')
-    throw new InputError(
-      `renews: ${renewal.entityRef} has no such exception in force`,
-    );
-  const isSameSubject =
-    old.kind === 'accept-value'
-      ? renewal.findings.some(({ id }) =>
-          old.findings.some(was => was.id === id),
-        )
-      : old.places[0].target === renewal.places[0].target &&
-        old.handOver?.manager === renewal.handOver?.manager;
-  if (old.kind !== renewal.kind || !isSameSubject)
-    throw new InputError('renews: that exception is about something else');
 }
 
 /** Only the same value overlaps: a finding that has changed can be requested again. */
@@ -163,18 +137,22 @@ function refuseOverlap(
   const inForceFirst = [...open].sort((a, b) => a.state.localeCompare(b.state));
   for (const other of inForceFirst) {
     const shared = sharedWith(exception, other, current);
-    if (shared)
-      throw new ConflictError(
-        `${shared} already has the ${other.state} exception ${other.id}`,
-      );
+    if (!shared) continue;
+    const requester = shortRef(other.requestedBy);
+    throw new ConflictError(
+      other.state === 'pending'
+        ? `${shared} already has a request by ${requester}, which awaits a decision`
+        : `${shared} already has an exception in force, requested by ${requester}. Renew that one to change its end.`,
+    );
   }
 }
 
 function sharedWith(
-  { kind, findings, places, handOver, breakGlass, expiresAt }: StoredException,
+  exception: StoredException,
   other: StoredException,
   current: StoredFinding[],
 ): string | undefined {
+  const { kind, findings, places, handOver, breakGlass, expiresAt } = exception;
   const [{ target, cluster }] = places;
   if (kind === 'accept-value') {
     const covered = findings.find(({ id }, index) =>
@@ -186,19 +164,10 @@ function sharedWith(
     );
     return covered && nameOf(covered);
   }
-  if (handOver) {
-    const isSame =
-      other.places[0].cluster === cluster &&
-      Object.entries({ ...other.handOver, ...handOver }).every(
-        ([key]) =>
-          other.handOver?.[key as keyof typeof handOver] ===
-          handOver[key as keyof typeof handOver],
-      );
-    return isSame ? 'This rule' : undefined;
-  }
+  if (handOver) return isSameRule(exception, other) ? 'This rule' : undefined;
   // In an incident, neither a waiting request nor a pause about to end may stand in the way.
   const isEnough = other.state === 'approved' && other.expiresAt >= expiresAt;
   return pauses(other, { name: target, cluster }) && (!breakGlass || isEnough)
-    ? `Target ${target}`
+    ? 'This environment'
     : undefined;
 }

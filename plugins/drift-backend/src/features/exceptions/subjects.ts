@@ -2,11 +2,15 @@ import { ConflictError, InputError } from '@backstage/errors';
 import type { HandOverRule } from 'backstage-plugin-drift-common';
 import type { StoredException } from '../../model/exceptions/exception';
 import { handsOver } from '../../model/exceptions/handOver';
+import {
+  handOverChoices,
+  whyNoMatch,
+} from '../../model/exceptions/handOverChoices';
 import { type StoredFinding, nameOf, withoutHash } from '../../model/finding';
 import { namespaceOf } from '../../model/scopes/coverage';
 import type { Place } from '../../model/scopes/places';
+import type { StoredState } from '../../model/status/entityState';
 import type { StoredTarget } from '../../model/target';
-import type { ExceptionBody } from './requests';
 
 const MOST_FINDINGS_QUOTED = 200;
 
@@ -16,10 +20,12 @@ export type Subject = Pick<
   'findings' | 'places' | 'handOver' | 'target'
 >;
 
-interface Stored {
-  entityRef: string;
-  targets: StoredTarget[];
-  findings: StoredFinding[];
+/** One of these names it: findings, a rule, or the target of a pause. */
+interface Named {
+  findingIds?: string[];
+  seen?: Record<string, string>;
+  handOver?: HandOverRule;
+  target?: string;
 }
 
 const pinned = ({ id, target, liveHash, difference }: StoredFinding) => ({
@@ -29,15 +35,15 @@ const pinned = ({ id, target, liveHash, difference }: StoredFinding) => ({
   difference,
 });
 
-export function subjectOf(request: ExceptionBody, stored: Stored): Subject {
-  if (request.kind === 'hand-over') return handedOver(request.handOver, stored);
-  if (request.kind === 'pause') return paused(request.target, stored);
-  return accepted(request, stored);
+export function subjectOf(named: Named, stored: StoredState): Subject {
+  if (named.handOver) return handedOver(named.handOver, stored);
+  if (named.target) return paused(named.target, stored);
+  return accepted(named, stored);
 }
 
 function accepted(
-  { findingIds, seen }: Extract<ExceptionBody, { findingIds: string[] }>,
-  { entityRef, targets, findings }: Stored,
+  { findingIds, seen }: Named,
+  { targets, findings }: StoredState,
 ): Subject {
   const places: Place[] = [];
   const requested = [...new Set(findingIds)].map(id => {
@@ -45,7 +51,7 @@ function accepted(
     const target = targets.find(({ name }) => name === finding?.target);
     if (!finding || !target)
       throw new InputError(
-        `findingIds: ${entityRef} has no finding ${JSON.stringify(id)}; it may have been resolved`,
+        'The service has no such finding. It may have been resolved.',
       );
     if ((seen?.[id] ?? finding.changedAt) !== finding.changedAt)
       throw new ConflictError(
@@ -63,11 +69,13 @@ function accepted(
   return { findings: requested, places };
 }
 
-export function handedOver(rule: HandOverRule, stored: Stored): Subject {
-  const { description } = watchedTarget('handOver.target', rule.target, stored);
+function handedOver(rule: HandOverRule, stored: StoredState): Subject {
+  const { description } = watchedTarget(rule.target, stored);
   const namespace = rule.namespace ?? description.namespace;
   const handOver = { ...rule, namespace };
   const { target, kind } = rule;
+  const fault = whyNoMatch(handOver, handOverChoices(stored));
+  if (fault) throw new InputError(fault);
   return {
     handOver,
     findings: stored.findings
@@ -78,8 +86,8 @@ export function handedOver(rule: HandOverRule, stored: Stored): Subject {
   };
 }
 
-function paused(target: string, stored: Stored): Subject {
-  const places = placesOf(watchedTarget('target', target, stored));
+function paused(target: string, stored: StoredState): Subject {
+  const places = placesOf(watchedTarget(target, stored));
   return { target, findings: [], places };
 }
 
@@ -95,16 +103,12 @@ export function placesOf({ name, description, result }: StoredTarget): Place[] {
   }));
 }
 
-function watchedTarget(
-  key: string,
-  name: string,
-  { entityRef, targets }: Stored,
-): StoredTarget {
+function watchedTarget(name: string, { targets }: StoredState): StoredTarget {
   const watched = targets.filter(({ description }) => description.cluster);
   const target = watched.find(candidate => candidate.name === name);
   if (target) return target;
   const names = watched.map(candidate => candidate.name).join(', ') || 'none';
   throw new InputError(
-    `${key}: ${entityRef} has no target ${JSON.stringify(name)} in a cluster. It has: ${names}`,
+    `The service has no environment ${name} in a cluster. It has: ${names}`,
   );
 }

@@ -126,6 +126,7 @@ describe.each(['sqlite', 'postgres'])('the workflow on %s', database => {
     expect((await preview({})).body).toEqual({
       findings: [expect.objectContaining({ field: 'data.size' })],
       requirements: [expect.objectContaining({ policy: 'default' })],
+      maxDurationMs: 90 * DAY_MS,
     });
     expect((await preview({ path: '' })).body).toMatchObject({
       findings: [{ field: 'data.colour' }, { field: 'data.size' }],
@@ -136,8 +137,52 @@ describe.each(['sqlite', 'postgres'])('the workflow on %s', database => {
       [{ path: 'data.*' }, 'handOver.path'],
       [{ target: 'staging' }, 'It has: default'],
       [{ nmae: 'web' }, 'nmae'],
-    ])
+      [{ kind: 'configmap' }, 'It has: ConfigMap, Deployment, Secret'],
+      [{ name: 'other*' }, 'no ConfigMap named other*'],
+      [{ namespace: 'elsewhere' }, 'in namespace elsewhere'],
+      [{ manager: 'Tuning-Controller' }, 'under the name tuning-controller'],
+      [{ path: 'spec.size' }, 'has no field spec'],
+      [
+        { kind: 'Deployment', path: 'spec.replica' },
+        'no field replica under spec',
+      ],
+      [{ kind: 'Deployment', path: 'status.replicas' }, 'never compares'],
+      [
+        { kind: 'Deployment', path: 'spec.template.spec.containers[0]' },
+        'go by their name',
+      ],
+      [
+        { kind: 'Deployment', path: 'spec.template.spec.containers.image' },
+        'no field image',
+      ],
+    ]) {
       expect(await preview(rule)).toMatchObject(refusal(400, cause));
+      expect(
+        await request({
+          kind: 'hand-over',
+          handOver: { ...handOver, ...rule },
+        }),
+      ).toMatchObject(refusal(400, cause));
+    }
+    for (const path of [
+      'spec.template.spec.containers[name=app].resources.limits[*]',
+      'spec.template.spec.containers[*].args[0]',
+      'metadata.labels["example.com/tier"]',
+    ])
+      expect((await preview({ kind: 'Deployment', path })).status).toBe(200);
+    const choices = await portal.call(
+      'developer',
+      'GET',
+      `entities/component/default/${name}/hand-over-choices`,
+    );
+    expect(choices.body.items).toHaveLength(3);
+    expect(choices.body.items).toContainEqual({
+      target: 'default',
+      resource: { apiVersion: 'v1', kind: 'ConfigMap', namespace: name, name },
+      fields: expect.arrayContaining([
+        { path: 'data.size', manager: 'tuning-controller' },
+      ]),
+    });
 
     await write('tuning-controller', { colour: 'red' });
     const { id } = (await request({ kind: 'hand-over', handOver })).body;
@@ -213,7 +258,7 @@ describe.each(['sqlite', 'postgres'])('the workflow on %s', database => {
     await write('kubectl-edit', { colour: 'blue' });
     expect(
       await request({ ...pause, expiresAt: inMs(2 * DAY_MS) }),
-    ).toMatchObject(refusal(400, 'maxPauseDuration'));
+    ).toMatchObject(refusal(400, 'A pause can last at most 1 day'));
     const asked = (await request(pause)).body;
     expect((await portal.status(name)).targets[0].pause).toBeUndefined();
 
@@ -272,7 +317,7 @@ describe.each(['sqlite', 'postgres'])('the workflow on %s', database => {
       [{ ticketUrl: 'data:text/html,x' }, 'ticketUrl: must be an http(s) URL'],
       [{ breakGlass: true }, 'breakGlass: is only for a pause'],
       [{ kind: 'forever' }, 'kind'],
-      [{ renews: 'nothing' }, 'no such exception in force'],
+      [{ renews: 'nothing' }, 'in force or has expired'],
     ])
       expect(await request({ findingIds, ...body })).toMatchObject(
         refusal(400, cause),
@@ -321,6 +366,20 @@ describe.each(['sqlite', 'postgres'])('the workflow on %s', database => {
       sync: 'Excepted',
       findings: [{}, { exceptionId: id }, { exceptionId: old.id }],
     });
+  });
+
+  it('ends a waiting renewal with the revocation of its exception', async () => {
+    const { request } = service('renewed');
+    const pause = { kind: 'pause', target: 'default' };
+    const old = (await request(pause)).body;
+    await act('team-lead', old.id, 'approve');
+    const renewal = (await request({ ...pause, renews: old.id })).body;
+    expect(renewal.previous.expiresAt).toBe(old.expiresAt);
+    await act('team-lead', old.id, 'revoke');
+    expect(await act('team-lead', renewal.id, 'approve')).toMatchObject(
+      refusal(409, 'The request has been withdrawn'),
+    );
+    expect((await request({ ...pause, renews: old.id })).status).toBe(400);
   });
 
   it('leaves a Secret to the named group, even against the owner and the admin', async () => {
@@ -390,6 +449,19 @@ describe.each(['sqlite', 'postgres'])('the workflow on %s', database => {
     expect(
       await request({ findingIds, expiresAt: inMs(8 * DAY_MS) }),
     ).toMatchObject(refusal(400, 'policy production'));
+    expect(
+      (
+        await portal.call('developer', 'POST', 'exceptions/preview', {
+          entityRef: name,
+          findingIds,
+        })
+      ).body,
+    ).toEqual({
+      findings: [],
+      requirements: [expect.objectContaining({ count: 2 })],
+      maxDurationMs: 7 * DAY_MS,
+      cappedBy: 'production',
+    });
     const { id } = (await request({ findingIds })).body;
     const twice = await Promise.all(
       [1, 2].map(() => act('on-call', id, 'approve')),

@@ -188,13 +188,15 @@ export class FleetService {
     credentials: BackstageCredentials,
     { mine, team, system }: SelectionQuery,
   ): Promise<(listing: Listing) => boolean> {
-    const { access } = this.services;
-    const [caller, teams] = await Promise.all([
-      mine ? access.caller(credentials) : undefined,
-      team && access.directory.withSubTeams(team),
+    const { directory } = this.services.access;
+    const [own, teams] = await Promise.all([
+      mine
+        ? directory.withSubTeams(await directory.teamsOf(credentials))
+        : undefined,
+      team && directory.withSubTeams(team),
     ]);
     return listing =>
-      passes(caller?.identities, ...listing.owners) &&
+      passes(own, ...listing.owners) &&
       passes(teams, ...listing.owners) &&
       passes(system, listing.system);
   }

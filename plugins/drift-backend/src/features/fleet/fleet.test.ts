@@ -1,6 +1,7 @@
 import { waitFor } from 'drift-testbed';
 import { component, startPortal } from '../../__testUtils__/portal';
 import { ownedBy, report } from '../../__testUtils__/requests';
+import { toTable } from './table';
 
 jest.setTimeout(120_000);
 
@@ -41,7 +42,7 @@ afterAll(() => portal?.stop());
 
 it.each([
   ['', ['ledger', 'web', 'cart', 'worker']],
-  ['?mine=true', ['web', 'worker']],
+  ['?mine=true', ['web', 'cart', 'worker']],
   ['?team=storefront', ['web', 'cart', 'worker']],
   ['?team=billing&team=checkout', ['ledger', 'cart']],
   ['?system=shop', ['web']],
@@ -55,6 +56,30 @@ it.each([
   ['?sort=driftingSince&order=desc', ['web', 'ledger', 'cart', 'worker']],
 ])('lists %j as %j', async (query, expected) => {
   expect(names(await get(query))).toEqual(expected);
+});
+
+it('names the teams that give anyone the rows of "mine"', async () => {
+  const caller = 'sub-team-member';
+  const { teams } = (await portal.call(caller, 'GET', 'viewer')).body;
+  expect(teams).toEqual(['group:default/checkout']);
+  expect(names(await get('?mine=true', caller))).toEqual(['cart']);
+  expect(names(await get(`?team=${teams}`, 'outsider'))).toEqual(['cart']);
+});
+
+it('counts health among the worst', () => {
+  const worstFirst = [
+    ['OutOfSync', 'Degraded'],
+    ['Synced', 'Degraded'],
+    ['OutOfSync', 'Healthy'],
+    ['Unknown', 'Unknown'],
+    ['Synced', 'Progressing'],
+    ['Synced', undefined],
+  ];
+  const members = worstFirst.toReversed().map(([sync, health]) => ({
+    ...{ sync, health, owners: [], targets: [], findings: [] },
+  }));
+  const { items } = toTable(members, { sort: 'worst', order: 'asc', limit: 9 });
+  expect(items.map(({ sync, health }) => [sync, health])).toEqual(worstFirst);
 });
 
 it('counts the matrix under every filter but its own, and flags the budget', async () => {

@@ -1,4 +1,9 @@
-import type { FleetEntity, FleetPage } from 'backstage-plugin-drift-common';
+import type {
+  FleetEntity,
+  FleetPage,
+  HealthStatus,
+  SyncStatus,
+} from 'backstage-plugin-drift-common';
 import {
   HEALTH_ORDER,
   NO_HEALTH,
@@ -14,6 +19,19 @@ const COLLATOR = new Intl.Collator('en', { numeric: true });
 const nameOf = ({ title, entityRef }: FleetEntity) =>
   title ?? entityRef.slice(entityRef.indexOf('/') + 1);
 
+/** An outage outweighs drift, and drift outweighs not knowing. */
+const WEIGHTS: Record<SyncStatus | HealthStatus, number> = {
+  Degraded: 16,
+  Missing: 16,
+  OutOfSync: 8,
+  Unknown: 3,
+  Progressing: 1,
+  Suspended: 1,
+  Excepted: 1,
+  Synced: 0,
+  Healthy: 0,
+};
+
 /** Rows without a key go last in either order. */
 const SORT_KEYS: Record<
   FleetQuery['sort'],
@@ -23,6 +41,7 @@ const SORT_KEYS: Record<
   owner: ({ owner }) => owner?.slice(owner.indexOf('/') + 1),
   sync: ({ sync }) => SYNC_ORDER.indexOf(sync),
   health: ({ health }) => health && HEALTH_ORDER.indexOf(health),
+  worst: ({ sync, health = 'Healthy' }) => -WEIGHTS[sync] - WEIGHTS[health],
   findings: ({ findingCount }) => findingCount,
   driftingSince: row => row.driftingSince && Date.parse(row.driftingSince),
 };

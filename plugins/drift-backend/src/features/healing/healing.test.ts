@@ -194,9 +194,48 @@ it('waits for a pending request, spares an accepted value, and heals once that e
   await portal.until('asked', {
     sync: 'Excepted',
     findings: [{ live: 'blue' }],
+    exceptions: [{ undoneBy: 'Self-heal' }, {}],
   });
   await decide(request, 'revoke');
   await portal.until('asked', { sync: 'Synced' });
+});
+
+it('spares a handed-over field whose writer is not recorded, and heals a known other writer', async () => {
+  const { kubectl, read } = await start('handed');
+  for (const rule of [
+    { kind: 'Deployment', path: 'spec.replicas' },
+    { kind: 'ConfigMap', path: 'data.size' },
+  ]) {
+    const handOver = {
+      target: 'default',
+      manager: 'tuner',
+      name: 'handed',
+      ...rule,
+    };
+    await decide(
+      await ask('handed', { kind: 'hand-over', handOver }),
+      'approve',
+    );
+  }
+  const patch = (path, body) =>
+    world.cluster.request('PATCH', `${path}?fieldManager=tuner`, body);
+  await patch('/apis/apps/v1/namespaces/handed/deployments/handed/scale', {
+    spec: { replicas: 0 },
+  });
+  await patch('/api/v1/namespaces/handed/configmaps/handed', {
+    data: { size: null },
+  });
+  const spared = Array(2).fill(because('handed over to tuner'));
+  await portal.until('handed', { sync: 'OutOfSync', findings: spared });
+
+  await world.setData('handed', { colour: 'blue' });
+  await healed('handed', 1);
+  await portal.until('handed', { findings: spared });
+  expect((await read('configmap/handed')).data).toEqual({ colour: 'red' });
+  expect((await read('deployment/handed')).spec.replicas).toBe(0);
+
+  await kubectl('patch deployment handed -p {"spec":{"replicas":7}}');
+  await healed('handed', 2);
 });
 
 it('goes back to the deployed revision while Git is ahead', async () => {

@@ -214,11 +214,69 @@ onEachDatabase(connect => {
     );
     const redacting = redactSlowly('expiring-canary');
     await redacting.searched;
-    await database.transaction(tx => remindOfExpiry(tx, 2 * HOUR_MS));
+    await database.transaction(tx =>
+      remindOfExpiry(tx, { settings }, 2 * HOUR_MS),
+    );
     await redacting.ended;
     await round();
     expect(descriptions()).toEqual([
       expect.stringMatching(/: The key is \(redacted\)$/),
+    ]);
+  });
+
+  it('warns the owners and the author, once, of an end after which a deployer undoes a value', async () => {
+    const entityRef = 'component:default/held';
+    const resource = { apiVersion: 'v1', kind: 'ConfigMap', name: 'held' };
+    const difference = {
+      type: 'changed',
+      cause: 'live-edit',
+      resource,
+      path: ['data'],
+      field: 'data',
+    };
+    await writeListing(knex, entityRef, { owners: ['group:default/billing'] });
+    await database.change(entityRef, async change => {
+      await setActiveTargets(change, [{ name: 'production', description: {} }]);
+      await recordOutcome(change, 'production', {
+        result: { keptBy: 'Argo CD', ignored: [] },
+        findings: [
+          { id: 'held', target: 'production', liveHash: 'a', difference },
+        ],
+      });
+      await writePause(change, {
+        entityRef,
+        state: 'approved',
+        target: 'production',
+        reason: 'Incident',
+        requestedAt: inMs(-2 * HOUR_MS),
+      });
+    });
+    const { entry_id } = await knex('findings').where({ id: 'held' }).first();
+    await knex('attributions').insert({
+      entry_id,
+      actor: '{"userRef":"user:default/on-call"}',
+    });
+    await knex('outbox').delete();
+    for (let turn = 0; turn < 2; turn++)
+      await database.transaction(tx =>
+        remindOfExpiry(tx, { settings }, 2 * HOUR_MS),
+      );
+    await round();
+    expect(sent.notification).toMatchObject([
+      {
+        recipients: {
+          entityRef: [
+            'user:default/developer',
+            'group:default/billing',
+            'user:default/on-call',
+          ],
+        },
+        payload: {
+          severity: 'high',
+          description:
+            'Argo CD will undo what is not in Git:\ndata of ConfigMap held.',
+        },
+      },
     ]);
   });
 

@@ -8,7 +8,7 @@ import { readException } from '../../database/exceptions';
 import { readCurrentEntity } from '../../database/states';
 import type { Roles } from '../../model/access/people';
 import { leftoverRuleOf } from '../../model/exceptions/committedRules';
-import type { StoredException } from '../../model/exceptions/exception';
+import type { Loss, StoredException } from '../../model/exceptions/exception';
 import { progressOf } from '../../model/exceptions/policies';
 import type { Settings } from '../../model/settings';
 import { shortRef } from '../../util/shortRef';
@@ -49,6 +49,34 @@ export function termsOf(exception: StoredException): string[] {
   ];
 }
 
+/** What an approver could miss in the terms. */
+function newsOf({ previous, expiresAt, widerHold }: StoredException): string[] {
+  return [
+    previous?.findings.length &&
+      'A value has changed since the last approval, so this is a new request.',
+    previous &&
+      previous.expiresAt > expiresAt &&
+      `It ends sooner than the present exception, which lasts until ${timeOf(previous.expiresAt)}.`,
+    widerHold?.message,
+  ].filter(line => typeof line === 'string');
+}
+
+/** For all who could still put the values into Git. */
+export function warningOf(
+  { requestedBy }: StoredException,
+  { by, fields, authors }: Loss,
+  owners: string[],
+) {
+  return {
+    severity: 'high' as const,
+    recipients: [...new Set([requestedBy, ...owners, ...authors])],
+    lines: [
+      `${by} will undo what is not in Git:`,
+      ...fields.map(field => `${subjectOf(field)}.`),
+    ],
+  };
+}
+
 function request(context: Context): Draft | undefined {
   const { exception, service, actor, approvers, roles } = context;
   if (exception?.breakGlass)
@@ -64,11 +92,13 @@ function request(context: Context): Draft | undefined {
   return {
     topic: 'approvals',
     recipients: approvers,
-    title: `${actor} asks you to approve the ${KIND_NAMES[exception.kind]} for ${service}`,
-    lines: termsOf(exception).concat(exception.widerHold?.message ?? []),
+    title: `${actor} asks you to ${exception.renews ? 'renew' : 'approve'} the ${KIND_NAMES[exception.kind]} for ${service}`,
+    lines: [...newsOf(exception), ...termsOf(exception)],
     link: pageOf(exception.id),
   };
 }
+
+const commentOf = ({ comment }: JournalEntry) => (comment ? [comment] : []);
 
 const outcome =
   (words: string) =>
@@ -77,8 +107,34 @@ const outcome =
       topic: 'decisions',
       recipients: [exception.requestedBy],
       title: `Your ${KIND_NAMES[exception.kind]} for ${service} ${words}${actor && ` by ${actor}`}`,
-      lines: [...(entry.comment ? [entry.comment] : []), ...termsOf(exception)],
+      lines: [...commentOf(entry), ...termsOf(exception)],
     };
+
+/** The approvers have it in their inbox, and need no longer decide. */
+function withdrawal(context: Context): Draft | undefined {
+  const { entry, exception, service, actor, approvers } = context;
+  return (
+    exception && {
+      topic: 'approvals',
+      recipients: [...new Set([exception.requestedBy, ...approvers])],
+      title: `The request for ${service} was withdrawn by ${actor}`,
+      lines: [...commentOf(entry), ...termsOf(exception)],
+      link: pageOf(exception.id),
+    }
+  );
+}
+
+function revocationWithLoss(context: Context): Draft | undefined {
+  const { entry, exception, service, actor, roles, leftoverRule } = context;
+  if (!exception?.loss) return undefined;
+  const warning = warningOf(exception, exception.loss, roles.owners);
+  return {
+    ...warning,
+    topic: 'decisions',
+    title: `The ${KIND_NAMES[exception.kind]} for ${service} was revoked by ${actor}: live values will be undone`,
+    lines: commentOf(entry).concat(leftoverRule ?? [], warning.lines),
+  };
+}
 
 /** Whoever revoked the exception is asked too. */
 function ruleToRemove(context: Context): Draft | undefined {
@@ -100,8 +156,17 @@ const MESSAGES: Partial<
   'exception.requested': request,
   'exception.approved': outcome('was approved'),
   'exception.rejected': outcome('was rejected'),
+  'exception.withdrawn': withdrawal,
+  'exception.lapsed': context => {
+    const draft = outcome('')(context);
+    const title = `Your request for ${context.service} has lapsed without a decision`;
+    return draft && { ...draft, title };
+  },
+  'exception.reviewed': outcome('was reviewed'),
   'exception.revoked': context =>
-    ruleToRemove(context) ?? outcome('was revoked')(context),
+    revocationWithLoss(context) ??
+    ruleToRemove(context) ??
+    outcome('was revoked')(context),
   'exception.expired': context =>
     context.exception?.renewedBy
       ? undefined

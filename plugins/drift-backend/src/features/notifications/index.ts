@@ -4,19 +4,24 @@ import type { JournalEntry } from 'backstage-plugin-drift-common';
 import { scheduleLeasedTask } from '../../services/leases/leasedTasks';
 import { Dispatcher } from './Dispatcher';
 import { remindOfExpiry } from './remindOfExpiry';
+import { remindOfRequests } from './remindOfRequests';
 import { dropOldDeliveries, sendDue } from './sendDue';
 import { readTiming } from './timing';
 import type { RootConfigService } from '@backstage/backend-plugin-api';
 import type { Database } from '../../database/Database';
+import type { Access } from '../../services/access/Access';
 import type { Fleet } from '../../services/Fleet';
 import type { Leases } from '../../services/leases/Leases';
 import type { LoggerService } from '@backstage/backend-plugin-api';
 import type { SchedulerService } from '@backstage/backend-plugin-api';
+import type { Deployers } from '../../model/Deployers';
 import type { Settings } from '../../model/settings';
 
 export interface NotificationServices {
+  access: Access;
   config: RootConfigService;
   database: Database;
+  deployers: Deployers;
   fleet: Fleet;
   leases: Leases;
   logger: LoggerService;
@@ -33,7 +38,7 @@ export async function startNotifications(
     onEntry: (entry: JournalEntry) => void;
   },
 ): Promise<void> {
-  const { logger } = services;
+  const { access, logger, settings } = services;
   const { knex } = services.database;
   const timing = readTiming(services.config);
   const dispatcher = new Dispatcher(services, timing, {
@@ -66,8 +71,11 @@ export async function startNotifications(
   );
   await every(10, 'remind-of-expiry', async () => {
     await services.database.transaction(tx =>
-      remindOfExpiry(tx, timing.expiryNoticeMs),
+      remindOfExpiry(tx, services, timing.expiryNoticeMs),
     );
     await dropOldDeliveries(knex, logger);
   });
+  await every(10, 'remind-of-requests', () =>
+    remindOfRequests({ knex, directory: access.directory, settings }),
+  );
 }

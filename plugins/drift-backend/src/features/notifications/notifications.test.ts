@@ -5,6 +5,7 @@ import { eventListener, inboxOf, told } from '../../__testUtils__/listeners';
 import { startPortal } from '../../__testUtils__/portal';
 import { HOUR_MS, inMs } from '../../__testUtils__/requests';
 import { manifests } from '../../__testUtils__/world';
+import { WRITES, writeScope } from '../../__testUtils__/writing';
 
 jest.setTimeout(120_000);
 
@@ -18,6 +19,8 @@ const NAMES = [
   'wiped',
   'asked',
   'urgent',
+  'stuck',
+  'fragile',
 ];
 const GRACE_MS = 8000;
 const listener = eventListener();
@@ -60,6 +63,19 @@ beforeAll(async () => {
       },
       drift: {
         audit: { clusters: [{ name: 'main', subjects: ['audit'] }] },
+        exceptions: {
+          policies: [
+            {
+              name: 'pair',
+              namespaces: ['stuck'],
+              approvers: ['owner'],
+              approvals: 3,
+            },
+          ],
+        },
+        writes: WRITES,
+        scopes: [writeScope({ namespaces: ['fragile'] })],
+        selfHeal: { rules: [{ namespaces: ['fragile'], mode: 'heal' }] },
         notifications: {
           burstWindow: { seconds: 3 },
           gitChangeGrace: { milliseconds: GRACE_MS },
@@ -248,5 +264,57 @@ it('tells approvers when someone breaks glass', async () => {
     await told(portal, 'platform-admin', /broke glass on urgent/),
   ).toMatchObject([
     { severity: 'high', link: `/drift/approvals?exception=${body.id}` },
+  ]);
+  await portal.call('team-lead', 'POST', `exceptions/${body.id}/review`, {});
+  await told(
+    portal,
+    'developer',
+    /Your pause for urgent was reviewed by team-lead/,
+  );
+});
+
+const askForPause = async (caller, name, terms = {}) =>
+  (
+    await portal.call(caller, 'POST', 'exceptions', {
+      kind: 'pause',
+      entityRef: name,
+      target: 'default',
+      reason: 'An incident',
+      expiresAt: inMs(HOUR_MS),
+      ...terms,
+    })
+  ).body;
+
+it('tells of a request that nobody can approve, that a new owner inherits, and that is withdrawn', async () => {
+  const { id, unapprovable } = await askForPause('developer', 'stuck');
+  expect(unapprovable).toMatch(
+    /needs 3 approvals from storefront.*only 2 there besides the requester/,
+  );
+  for (const user of ['developer', 'platform-admin'])
+    await told(portal, user, /Nobody can approve the pause for stuck/);
+
+  await portal.register(world.entity('stuck', {}, 'billing'));
+  await told(portal, 'outsider', /stuck is now yours, and has a request/);
+  await portal.call('developer', 'POST', `exceptions/${id}/withdraw`, {});
+  await told(
+    portal,
+    'outsider',
+    /request for stuck was withdrawn by developer/,
+  );
+});
+
+it('warns the owners of a revocation that lets self-heal undo a value', async () => {
+  const { id } = await askForPause('platform-admin', 'fragile', {
+    breakGlass: true,
+  });
+  await edit('fragile', { colour: 'blue' });
+  await portal.until('fragile', { findingCount: 1 });
+  await portal.call('platform-admin', 'POST', `exceptions/${id}/revoke`, {});
+  expect(await told(portal, 'developer', /fragile was revoked/)).toMatchObject([
+    {
+      severity: 'high',
+      description:
+        'Self-heal will undo what is not in Git:\ndata.colour of ConfigMap fragile/fragile.',
+    },
   ]);
 });

@@ -1,17 +1,22 @@
 import type { Knex } from 'knex';
 import { enqueue } from '../../database/deliveries';
+import { readEntities } from '../../database/entities';
 import { readExceptions } from '../../database/exceptions';
 import { lockWaiting } from '../../database/redactDeliveries';
+import { readCurrentEntity } from '../../database/states';
 import type { StoredException } from '../../model/exceptions/exception';
+import { type Machines, lossAt } from '../../model/exceptions/loss';
 import { DAY_MS, shift } from '../../util/durations';
 import { shortRef } from '../../util/shortRef';
 import { deliveriesOf } from './deliveries';
-import { KIND_NAMES, termsOf } from './entryMessages';
+import { KIND_NAMES, termsOf, warningOf } from './entryMessages';
+import type { Message } from './Message';
 import { tabOf, timeOf } from './wording';
 
-/** Tells each requester once: `noticeMs` before the end, or halfway if that is later. */
+/** Tells of each end once: `noticeMs` before it, or halfway if that is later. */
 export async function remindOfExpiry(
   tx: Knex.Transaction,
+  machines: Machines,
   noticeMs: number,
 ): Promise<void> {
   await lockWaiting(tx);
@@ -20,12 +25,15 @@ export async function remindOfExpiry(
     states: ['approved'],
     endsBy: shift(now, noticeMs),
   });
-  await enqueue(
-    tx,
-    ending
-      .filter(exception => isInSecondHalf(exception, now))
-      .flatMap(reminder),
-  );
+  for (const exception of ending) {
+    if (!isInSecondHalf(exception, now)) continue;
+    const keepUntil = shift(exception.expiresAt, DAY_MS);
+    const deliveries = deliveriesOf(await reminder(tx, machines, exception));
+    await enqueue(
+      tx,
+      deliveries.map(delivery => ({ ...delivery, keepUntil })),
+    );
+  }
 }
 
 function isInSecondHalf(
@@ -36,16 +44,31 @@ function isInSecondHalf(
   return now >= shift(decidedAt, half) && now < expiresAt;
 }
 
-function reminder(exception: StoredException) {
+/** A pause may get its first value to lose after the reminder, so the warning has a key of its own. */
+async function reminder(
+  tx: Knex,
+  machines: Machines,
+  exception: StoredException,
+): Promise<Message> {
   const { id, kind, entityRef, expiresAt, requestedBy } = exception;
-  return deliveriesOf({
-    key: `exception.expiring:${id}`,
-    topic: 'expiry',
-    severity: 'normal',
-    recipients: [requestedBy],
-    title: `Your ${KIND_NAMES[kind]} for ${shortRef(entityRef)} ends ${timeOf(expiresAt)}`,
-    lines: termsOf(exception),
-    link: tabOf(entityRef),
-    entries: [],
-  }).map(delivery => ({ ...delivery, keepUntil: shift(expiresAt, DAY_MS) }));
+  const ends = `${KIND_NAMES[kind]} for ${shortRef(entityRef)} ends ${timeOf(expiresAt)}`;
+  const common = { topic: 'expiry', link: tabOf(entityRef), entries: [] };
+  const entity = await readCurrentEntity(tx, machines.settings, entityRef);
+  const loss = lossAt(expiresAt, exception, entity, machines);
+  if (!loss)
+    return {
+      ...common,
+      key: `exception.expiring:${id}`,
+      severity: 'normal',
+      recipients: [requestedBy],
+      title: `Your ${ends}`,
+      lines: termsOf(exception),
+    };
+  const [{ listing }] = await readEntities(tx, [entityRef]);
+  return {
+    ...common,
+    ...warningOf(exception, loss, listing?.owners ?? []),
+    key: `exception.losing:${id}`,
+    title: `The ${ends}: live values will be undone`,
+  };
 }

@@ -19,7 +19,10 @@ export const counted = (count: number, noun: string) =>
 export const timeOf = (time: string) =>
   `${time.slice(0, 16).replace('T', ' ')} UTC`;
 
-export const subjectOf = ({ resource, field }: Difference) =>
+export const subjectOf = ({
+  resource,
+  field,
+}: Pick<Difference, 'resource' | 'field'>) =>
   field ? `${field} of ${formatResource(resource)}` : formatResource(resource);
 
 /** A field manager is never given as a person, and a doubt is never dropped. */

@@ -52,7 +52,7 @@ export async function undoWrite(
   const snapshot = snapshots.open(id, await readSnapshot(knex, id));
   if (!snapshot?.type)
     throw new UnprocessableError(
-      'The snapshot was stored under another drift.writes.snapshotKey',
+      'The snapshot cannot be read, as an admin has changed the key that encrypts it',
     );
 
   const write = await prepareUndo(clusters.get(cluster).client, {

@@ -16,8 +16,6 @@ import { readStates } from '../../database/states';
 import { readEntityRefPage } from '../../database/targets';
 import { actionRefusal } from '../../model/access/actions';
 import type { Deployers } from '../../model/Deployers';
-import { asOf } from '../../model/exceptions/exception';
-import { describeEnforcement } from '../../model/holds/enforcement';
 import { ownersOf } from '../../model/listing';
 import type { Settings } from '../../model/settings';
 import { toCurrentEntity } from '../../model/status/currentEntity';
@@ -25,6 +23,7 @@ import { deriveEntityState } from '../../model/status/entityState';
 import type { Access } from '../../services/access/Access';
 import type { CallerRulesLoader } from '../../services/access/CallerRulesLoader';
 import { userRefOf } from '../../services/access/credentials';
+import { presentException } from '../../services/access/presentException';
 import type { ValueReaders } from '../../services/access/ValueReaders';
 import type { Viewers } from '../../services/access/Viewers';
 import type { ChangePresenter } from '../../services/ChangePresenter';
@@ -94,12 +93,15 @@ export class StatusService {
       owner: ownersOf(entity)[0],
       configured: stored.targets.length > 0 || namesTargets(entity),
       ...current.state,
-      exceptions: [...exceptions.values()]
-        .map(exception => asOf(exception, now))
-        .map(exception => ({
-          ...rules.present(exception, stored.findings, now),
-          ...describeEnforcement(exception, current, holds, deployers),
-        })),
+      exceptions: await Promise.all(
+        [...exceptions.values()].map(one =>
+          presentException(this.services, one, {
+            rules,
+            entity: current,
+            holds,
+          }),
+        ),
+      ),
       lostHotfixes: await this.lostHotfixes(credentials, entityRef),
       requestRefusal: rules.requestRefusal(),
       breakGlassRefusal: rules.breakGlassRefusal(),

@@ -1,6 +1,7 @@
 import {
   type DriftException,
   type ExceptionAction,
+  type ExceptionState,
   driftExceptionBreakGlassPermission,
   driftExceptionDecidePermission,
   driftExceptionGrantPermission,
@@ -16,16 +17,19 @@ import { shortRef } from '../../util/shortRef';
 import {
   type ExceptionResource,
   type StoredException,
-  changedSinceRequest,
+  changedSince,
   isOpen,
+  isRenewable,
 } from '../exceptions/exception';
 import { type Progress, isMet, progressOf } from '../exceptions/policies';
-import { type HashedFinding, withoutHash } from '../finding';
+import { withoutHash } from '../finding';
 import type { Settings } from '../settings';
+import type { CurrentEntity } from '../status/currentEntity';
 import {
   type Caller,
   type Roles,
   isAmong,
+  listOf,
   policyRefusal,
   resolvePeople,
 } from './people';
@@ -38,6 +42,7 @@ export const PERMISSIONS = {
   approve: driftExceptionDecidePermission,
   reject: driftExceptionDecidePermission,
   review: driftExceptionDecidePermission,
+  withdraw: driftExceptionRevokePermission,
   revoke: driftExceptionRevokePermission,
   note: driftFindingNotePermission,
   revert: driftFindingRevertPermission,
@@ -46,8 +51,17 @@ export const PERMISSIONS = {
   deploy: driftTargetDeployPermission,
 };
 
-const listOf = (refs: string[]) =>
-  [...new Set(refs)].map(shortRef).join(' or ') || 'nobody';
+const TOO_LATE: Record<ExceptionState, string> = {
+  pending: 'The request awaits a decision',
+  approved: 'The request has been approved, and is in force',
+  rejected: 'The request has been rejected',
+  withdrawn: 'The request has been withdrawn',
+  lapsed: 'The request has lapsed without a decision',
+  revoked: 'The exception has been revoked',
+  expired: 'The exception has expired',
+  resolved: 'The exception is no longer needed',
+};
+
 const approversOf = (progress: Progress[]) =>
   progress.flatMap(({ approvers }) => approvers);
 
@@ -118,10 +132,10 @@ export class CallerRules {
     if (byPolicy) return byPolicy;
     const isRequester = exception.requestedBy === userRef;
     const isApprover = this.isApprover(exception);
-    if (action === 'revoke')
+    if (action === 'revoke' || action === 'withdraw')
       return isRequester || isApprover || isAdmin || this.isOwner
         ? undefined
-        : 'Only the requester, an owner, an approver or a Drift admin can revoke an exception';
+        : `Only the requester, an owner, an approver or a Drift admin can ${action} it`;
     if (isRequester)
       return `You requested this exception, so someone else must ${action === 'review' ? 'review' : 'decide on'} it`;
     if (!isApprover && (action === 'approve' || !isAdmin))
@@ -144,7 +158,7 @@ export class CallerRules {
         : 'The exception is not up for review';
     }
     if (action === 'revoke' ? !isOpen(exception) : state !== 'pending')
-      return `The exception is already ${state}`;
+      return TOO_LATE[state];
     const unmet = this.progress(exception).filter(step => !isMet(step));
     if (action !== 'approve' || !unmet.length) return undefined;
     const helps = ({ approvers, approvedBy }: Progress) =>
@@ -155,17 +169,29 @@ export class CallerRules {
       : `The exception awaits another approval, by ${listOf(approversOf(unmet))}`;
   }
 
-  /** The exception as this caller gets it, beside the entity's findings of now. */
-  present(
-    exception: StoredException,
-    findings: HashedFinding[],
-    now: string,
-  ): DriftException {
-    const { places, approvals, committedRules, ...shown } = exception;
+  /** The exception as this caller gets it, beside its entity's state of now. */
+  present(exception: StoredException, entity: CurrentEntity): DriftException {
+    const { places, approvals, committedRules, owners, loss, ...shown } =
+      exception;
+    const { now, findings, exceptions } = entity;
     const obstacle = (action: Decision) =>
       this.refusal(action, exception) ?? this.conflict(action, exception, now);
     const isPending = exception.state === 'pending';
-    const changed = isPending ? changedSinceRequest(exception, findings) : [];
+    const mayRenew =
+      isRenewable(exception) &&
+      !this.requestRefusal() &&
+      !exceptions.some(
+        other => isOpen(other) && other.previous?.id === exception.id,
+      ) &&
+      (exception.kind !== 'accept-value' ||
+        findings.some(({ id }) =>
+          exception.findings.some(was => was.id === id),
+        ));
+    const changed =
+      isOpen(exception) || mayRenew ? changedSince(exception, findings) : [];
+    const actions: ExceptionAction[] = isPending
+      ? ['approve', 'reject', 'withdraw']
+      : ['revoke'];
     return {
       ...shown,
       findings: exception.findings.map(withoutHash),
@@ -174,16 +200,17 @@ export class CallerRules {
         isPending || exception.reviewDueAt
           ? this.progress(exception)
           : undefined,
-      allowedActions: (['approve', 'reject', 'revoke'] as const).filter(
+      allowedActions: actions.filter(
         action =>
           !obstacle(action) && !(action === 'approve' && changed.length),
       ),
       mayReview: !obstacle('review'),
-      mayRenew: exception.state === 'approved' && !this.requestRefusal(),
+      mayRenew,
       decisionRefusal: isPending ? obstacle('approve') : undefined,
-      changedFindingIds: changed.length
-        ? changed.map(({ id }) => id)
-        : undefined,
+      ...(changed.length > 0 && {
+        changedFindings: changed.map(withoutHash),
+        changedFindingIds: changed.map(({ id }) => id),
+      }),
     };
   }
 

@@ -70,9 +70,14 @@ export class ValueFilter {
   }
 
   exception(exception: DriftException): DriftException {
+    const { findings, changedFindings, previous } = exception;
+    const shown = (all: typeof findings) =>
+      all.map(one => this.difference(one));
     return {
       ...exception,
-      findings: exception.findings.map(one => this.difference(one)),
+      findings: shown(findings),
+      changedFindings: changedFindings && shown(changedFindings),
+      previous: previous && { ...previous, findings: shown(previous.findings) },
     };
   }
 

@@ -1,5 +1,6 @@
 import { parseEntityRef, stringifyEntityRef } from '@backstage/catalog-model';
 import { type Permission } from '@backstage/plugin-permission-common';
+import { shortRef } from '../../util/shortRef';
 
 /** Who stands behind the words `owner` and `admins` in the admin's config. */
 export interface Roles {
@@ -37,6 +38,9 @@ export interface Caller extends Membership {
   isAdmin: boolean;
   isAuditor: boolean;
 }
+
+export const listOf = (refs: string[]) =>
+  [...new Set(refs)].map(shortRef).join(' or ') || 'nobody';
 
 export const isAmong = ({ identities }: Membership, refs: string[]) =>
   refs.some(ref => identities.includes(ref));

@@ -1,4 +1,5 @@
 import type {
+  Difference,
   DriftException,
   ExceptionState,
 } from 'backstage-plugin-drift-common';
@@ -8,7 +9,7 @@ import {
   withoutHash,
 } from '../finding';
 import type { Place } from '../scopes/places';
-import { handsOver } from './handOver';
+import { handsOver, mayHandOver } from './handOver';
 
 export interface Approval {
   by: string;
@@ -20,6 +21,15 @@ export interface Approval {
   outsideCatalog?: boolean;
 }
 
+/** What a machine will undo once an exception has ended. */
+export interface Loss {
+  /** Such as `Argo CD`. */
+  by: string;
+  fields: Array<Pick<Difference, 'resource' | 'field'>>;
+  /** The catalog users who wrote the values. */
+  authors: string[];
+}
+
 export type StoredException = Omit<
   DriftException,
   | 'findings'
@@ -29,7 +39,10 @@ export type StoredException = Omit<
   | 'mayReview'
   | 'mayRenew'
   | 'decisionRefusal'
+  | 'unapprovable'
+  | 'changedFindings'
   | 'changedFindingIds'
+  | 'undoneBy'
   | 'enforcement'
   | 'leftoverRule'
 > & {
@@ -39,6 +52,10 @@ export type StoredException = Omit<
   approvals: Approval[];
   /** The deployers' ignore rules that have come to hide what it is about. */
   committedRules?: string[];
+  /** The entity's owners when it was requested. */
+  owners?: string[];
+  /** As it stood at the revocation, since the values may be gone before anyone is told. */
+  loss?: Loss;
 };
 
 export const OPEN_STATES: ExceptionState[] = ['pending', 'approved'];
@@ -59,8 +76,9 @@ export function close(
 
 /** An exception stops applying at its end, whether or not that has been stored yet. */
 export function asOf(exception: StoredException, now: string): StoredException {
-  return isOpen(exception) && exception.expiresAt <= now
-    ? close(exception, 'expired', exception.expiresAt)
+  const { state, expiresAt } = exception;
+  return isOpen(exception) && expiresAt <= now
+    ? close(exception, state === 'pending' ? 'lapsed' : 'expired', expiresAt)
     : exception;
 }
 
@@ -86,6 +104,16 @@ export function covers(
   );
 }
 
+/** Whether a finding that a hand-over does not cover may still be its controller's write. */
+export const mayCover = (
+  { handOver, places }: StoredException,
+  finding: StoredFinding,
+  cluster: string | undefined,
+) =>
+  handOver !== undefined &&
+  places[0].cluster === cluster &&
+  mayHandOver(handOver, finding);
+
 export function pauses(
   { kind, target, places }: StoredException,
   { name, cluster }: { name: string; cluster?: string },
@@ -93,17 +121,22 @@ export function pauses(
   return kind === 'pause' && target === name && places[0].cluster === cluster;
 }
 
-/** The values that an exception would accept, and that the cluster no longer has. */
-export function changedSinceRequest(
-  { kind, findings }: StoredException,
-  current: HashedFinding[],
-): HashedFinding[] {
-  return findings.filter(
-    ({ id, liveHash }) =>
-      kind === 'accept-value' &&
-      current.some(now => now.id === id && now.liveHash !== liveHash),
+/** The present findings on which an exception accepts another value. */
+export function changedSince(
+  exception: StoredException,
+  current: StoredFinding[],
+): StoredFinding[] {
+  if (exception.kind !== 'accept-value') return [];
+  return current.filter(
+    finding =>
+      exception.findings.some(({ id }) => id === finding.id) &&
+      !covers(exception, finding, undefined),
   );
 }
+
+/** An expired exception can be taken up again, unless another has replaced it. */
+export const isRenewable = ({ state, renewedBy }: StoredException) =>
+  state === 'approved' || (state === 'expired' && !renewedBy);
 
 /**
  * What the conditions on `drift.exception.grant` look at.

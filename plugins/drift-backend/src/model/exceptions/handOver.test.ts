@@ -1,4 +1,4 @@
-import { handsOver, whyBroad } from './handOver';
+import { handsOver, mayHandOver, whyBroad } from './handOver';
 
 const rule = {
   target: 'default',
@@ -60,4 +60,20 @@ it.each([
   [true, { path: 'spec.jobTemplate.spec.template' }],
 ])('needs an admin: %s, for %j', (isBroad, changes) => {
   expect(whyBroad({ ...rule, ...changes }) !== undefined).toBe(isBroad);
+});
+
+const person = { userRef: 'user:default/developer' };
+
+it.each([
+  [true, {}, undefined],
+  [true, { field: 'spec.template.spec.containers[name=app]' }, undefined],
+  [true, {}, { username: 'system:serviceaccount:web:tuner' }],
+  [true, {}, { ...person, uncertain: {} }],
+  [false, {}, person],
+  [false, { manager: 'kubectl-edit' }, undefined],
+  [false, { field: 'spec.replicas' }, undefined],
+  [false, { field: '' }, undefined],
+])('may be the controller: %s, for %j by %j', (may, found, actor) => {
+  const difference = { ...finding, manager: undefined, ...found };
+  expect(mayHandOver(rule, { target: 'default', difference, actor })).toBe(may);
 });

@@ -5,6 +5,7 @@ import type {
 } from 'backstage-plugin-drift-common';
 import { ANY_STEP, fieldSteps } from 'backstage-plugin-drift-common';
 import { matchesWildcard } from 'backstage-plugin-drift-engine';
+import type { StoredFinding } from '../finding';
 import { namespaceOf } from '../scopes/coverage';
 
 /** What holds little else than the whole of a workload. */
@@ -15,23 +16,40 @@ export const namesObject = (rule: HandOverRule, resource: ResourceRef) =>
   (namespaceOf(resource) ?? rule.namespace) === rule.namespace &&
   matchesWildcard(rule.name ?? '*', resource.name);
 
-/** Whether a finding is the named controller's write at the rule's path. */
-export function handsOver(
+/** Whether a field lies within the rule's path, or holds it. */
+function overlaps(
   rule: HandOverRule,
-  { target, manager, resource, field }: Difference & { target: string },
+  { target, resource, field }: Difference & { target: string },
 ): boolean {
   const steps = fieldSteps(field);
   return (
     target === rule.target &&
-    manager === rule.manager &&
     steps.length > 0 &&
     namesObject(rule, resource) &&
-    fieldSteps(rule.path ?? '').every(
-      (step, index) =>
-        index < steps.length && (step === ANY_STEP || step === steps[index]),
-    )
+    fieldSteps(rule.path ?? '')
+      .slice(0, steps.length)
+      .every((step, index) => step === ANY_STEP || step === steps[index])
   );
 }
+
+/** Whether a finding is the named controller's write at the rule's path. */
+export const handsOver = (
+  rule: HandOverRule,
+  finding: Difference & { target: string },
+) =>
+  finding.manager === rule.manager &&
+  overlaps(rule, finding) &&
+  fieldSteps(finding.field).length >= fieldSteps(rule.path ?? '').length;
+
+/** Kubernetes records no manager for a scale to zero or a removal, so only the audit log can rule the controller out. */
+export const mayHandOver = (
+  rule: HandOverRule,
+  { target, difference, actor }: StoredFinding,
+) =>
+  (difference.manager
+    ? difference.manager === rule.manager
+    : !actor?.userRef || Boolean(actor.uncertain)) &&
+  overlaps(rule, { ...difference, target });
 
 /** Set if the rule needs an admin. */
 export function whyBroad({ kind, name, path }: HandOverRule) {

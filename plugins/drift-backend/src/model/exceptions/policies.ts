@@ -90,6 +90,27 @@ export function policiesFor(
   ];
 }
 
+/** The longest that an exception may last, and the policy that says so. */
+export function capOf(
+  settings: {
+    policies: ApprovalPolicy[];
+    maxExceptionDurationMs: number;
+    maxPauseDurationMs: number;
+  },
+  subject: Pick<StoredException, 'places' | 'handOver' | 'target'>,
+): { maxDurationMs: number; cappedBy?: string } {
+  const general = subject.target
+    ? settings.maxPauseDurationMs
+    : settings.maxExceptionDurationMs;
+  return policiesFor(settings.policies, subject).reduce(
+    (cap, { name, maxDurationMs = Infinity }) =>
+      maxDurationMs < cap.maxDurationMs
+        ? { maxDurationMs, cappedBy: name }
+        : cap,
+    { maxDurationMs: general },
+  );
+}
+
 export function toRequirement(
   { name, approvers, approvals }: ApprovalPolicy,
   roles: Roles,

@@ -5,6 +5,7 @@ import {
   resourceKey,
 } from 'backstage-plugin-drift-engine';
 import { MINUTE_MS, shift } from '../../util/durations';
+import { type StoredException, mayCover } from '../exceptions/exception';
 import { selects } from '../scopes/places';
 import {
   type CurrentEntity,
@@ -69,9 +70,10 @@ export class HealPolicy {
     const held =
       this.whyOff(target) ??
       this.freezeAt(target, finding) ??
-      whyNever(finding, rule, target) ??
+      this.whyHandedOver(finding, target) ??
+      whyNeverHealed(finding, rule, target) ??
       target.grant.toObject(resource)?.message ??
-      this.whyNotNow(finding);
+      this.whyNotNow(finding, target);
     if (held) return { held };
 
     const attempts = this.recentAttemptsAt(finding);
@@ -116,15 +118,30 @@ export class HealPolicy {
     return freeze && `The freeze "${freeze.name}" is on`;
   }
 
-  private whyNotNow(finding: CurrentFinding): string | undefined {
+  private whyHandedOver(finding: CurrentFinding, { cluster }: CurrentTarget) {
+    const rule = this.entity.exceptions.find(
+      one => one.state === 'approved' && mayCover(one, finding, cluster),
+    )?.handOver;
+    return rule && !finding.exceptionId
+      ? `The field is handed over to ${rule.manager}, which may have made this change: Kubernetes records no writer for a removal or a scale to zero`
+      : undefined;
+  }
+
+  private whyNotNow(
+    finding: CurrentFinding,
+    { cluster }: CurrentTarget,
+  ): string | undefined {
     const { exceptions, now } = this.entity;
     if (finding.exceptionId) return 'An exception covers it';
+    const concerns = (request: StoredException) =>
+      request.id === finding.pendingExceptionId ||
+      request.target === finding.target ||
+      mayCover(request, finding, cluster);
     const isAwaited = exceptions.some(
-      ({ id, kind, state, target, requestedAt }) =>
-        state === 'pending' &&
-        (id === finding.pendingExceptionId ||
-          (kind === 'pause' && target === finding.target)) &&
-        requestedAt > shift(now, -this.settings.pendingHoldMs),
+      request =>
+        request.state === 'pending' &&
+        concerns(request) &&
+        request.requestedAt > shift(now, -this.settings.pendingHoldMs),
     );
     if (isAwaited) return 'A request for an exception awaits its decision';
     return this.history.holds.find(
@@ -144,7 +161,7 @@ export class HealPolicy {
   }
 }
 
-function whyNever(
+export function whyNeverHealed(
   { difference: { type, cause, resource } }: CurrentFinding,
   { prune }: SelfHeal,
   { conflicts = [], revision, deployedRevision }: CurrentTarget,

@@ -11,7 +11,7 @@ import type {
   Hold,
   HoldScope,
 } from 'backstage-plugin-drift-node';
-import { formatInterval } from '../../util/interval';
+import { describeInterval } from '../../util/interval';
 import { type StoredException, covers, pauses } from '../exceptions/exception';
 import { namesObject } from '../exceptions/handOver';
 import type { CurrentEntity, CurrentTarget } from '../status/currentEntity';
@@ -135,7 +135,7 @@ export function describeWiderHold(
     return { reach, message };
   }
   if (Date.parse(scope.until) - Date.parse(scope.since) > maxPauseDurationMs) {
-    const message = `Only a pause of all of ${object} would enforce this, and a pause lasts at most ${formatInterval(maxPauseDurationMs)}. ${name} will undo it.`;
+    const message = `Only a pause of all of ${object} would enforce this, and a pause lasts at most ${describeInterval(maxPauseDurationMs)}. ${name} will undo it.`;
     return { message };
   }
   const message = `To enforce this, Drift pauses all of ${object}. ${name} deploys no commit by itself until the end.`;

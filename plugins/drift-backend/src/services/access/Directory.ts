@@ -6,11 +6,14 @@ import type {
 import {
   type Entity,
   RELATION_CHILD_OF,
+  RELATION_HAS_MEMBER,
   RELATION_MEMBER_OF,
+  RELATION_OWNER_OF,
   RELATION_PARENT_OF,
 } from '@backstage/catalog-model';
 import type { Membership } from '../../model/access/people';
 import { related } from '../../model/listing';
+import { userRefOf } from './credentials';
 
 /** Who is in which group, as the catalog has it now. */
 export class Directory {
@@ -36,14 +39,18 @@ export class Directory {
     const userRef = credentials.principal.userEntityRef.toLowerCase();
     const identities = await this.ofUser(userRef);
     if (identities) return { identities };
-    // Some portals sign users in without a catalog entry; then the sign-in names their groups.
-    const { ownershipEntityRefs } =
-      await this.userInfo.getUserInfo(credentials);
-    const claimed = ownershipEntityRefs.map(ref => ref.toLowerCase());
+    const claimed = await this.claimsOf(credentials);
     return {
       identities: await this.follow([userRef, ...claimed], RELATION_CHILD_OF),
       outsideCatalog: true,
     };
+  }
+
+  /** Some portals sign users in without a catalog entry; then the sign-in names their groups. */
+  private async claimsOf(credentials: BackstageCredentials) {
+    const { ownershipEntityRefs } =
+      await this.userInfo.getUserInfo(credentials);
+    return ownershipEntityRefs.map(ref => ref.toLowerCase());
   }
 
   /** Undefined if the catalog has no such user. */
@@ -52,6 +59,31 @@ export class Directory {
     if (!user) return undefined;
     const groups = related(user, RELATION_MEMBER_OF);
     return [userRef, ...(await this.follow(groups, RELATION_CHILD_OF))];
+  }
+
+  /** The caller's own groups, without their parents, and the caller if they own something or have no group. */
+  async teamsOf(credentials: BackstageCredentials): Promise<string[]> {
+    const userRef = userRefOf(credentials)?.toLowerCase();
+    if (!userRef) return [];
+    const user = await this.lookUp(userRef);
+    if (!user)
+      return [...new Set([userRef, ...(await this.claimsOf(credentials))])];
+    const groups = related(user, RELATION_MEMBER_OF);
+    return groups.length && !related(user, RELATION_OWNER_OF).length
+      ? groups
+      : [...groups, userRef];
+  }
+
+  /** The catalog's users among these users and groups, and in those groups' sub-teams. */
+  async usersIn(refs: string[]): Promise<string[]> {
+    const all = await this.withSubTeams(refs);
+    const entities = await Promise.all(all.map(this.lookUp));
+    const users = entities.flatMap((entity, index) =>
+      entity?.kind === 'User'
+        ? all[index]
+        : related(entity, RELATION_HAS_MEMBER),
+    );
+    return [...new Set(users)];
   }
 
   withSubTeams(teams: string[]): Promise<string[]> {

@@ -121,7 +121,7 @@ export class EntityAuthorizer {
     credentials: UserCredentials,
     writeId: string,
   ): Promise<StoredWrite> {
-    const missing = new NotFoundError('There is no write with this id');
+    const missing = new NotFoundError('There is no such write');
     const [write] = /^[0-9a-f-]{36}$/.test(writeId)
       ? await readWrites(this.knex, { ids: [writeId] })
       : [];

@@ -39,7 +39,9 @@ export class Snapshots {
 
   private keyFor(id: string): Buffer {
     if (!this.secret)
-      throw new UnprocessableError('Writing needs drift.writes.snapshotKey');
+      throw new UnprocessableError(
+        'Drift cannot write without a key for its snapshots. An admin can set one in drift.writes.snapshotKey.',
+      );
     return Buffer.from(hkdfSync('sha256', this.secret, id, 'snapshot', 32));
   }
 }
