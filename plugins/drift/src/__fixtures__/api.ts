@@ -55,7 +55,11 @@ export function fixtureApi(
   const refusing = Object.keys(driftOperations).map(id => [id, readOnly]);
   return {
     ...(Object.fromEntries(refusing) as DriftApi),
-    getViewer: async () => ({ identities: [TEAM_LEAD], isAdmin: true }),
+    getViewer: async () => ({
+      identities: [TEAM_LEAD],
+      teams: ['group:default/storefront'],
+      isAdmin: true,
+    }),
     getEntityStatus: async () => status,
     getResponsibilities: async () => responsibilities,
     listJournal: async ({ findingId, ...paging }) =>
@@ -84,12 +88,22 @@ export function fixtureApi(
       ending: inView('ending').length,
       review: inView('review').length,
     }),
-    previewHandOver: async ({ handOver }) => ({
+    listHandOverChoices: async () => ({
+      items: status.findings.map(({ target, resource, field, manager }) => ({
+        target,
+        resource,
+        fields: [{ path: field, manager }],
+      })),
+    }),
+    previewException: async ({ handOver, target }) => ({
       findings: status.findings.filter(
-        ({ manager }) => manager === handOver.manager,
+        ({ manager }) => handOver && manager === handOver.manager,
       ),
-      whyBroad: handOver.path ? undefined : 'It covers whole objects.',
+      whyBroad:
+        handOver && !handOver.path ? 'It covers whole objects.' : undefined,
       requirements: responsibilities.targets[0].approval.slice(0, 1),
+      maxDurationMs:
+        (target && status.maxPauseDurationMs) || status.maxExceptionDurationMs,
     }),
     async getFleet({ sync = [], health = [], ...paging }) {
       const passing = fleet.filter(

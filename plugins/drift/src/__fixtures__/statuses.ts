@@ -97,7 +97,7 @@ export const statuses = {
   }),
   manyFindings: status({ findings: manyFindings(600) }),
   requested: awaiting({
-    allowedActions: ['revoke'],
+    allowedActions: ['withdraw'],
     decisionRefusal: 'You cannot decide on your own request.',
   }),
   toDecide: awaiting({ allowedActions: ['approve', 'reject'] }),
@@ -128,7 +128,14 @@ export const statuses = {
   }),
   changedSinceApproval: status({
     findings: [finding({ live: 9 })],
-    exceptions: [approved],
+    exceptions: [
+      {
+        ...approved,
+        changedFindings: [finding({ live: 9 })],
+        changedFindingIds: ['replicas'],
+        mayRenew: true,
+      },
+    ],
   }),
   environments: status({
     findings: [finding({ target: 'production' })],

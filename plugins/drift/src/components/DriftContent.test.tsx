@@ -130,7 +130,7 @@ describe('exceptions', () => {
     ['Approve', 'toDecide', 'approve', 'Fine'],
     ['Reject', 'toDecide', 'reject', undefined],
     ['Revoke', 'excepted', 'revoke', 'Over'],
-    ['Withdraw', 'requested', 'revoke', undefined],
+    ['Withdraw', 'requested', 'withdraw', undefined],
   ])('%s shows the values, then acts', async (name, state, action, comment) => {
     const { api } = await showTab(statuses[state]);
     api[`${action}Exception`].mockResolvedValue(exception());

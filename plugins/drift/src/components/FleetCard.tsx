@@ -27,7 +27,7 @@ export function FleetCard() {
   const scope = entityRef.startsWith('system:')
     ? { system: [entityRef] }
     : { team: [entityRef] };
-  const query = useApiQuery('getFleet', { ...scope, limit: 5 });
+  const query = useApiQuery('getFleet', { ...scope, sort: 'worst', limit: 5 });
   const pagePath = usePagePath();
   return (
     <DriftTheme>

@@ -47,7 +47,7 @@ export function useAnswer<Id extends OperationId>(
   input: InputOf<Id>,
   options: Pick<
     UseQueryOptions<AnswerState<OutputOf<Id>>>,
-    'placeholderData' | 'refetchInterval'
+    'enabled' | 'placeholderData' | 'refetchInterval'
   >,
 ) {
   const method: DriftApi[Id] = useApi(driftApiRef)[id];

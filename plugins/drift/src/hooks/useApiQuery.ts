@@ -14,8 +14,10 @@ export interface ApiQuery<Value> {
 export function useApiQuery<Id extends OperationId>(
   id: Id,
   input: InputOf<Id>,
+  enabled = true,
 ): ApiQuery<OutputOf<Id>> {
   const { loaded, failure, isPlaceholderData, refresh } = useAnswer(id, input, {
+    enabled,
     placeholderData: previous => ({ loaded: previous?.loaded }),
   });
   return {

@@ -1,4 +1,6 @@
 import type {
+  Actor,
+  Difference,
   JournalEntry,
   JournalEntryType,
   Resolution,
@@ -11,10 +13,13 @@ export const ENTRY_TITLES: Record<JournalEntryType, string> = {
   'finding.resolved': 'Drift resolved',
   'finding.recurring': 'Drift keeps returning',
   'finding.noted': 'Follow-up noted',
+  'finding.dismissed': 'Lost hotfix dismissed',
   'exception.requested': 'Exception requested',
   'exception.endorsed': 'Exception partly approved',
   'exception.approved': 'Exception approved',
-  'exception.rejected': 'Exception rejected',
+  'exception.rejected': 'Request rejected',
+  'exception.withdrawn': 'Request withdrawn',
+  'exception.lapsed': 'Request lapsed without a decision',
   'exception.revoked': 'Exception revoked',
   'exception.expired': 'Exception expired',
   'exception.resolved': 'Exception no longer needed',
@@ -23,6 +28,7 @@ export const ENTRY_TITLES: Record<JournalEntryType, string> = {
   'write.deployed': 'Deployed',
   'write.healed': 'Healed',
   'write.undone': 'Write undone',
+  'write.restored': 'Lost hotfix restored',
   'write.failed': 'Write failed',
   'write.synced': 'Sync requested',
   'write.paused': 'Argo CD or Flux held back',
@@ -44,6 +50,10 @@ const RESOLUTIONS: Record<Resolution, string> = {
   adopted: 'adopted into Git',
   overwritten: 'overwritten by a deployment',
   deployed: 'deployed from Git',
+  replaced: 'replaced by another edit',
+  deleted: 'its object was deleted',
+  moved: 'its object moved to another service',
+  retired: 'Drift no longer watches its environment',
   'not-compared': 'no longer compared',
 };
 
@@ -53,6 +63,12 @@ const wordsFrom = (words: Record<string, string>) => (key: string) =>
 
 export const entryTitle = wordsFrom(ENTRY_TITLES);
 export const describeResolution = wordsFrom(RESOLUTIONS);
+
+/** A missing object that nobody is known to have removed may never have been deployed. */
+export const wasDeleted = (
+  { type, cause }: Difference,
+  actor: Actor | undefined,
+) => type === 'missing' && (cause === 'live-edit' || actor !== undefined);
 
 /** A date as the reader's own day, since entries show in their zone. Anything else is the backend's to read. */
 export function dayBound(

@@ -6,7 +6,7 @@ import Autocomplete from '@material-ui/lab/Autocomplete';
 import { useEffect, useId, useState } from 'react';
 import { useSettled } from '../../hooks/useSettled';
 import { shortRef } from '../../model/text';
-import { useStableList } from './fields';
+import { useStableList, withTypedText } from './fields';
 
 const SUGGESTIONS = 20;
 
@@ -68,6 +68,8 @@ export function EntityField({
 }: EntityFieldProps) {
   const [typed, setTyped] = useState<string>();
   const options = useSuggestions(useStableList(kinds), useSettled(typed));
+  const choose = (chosen: string[]) =>
+    onChange([...new Set(chosen.map(text => toRef(text, kinds)))]);
   return (
     <Autocomplete
       id={useId()}
@@ -79,9 +81,7 @@ export function EntityField({
       value={useStableList(value)}
       onOpen={() => setTyped(current => current ?? '')}
       onInputChange={(event, text) => event && setTyped(text)}
-      onChange={(_event, chosen) =>
-        onChange([...new Set(chosen.map(text => toRef(text, kinds)))])
-      }
+      onChange={(_event, chosen) => choose(chosen)}
       renderInput={props => (
         <TextField
           {...props}
@@ -89,6 +89,7 @@ export function EntityField({
           label={label}
           error={Boolean(problem)}
           helperText={problem}
+          onBlur={withTypedText(text => choose([...value, text]))}
         />
       )}
     />

@@ -85,7 +85,7 @@ interface ChoicesFieldProps {
   onChange: (value: string[]) => void;
 }
 
-/** Any number of options, found by typing. */
+/** Any number of options, found by typing. Text that is left in the field counts as a choice. */
 export function ChoicesField({
   label,
   options = [],
@@ -94,6 +94,14 @@ export function ChoicesField({
   value,
   onChange,
 }: ChoicesFieldProps) {
+  function choose(text: string) {
+    const lower = (words: string) => words.toLocaleLowerCase('en-US');
+    const matches = options.filter(one =>
+      lower(describe(one)).includes(lower(text)),
+    );
+    const exact = matches.find(one => lower(describe(one)) === lower(text));
+    onChange([...new Set([...value, exact ?? matches[0] ?? text])]);
+  }
   return (
     <Autocomplete
       id={useId()}
@@ -107,11 +115,22 @@ export function ChoicesField({
       value={useStableList(value)}
       onChange={(_event, chosen) => onChange(chosen)}
       renderInput={props => (
-        <TextField {...props} variant="outlined" label={label} />
+        <TextField
+          {...props}
+          variant="outlined"
+          label={label}
+          onBlur={withTypedText(choose)}
+        />
       )}
     />
   );
 }
+
+export const withTypedText =
+  (apply: (text: string) => void) =>
+  ({ target }: { target: { value: string } }) => {
+    if (target.value.trim()) apply(target.value.trim());
+  };
 
 /** Autocomplete discards typed text whenever its value is a new array. */
 export function useStableList(list: string[]): string[] {

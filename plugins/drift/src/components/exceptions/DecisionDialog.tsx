@@ -1,16 +1,18 @@
 import { useApi } from '@backstage/core-plugin-api';
-import type { DriftException, Finding } from 'backstage-plugin-drift-common';
+import type { DriftException } from 'backstage-plugin-drift-common';
 import { useState } from 'react';
 import { driftApiRef } from '../../api/DriftApi';
+import type { DecisionAction } from '../../api/inputs';
 import { shortRef } from '../../model/text';
-import { DifferenceList } from '../findings/DifferenceList';
+import { Notice } from '../common/Notice';
+import { Message } from '../common/text';
 import type { Decision, EndTask } from '../tasks/Task';
-import { EnforcementNotice } from '../writes/EnforcementNotice';
 import { ExceptionHeading } from './ExceptionHeading';
 import { ExceptionHistory } from './ExceptionHistory';
+import { ExceptionNotices } from './ExceptionNotices';
+import { ExceptionValues } from './ExceptionValues';
 import { FormDialog } from './FormDialog';
 import { isTooLong, LongTextField } from './LongTextField';
-import { MovedOnNotice } from './MovedOnNotice';
 
 const WORDING = {
   approve: {
@@ -40,15 +42,7 @@ const WORDING = {
   },
 };
 
-function wordingOf({ exception, action }: Decision) {
-  return WORDING[
-    action === 'revoke' && exception.state === 'pending' ? 'withdraw' : action
-  ];
-}
-
-export function actionLabel(decision: Decision): string {
-  return wordingOf(decision).label;
-}
+export const actionLabel = (action: DecisionAction) => WORDING[action].label;
 
 /** The request leaves the inbox at once, so a warning about it must be given here. */
 function afterApproval({ state, enforcement }: DriftException): string {
@@ -62,17 +56,12 @@ function afterApproval({ state, enforcement }: DriftException): string {
 
 interface DecisionDialogProps {
   decision: Decision;
-  currentFindings?: Finding[];
   onClose: EndTask;
 }
 
-export function DecisionDialog({
-  decision,
-  currentFindings,
-  onClose,
-}: DecisionDialogProps) {
+export function DecisionDialog({ decision, onClose }: DecisionDialogProps) {
   const { exception, action } = decision;
-  const { label, title, outcome } = wordingOf(decision);
+  const { label, title, outcome } = WORDING[action];
   const api = useApi(driftApiRef);
   const [comment, setComment] = useState('');
 
@@ -95,12 +84,17 @@ export function DecisionDialog({
       <strong>{shortRef(exception.entityRef)}</strong>
       <ExceptionHeading exception={exception} />
       <ExceptionHistory exception={exception} />
-      {action === 'approve' && <EnforcementNotice exception={exception} />}
-      {action === 'approve' && (
-        <MovedOnNotice
-          exception={exception}
-          currentFindings={currentFindings}
-        />
+      {action === 'approve' && <ExceptionNotices exception={exception} />}
+      {action === 'revoke' && exception.undoneBy && (
+        <Notice
+          tone="warning"
+          title={`${exception.undoneBy} will then undo the live values`}
+        >
+          <Message>
+            To keep them, put them in Git first. The owners and the authors are
+            told.
+          </Message>
+        </Notice>
       )}
       <LongTextField
         label="Comment"
@@ -108,7 +102,7 @@ export function DecisionDialog({
         value={comment}
         onChange={setComment}
       />
-      <DifferenceList differences={exception.findings} />
+      <ExceptionValues exception={exception} />
     </FormDialog>
   );
 }

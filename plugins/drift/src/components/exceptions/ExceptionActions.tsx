@@ -23,7 +23,7 @@ export function ExceptionActions({
     ...(mayReview ? ['review' as const] : []),
     // Whoever can reject a request has no need to withdraw it.
     ...allowedActions.filter(
-      action => action !== 'revoke' || !allowedActions.includes('reject'),
+      action => action !== 'withdraw' || !allowedActions.includes('reject'),
     ),
   ];
   return (
@@ -42,7 +42,7 @@ export function ExceptionActions({
               aria-describedby={describedBy}
               onClick={() => onStart({ type: 'decide', exception, action })}
             >
-              {actionLabel({ exception, action })}
+              {actionLabel(action)}
             </ActionButton>
           ))}
           {mayRenew && (

@@ -16,17 +16,16 @@ export function ExceptionHeading({
   exception,
   besideFindings,
 }: ExceptionHeadingProps) {
-  const { state, kind, renews, renewedBy, breakGlass } = exception;
+  const { kind, renews, previous, breakGlass } = exception;
   return (
     <Stack>
       <Row>
-        {renewedBy ? (
-          <Badge tone="neutral">Renewed</Badge>
-        ) : (
-          <ExceptionBadge state={state} />
-        )}
+        <ExceptionBadge {...exception} />
         <Badge tone="neutral">{KIND_LABELS[kind]}</Badge>
         {renews && <Badge tone="neutral">Renewal</Badge>}
+        {Boolean(previous?.findings.length) && (
+          <Badge tone="warning">New value</Badge>
+        )}
         {breakGlass && <Badge tone="danger">Break-glass</Badge>}
         {awaitsReview(exception) && <Badge tone="warning">Review due</Badge>}
       </Row>

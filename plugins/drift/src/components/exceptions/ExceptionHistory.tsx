@@ -52,17 +52,20 @@ export function ExceptionHistory({ exception }: { exception: DriftException }) {
       )}
       {revokedBy && (
         <Step
-          verb="Revoked"
+          verb={state === 'withdrawn' ? 'Withdrawn' : 'Revoked'}
           by={revokedBy}
           at={closedAt}
           text={exception.revokeComment}
         />
       )}
       {exception.renewedBy && (
-        <Step verb="Replaced by its renewal" at={closedAt} />
+        <Step verb="Replaced by a later approval" at={closedAt} />
       )}
       {state === 'resolved' && !exception.renewedBy && (
-        <Step verb="Git and the cluster agreed again" at={closedAt} />
+        <Step verb="No longer needed" at={closedAt} />
+      )}
+      {state === 'lapsed' && (
+        <Step verb="Lapsed without a decision" at={closedAt} />
       )}
       {(isOpen(exception) || (state === 'expired' && !exception.renewedBy)) && (
         <Typography variant="body2">

@@ -21,7 +21,7 @@ interface ExceptionsPanelProps {
 
 export const ExceptionsPanel = forwardRef<HTMLElement, ExceptionsPanelProps>(
   ({ status, announcement, onStart }, ref) => {
-    const { exceptions, findings } = status;
+    const { exceptions } = status;
     const closed = exceptions.filter(exception => !isOpen(exception));
     const current = [
       ...exceptions.filter(({ state }) => state === 'pending'),
@@ -58,7 +58,6 @@ export const ExceptionsPanel = forwardRef<HTMLElement, ExceptionsPanelProps>(
                   <ExceptionItem
                     key={exception.id}
                     exception={exception}
-                    currentFindings={findings}
                     onStart={onStart}
                   />
                 ))}

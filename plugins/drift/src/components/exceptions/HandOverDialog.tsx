@@ -1,17 +1,19 @@
 import { useApi } from '@backstage/core-plugin-api';
 import type {
   ExceptionTerms,
+  HandOverChoice,
   HandOverRule,
 } from 'backstage-plugin-drift-common';
 import { useMemo, useState } from 'react';
 import { driftApiRef } from '../../api/DriftApi';
+import { useApiQuery } from '../../hooks/useApiQuery';
 import { useSettled } from '../../hooks/useSettled';
 import { clusterTargets } from '../../model/exceptions';
-import { Field, SelectField } from '../common/fields';
+import { SelectField } from '../common/fields';
 import { Columns } from '../common/layout';
 import { Muted } from '../common/text';
 import type { EndTask, RequestDraft } from '../tasks/Task';
-import { HandOverCoverage } from './HandOverCoverage';
+import { SuggestingField } from './SuggestingField';
 import { TermsDialog } from './TermsDialog';
 
 function tidy(typed: HandOverRule): HandOverRule {
@@ -28,6 +30,22 @@ function tidy(typed: HandOverRule): HandOverRule {
 const isComplete = ({ manager, kind }: HandOverRule) =>
   Boolean(manager && kind);
 
+/** What exists for each field of a rule. The target and the kind narrow the others. */
+function suggestionsFor({ target, kind }: HandOverRule, all: HandOverChoice[]) {
+  const objects = all.filter(choice => choice.target === target);
+  const ofKind = objects.filter(
+    ({ resource }) => !kind || resource.kind === kind,
+  );
+  const fields = ofKind.flatMap(choice => choice.fields);
+  return {
+    kind: objects.map(({ resource }) => resource.kind),
+    namespace: ofKind.flatMap(({ resource }) => resource.namespace ?? []),
+    name: ofKind.map(({ resource }) => resource.name),
+    manager: fields.flatMap(({ manager }) => manager ?? []),
+    path: fields.map(({ path }) => path),
+  };
+}
+
 interface HandOverDialogProps {
   draft: RequestDraft & { rule?: HandOverRule };
   onClose: EndTask;
@@ -35,6 +53,7 @@ interface HandOverDialogProps {
 
 export function HandOverDialog({ draft, onClose }: HandOverDialogProps) {
   const { status, renews } = draft;
+  const { entityRef } = status;
   const api = useApi(driftApiRef);
   const targets = clusterTargets(status);
   const [typed, setTyped] = useState<HandOverRule>(
@@ -43,10 +62,13 @@ export function HandOverDialog({ draft, onClose }: HandOverDialogProps) {
   );
   const handOver = useMemo(() => tidy(typed), [typed]);
   const previewed = useSettled(handOver);
+  const choices = useApiQuery('listHandOverChoices', { entityRef });
+  const suggestions = suggestionsFor(handOver, choices.value?.items ?? []);
   const bind = (name: keyof HandOverRule) => ({
+    options: name === 'target' ? targets : suggestions[name],
     value: typed[name],
     disabled: Boolean(renews),
-    onChange: (value: string) => setTyped({ ...typed, [name]: value }),
+    onChange: (value: string) => setTyped(rule => ({ ...rule, [name]: value })),
   });
 
   async function submit(terms: ExceptionTerms) {
@@ -57,6 +79,7 @@ export function HandOverDialog({ draft, onClose }: HandOverDialogProps) {
   return (
     <TermsDialog
       draft={draft}
+      subject={isComplete(previewed) ? { handOver: previewed } : undefined}
       title={renews ? 'Renew the hand-over' : 'Hand over a field'}
       intro="Once someone else approves, whatever this controller writes at the path is accepted. Anyone else’s change is still drift."
       reasonHint="Why should the controller own this?"
@@ -66,37 +89,35 @@ export function HandOverDialog({ draft, onClose }: HandOverDialogProps) {
     >
       <Columns minWidth="12rem" gap={2}>
         {targets.length > 1 && (
-          <SelectField
-            label="Environment"
-            options={targets}
-            {...bind('target')}
-          />
+          <SelectField label="Environment" {...bind('target')} />
         )}
-        <Field
+        <SuggestingField
           label="Controller"
           hint="Its field manager."
           {...bind('manager')}
         />
-        <Field label="Kind" hint="Such as Deployment." {...bind('kind')} />
-        <Field
+        <SuggestingField
+          label="Kind"
+          hint="Such as Deployment."
+          {...bind('kind')}
+        />
+        <SuggestingField
           label="Namespace"
           hint="Empty: the environment’s."
           {...bind('namespace')}
         />
-        <Field
+        <SuggestingField
           label="Name"
           hint="* matches any text. Empty: all."
           {...bind('name')}
         />
       </Columns>
-      <Field
+      <SuggestingField
         label="Path"
         hint="Such as spec.template.spec.containers[*].resources. Empty: the whole object."
         {...bind('path')}
       />
-      {isComplete(previewed) ? (
-        <HandOverCoverage entityRef={status.entityRef} handOver={previewed} />
-      ) : (
+      {!isComplete(previewed) && (
         <Muted>
           Name a controller and a kind to see what this would cover.
         </Muted>

@@ -9,7 +9,14 @@ import { Pager } from '../common/Pager';
 import type { StartTask } from '../tasks/Task';
 import { ExceptionItem } from './ExceptionItem';
 
-const CLOSED: ExceptionState[] = ['rejected', 'revoked', 'expired', 'resolved'];
+const CLOSED: ExceptionState[] = [
+  'rejected',
+  'withdrawn',
+  'lapsed',
+  'revoked',
+  'expired',
+  'resolved',
+];
 
 /** All closed exceptions. The status holds only the latest. */
 export function PastExceptions({
@@ -35,7 +42,6 @@ export function PastExceptions({
               <ExceptionItem
                 key={exception.id}
                 exception={exception}
-                currentFindings={[]}
                 onStart={onStart}
               />
             ))}

@@ -35,7 +35,8 @@ export function PauseDialog({
       intro="For an incident: nothing heals the environment until the end that you choose, and its drift stays visible. Under Argo CD or Flux, wait until the card says Paused."
       reasonHint="What is the incident?"
       usualDurationMs={USUAL_PAUSE_MS}
-      maxDurationMs={status.maxPauseDurationMs}
+      subject={{ target }}
+      needsNoApproval={breakGlass}
       submitLabel={breakGlass ? 'Pause now' : undefined}
       onSubmit={submit}
       onCancel={() => onClose()}

@@ -36,7 +36,11 @@ export function RenewDialog({
       </FormDialog>
     ) : null;
   }
-  const draft = { status, renews };
+  // The list that offered it may be older than a change of its value.
+  const draft = {
+    status,
+    renews: status.exceptions.find(({ id }) => id === renews.id) ?? renews,
+  };
   if (renews.kind === 'pause')
     return <PauseDialog draft={draft} onClose={onClose} />;
   if (renews.kind === 'hand-over')

@@ -1,5 +1,9 @@
 import { useApi } from '@backstage/core-plugin-api';
-import type { ExceptionTerms, Finding } from 'backstage-plugin-drift-common';
+import type {
+  DriftException,
+  ExceptionTerms,
+  Finding,
+} from 'backstage-plugin-drift-common';
 import { useState } from 'react';
 import { driftApiRef } from '../../api/DriftApi';
 import { compareWithCurrent } from '../../model/findings';
@@ -9,7 +13,10 @@ import { Notice } from '../common/Notice';
 import { Muted } from '../common/text';
 import { DifferenceList } from '../findings/DifferenceList';
 import type { EndTask, RequestDraft } from '../tasks/Task';
+import { OtherValue } from './ExceptionValues';
 import { TermsDialog } from './TermsDialog';
+
+const isInForce = ({ state }: DriftException) => state === 'approved';
 
 interface RequestDialogProps {
   draft: RequestDraft & { findings: Finding[] };
@@ -32,11 +39,18 @@ export function RequestDialog({
   );
   const chosen = remaining.filter(({ id }) => !leftOut.includes(id));
   const offersChoice = draft.findings.length > 1;
+  // What was approved for a field whose value has changed since.
+  const approvedBefore = (finding: Finding) =>
+    [draft.renews, ...draft.status.exceptions.filter(isInForce)]
+      .find(one => one?.changedFindingIds?.includes(finding.id))
+      ?.findings.find(({ id }) => id === finding.id);
+  const isNew = changedCount > 0 || chosen.some(approvedBefore);
+  const findingIds = chosen.map(({ id }) => id);
 
   async function submit(terms: ExceptionTerms) {
     await api.requestException({
       ...terms,
-      findingIds: chosen.map(({ id }) => id),
+      findingIds,
       seen: Object.fromEntries(
         chosen.flatMap(({ id, changedAt }) =>
           changedAt ? [[id, changedAt]] : [],
@@ -61,13 +75,23 @@ export function RequestDialog({
   return (
     <TermsDialog
       draft={draft}
-      title={draft.renews ? 'Renew the exception' : 'Request an exception'}
+      subject={chosen.length > 0 ? { findingIds } : undefined}
+      isNew={isNew}
+      title={
+        draft.renews && !isNew ? 'Renew the exception' : 'Request an exception'
+      }
       intro="Once someone else approves, the live values below are accepted until the end that you choose. If a value changes again, it is drift again."
       reasonHint="Why must this differ from Git?"
       submitDisabled={chosen.length === 0}
       onSubmit={submit}
       onCancel={() => onClose()}
     >
+      {chosen.some(approvedBefore) && (
+        <Notice
+          tone="warning"
+          title="This is not the value that was approved, so it is a new request and needs its own reason."
+        />
+      )}
       {changedCount > 0 && (
         <Notice
           tone="warning"
@@ -89,6 +113,9 @@ export function RequestDialog({
       )}
       <DifferenceList
         differences={remaining}
+        note={finding => (
+          <OtherValue label="Approved before" of={approvedBefore(finding)} />
+        )}
         heading={offersChoice ? withCheckbox : undefined}
       />
     </TermsDialog>

@@ -2,6 +2,8 @@ import Typography from '@material-ui/core/Typography';
 import type { ExceptionTerms } from 'backstage-plugin-drift-common';
 import { DateTime } from 'luxon';
 import { type ReactNode, useState } from 'react';
+import type { InputOf } from '../../api/DriftApi';
+import { useApiQuery } from '../../hooks/useApiQuery';
 import {
   defaultEnd,
   describeDuration,
@@ -14,16 +16,22 @@ import { Columns } from '../common/layout';
 import { Muted } from '../common/text';
 import { Moment } from '../common/time';
 import type { RequestDraft } from '../tasks/Task';
+import { Shortening } from './ExceptionNotices';
 import { FormDialog } from './FormDialog';
 import { isTooLong, LongTextField } from './LongTextField';
+import { RequestPreview } from './RequestPreview';
 
 interface TermsDialogProps {
   draft: RequestDraft;
+  /** What is asked for, once the form says enough. It decides the cap and the approvers. */
+  subject?: Omit<InputOf<'previewException'>, 'entityRef'>;
+  /** `draft.renews` was approved for something else, so its reason does not carry over. */
+  isNew?: boolean;
+  needsNoApproval?: boolean;
   title: string;
   intro: string;
   reasonHint: string;
   usualDurationMs?: number;
-  maxDurationMs?: number;
   submitLabel?: string;
   submitDisabled?: boolean;
   onSubmit: (terms: ExceptionTerms) => Promise<void>;
@@ -34,24 +42,42 @@ interface TermsDialogProps {
 /** What every kind of exception asks for: a reason, an end and perhaps a ticket. */
 export function TermsDialog({
   draft: { status, renews },
+  subject,
+  isNew,
+  needsNoApproval,
   intro,
   reasonHint,
   usualDurationMs,
-  maxDurationMs = status.maxExceptionDurationMs,
   submitLabel = 'Send request',
   onSubmit,
   children,
   ...dialog
 }: TermsDialogProps) {
   const now = Date.now();
-  const [reason, setReason] = useState(renews?.reason ?? '');
-  const [ticket, setTicket] = useState(renews?.ticketUrl ?? '');
-  const [end, setEnd] = useState(() =>
-    defaultEnd(now, maxDurationMs, {
-      usualDurationMs,
-      after: renews?.expiresAt,
-    }),
+  const [openedAt] = useState(now);
+  const { entityRef } = status;
+  const preview = useApiQuery(
+    'previewException',
+    { entityRef, ...subject },
+    subject !== undefined,
   );
+  const {
+    maxDurationMs = (subject?.target && status.maxPauseDurationMs) ||
+      status.maxExceptionDurationMs,
+    cappedBy,
+  } = preview.value ?? {};
+  const [typedReason, setReason] = useState<string>();
+  const reason = typedReason ?? (isNew ? '' : (renews?.reason ?? ''));
+  const [ticket, setTicket] = useState(renews?.ticketUrl ?? '');
+  // Until one is chosen, the end follows the cap.
+  const [chosenEnd, setEnd] = useState<string>();
+  const end =
+    chosenEnd ??
+    defaultEnd(openedAt, maxDurationMs, {
+      usualDurationMs,
+      after: isNew ? undefined : renews?.expiresAt,
+    });
+  const parsed = parseEnd(end, now, maxDurationMs);
   const [attempted, setAttempted] = useState(false);
   const ticketUrl = ticket.trim() || undefined;
   const isBadTicket = ticketUrl && !isWebUrl(ticketUrl);
@@ -62,7 +88,7 @@ export function TermsDialog({
     if (!expiresAt || !reason.trim() || isTooLong(reason) || isBadTicket)
       return;
     await onSubmit({
-      entityRef: status.entityRef,
+      entityRef,
       reason: reason.trim(),
       expiresAt,
       ticketUrl,
@@ -73,9 +99,10 @@ export function TermsDialog({
   return (
     <FormDialog {...dialog} submitLabel={submitLabel} onSubmit={submit}>
       <Typography variant="body2">{intro}</Typography>
-      {renews && (
+      {renews && !isNew && (
         <Muted>
-          A renewal needs a new approval. The present exception ends{' '}
+          A renewal needs a new approval. The exception{' '}
+          {renews.state === 'approved' ? 'ends' : 'ended'}{' '}
           <Moment at={renews.expiresAt} />.
         </Muted>
       )}
@@ -97,8 +124,8 @@ export function TermsDialog({
             max: toInputValue(now + maxDurationMs),
             'aria-required': true,
           }}
-          hint={`At most ${describeDuration(maxDurationMs)} from now. Time zone: ${DateTime.local().zoneName}.`}
-          problem={parseEnd(end, now, maxDurationMs).problem}
+          hint={`At most ${describeDuration(maxDurationMs)} from now${cappedBy ? `, by the policy ${cappedBy}` : ''}. Time zone: ${DateTime.local().zoneName}.`}
+          problem={parsed.problem}
           value={end}
           onChange={setEnd}
         />
@@ -115,7 +142,14 @@ export function TermsDialog({
           onChange={setTicket}
         />
       </Columns>
+      {!isNew && <Shortening from={renews?.expiresAt} to={parsed.expiresAt} />}
       {children}
+      {subject && !needsNoApproval && (
+        <RequestPreview
+          query={preview}
+          isHandOver={Boolean(subject.handOver)}
+        />
+      )}
     </FormDialog>
   );
 }

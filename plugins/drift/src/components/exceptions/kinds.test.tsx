@@ -20,6 +20,7 @@ import {
   panel,
 } from '../../__testUtils__/renderDrift';
 import { showTab } from '../../__testUtils__/showTab';
+import { toInputValue } from '../../model/exceptionEnd';
 
 const sent = api => api.requestException.mock.lastCall[0];
 
@@ -67,7 +68,7 @@ it('previews a hand-over as it is typed', async () => {
     name: 'web',
   });
 
-  api.previewHandOver.mockImplementation(() =>
+  api.previewException.mockImplementation(() =>
     refuse(400, 'Not a controller.'),
   );
   fill('Controller', 'k9s');
@@ -113,6 +114,44 @@ it('renews the same rule, beyond its present end', async () => {
   });
   expect(Date.parse(sent(api).expiresAt)).toBeGreaterThan(
     Date.parse(handOver.expiresAt) + DAY,
+  );
+});
+
+it('keeps to the cap of the policy that applies, and says if nobody can approve', async () => {
+  const { api } = await showTab(statuses.drifted);
+  api.previewException.mockResolvedValue({
+    findings: [],
+    requirements: [],
+    maxDurationMs: DAY,
+    cappedBy: 'production',
+    unapprovable: 'The group is empty.',
+  });
+  await click('Request exception');
+  await screen.findByText(/At most 1 day from now, by the policy production/);
+  expect(screen.getByText('The group is empty.')).toBeInTheDocument();
+  fill('Reason', 'Sale');
+  await click('Send request');
+  expect(Date.parse(sent(api).expiresAt)).toBeLessThanOrEqual(Date.now() + DAY);
+});
+
+it('says when a renewal would shorten the end', async () => {
+  await showTab(everyKind);
+  await click('Renew');
+  await screen.findByText('Renew the hand-over');
+  expect(screen.queryByText(/shortens/)).not.toBeInTheDocument();
+  fill('Ends', toInputValue(Date.now() + DAY));
+  expect(screen.getByText('This shortens the exception')).toBeInTheDocument();
+});
+
+it('asks anew for a value that has changed, beside the old one and without its reason', async () => {
+  await showTab(statuses.changedSinceApproval);
+  expect(panel('Exceptions')).toHaveTextContent('Value has changed');
+  expect(panel('Exceptions')).not.toHaveTextContent('In force');
+  await click('Renew');
+  await screen.findByText('Request an exception');
+  expect(screen.getByLabelText('Reason')).toHaveValue('');
+  expect(screen.getByRole('dialog')).toHaveTextContent(
+    'GitLive29Approved before: 5',
   );
 });
 

@@ -18,7 +18,11 @@ export function CoveragePanel({
 }) {
   // A service that is not checked has no environment or cluster to filter by.
   const scope = { mine, team, system };
-  const query = usePagedQuery('getCoverage', { ...scope, limit: 8 });
+  const query = usePagedQuery(
+    'getCoverage',
+    { ...scope, limit: 8 },
+    'coveragePage',
+  );
   return (
     <Panel title="Coverage" action={<Pager pages={query.pages} />}>
       <Answer query={query} subject="the coverage" currentOnly>

@@ -1,5 +1,6 @@
-import type { Difference } from 'backstage-plugin-drift-common';
+import type { Actor, Difference } from 'backstage-plugin-drift-common';
 import type { ReactNode } from 'react';
+import { wasDeleted } from '../../model/journal';
 import { fieldLabel, inEnvironment } from '../../model/text';
 import { EntityTabLink } from '../common/EntityTabLink';
 import { Row, Stack } from '../common/layout';
@@ -11,6 +12,7 @@ interface FindingLineProps {
     entityRef: string;
     target: string;
     firstSeenAt?: string;
+    actor?: Actor;
   };
   children?: ReactNode;
 }
@@ -37,7 +39,13 @@ export function FindingLine({ finding, children }: FindingLineProps) {
             {inEnvironment(target)}
           </span>
         </Row>
-        <Code>{fieldLabel(finding)}</Code>
+        <span>
+          <Code>{fieldLabel(finding)}</Code>
+          {finding.type === 'missing' &&
+            (wasDeleted(finding, finding.actor)
+              ? ' was deleted'
+              : ' is missing')}
+        </span>
         {children}
       </Stack>
     </li>

@@ -8,7 +8,7 @@ import { Toggle } from '../common/Toggle';
 import type { FleetState } from './useFleetState';
 
 export function FleetFilters({
-  state: { scope, change },
+  state: { scope, change, isMine, viewer },
 }: {
   state: FleetState;
 }) {
@@ -24,8 +24,10 @@ export function FleetFilters({
       action={
         <Together>
           <Toggle
-            pressed={scope.mine}
-            onClick={() => change({ mine: undefined, team: [] })}
+            pressed={isMine}
+            onClick={() =>
+              change({ mine: undefined, team: viewer.value?.teams })
+            }
           >
             My teams
           </Toggle>
@@ -39,7 +41,14 @@ export function FleetFilters({
       }
     >
       <Columns minWidth="9rem" gap={1.5}>
-        <ChoicesField label="Team" describe={shortRef} {...bind('team')} />
+        <ChoicesField
+          label="Team"
+          describe={shortRef}
+          {...bind('team')}
+          onChange={team =>
+            change({ team, mine: team.length ? undefined : 'false' })
+          }
+        />
         <ChoicesField label="System" describe={shortRef} {...bind('system')} />
         <ChoicesField label="Environment" {...bind('environment')} />
         <ChoicesField label="Cluster" {...bind('cluster')} />

@@ -1,7 +1,9 @@
 import { makeStyles } from '@material-ui/core/styles';
+import { Navigate, useSearchParams } from 'react-router-dom';
 import { useApiQuery, useIsAdmin } from '../../hooks/useApiQuery';
 import { Answer } from '../common/Answer';
 import { Columns, Stack } from '../common/layout';
+import { Loading } from '../common/Loading';
 import { Panel } from '../common/Panel';
 import { CoveragePanel } from './CoveragePanel';
 import { FleetFilters } from './FleetFilters';
@@ -10,7 +12,7 @@ import { PAGE_SIZE, ServicesPanel } from './ServicesPanel';
 import { StatusMatrix } from './StatusMatrix';
 import { Trend } from './Trend';
 import { UnassignedPanel, UnmanagedPanel } from './UnmanagedPanel';
-import { useFleetState } from './useFleetState';
+import { type FleetState, useFleetState } from './useFleetState';
 
 const PANEL_WIDTH = 'max(28rem, 40%)';
 
@@ -25,9 +27,22 @@ const useStyles = makeStyles(theme => ({
   },
 }));
 
+/** "My teams" goes into the address by name, so that a copied link shows anyone the same rows. */
 export function FleetPage() {
-  const classes = useStyles();
   const state = useFleetState();
+  const [params] = useSearchParams();
+  const { value, failure } = state.viewer;
+  if (!state.scope.mine || (failure && !value) || value?.teams.length === 0)
+    return <Overview state={state} />;
+  if (!value) return <Loading label="Loading your teams" />;
+  const named = new URLSearchParams(params);
+  named.delete('mine');
+  for (const team of value.teams) named.append('team', team);
+  return <Navigate replace to={`?${named}`} />;
+}
+
+function Overview({ state }: { state: FleetState }) {
+  const classes = useStyles();
   const { scope, filter, pageNumber } = state;
   const isAdmin = useIsAdmin();
   const question = {

@@ -23,7 +23,7 @@ export function ServicesPanel({
   query: ApiQuery<FleetPage>;
   state: FleetState;
 }) {
-  const { filter, pageNumber, change } = state;
+  const { filter, pageNumber, change, isMine } = state;
   const verdicts = [...filter.sync, ...filter.health.map(healthLabel)];
   const turnTo = (page: number) => () =>
     change({ page: page > 1 ? String(page) : undefined });
@@ -53,7 +53,7 @@ export function ServicesPanel({
                 <div role="status">
                   <Muted>
                     {count(total, 'service')}
-                    {filter.mine && ' of your teams'}
+                    {isMine && ' of your teams'}
                     {verdicts.length > 0 && `: ${verdicts.join(', ')}`}
                   </Muted>
                 </div>
@@ -64,8 +64,10 @@ export function ServicesPanel({
                     Show any status
                   </ActionButton>
                 )}
-                {total === 0 && filter.mine && (
-                  <ActionButton onClick={() => change({ mine: 'false' })}>
+                {total === 0 && isMine && (
+                  <ActionButton
+                    onClick={() => change({ mine: 'false', team: [] })}
+                  >
                     Look in all teams
                   </ActionButton>
                 )}

@@ -10,7 +10,11 @@ import { ChangedBy } from '../findings/ChangedBy';
 import { FindingLine } from './FindingLine';
 
 export function UnmanagedPanel({ scope }: { scope: FleetScope }) {
-  const query = usePagedQuery('listUnmanaged', { ...scope, limit: 5 });
+  const query = usePagedQuery(
+    'listUnmanaged',
+    { ...scope, limit: 5 },
+    'unmanagedPage',
+  );
   return (
     <Panel title="Unmanaged objects" action={<Pager pages={query.pages} />}>
       <Answer query={query} subject="the unmanaged objects" currentOnly>
@@ -35,7 +39,11 @@ export function UnmanagedPanel({ scope }: { scope: FleetScope }) {
 }
 
 export function UnassignedPanel() {
-  const query = usePagedQuery('listUnassigned', { limit: 10 });
+  const query = usePagedQuery(
+    'listUnassigned',
+    { limit: 10 },
+    'unassignedPage',
+  );
   return (
     <Panel
       title="Objects without an owner"

@@ -1,10 +1,13 @@
 import type { FleetFilter, FleetScope } from '../../api/inputs';
-import { type UrlChanges, useUrlState } from '../../hooks/useUrlState';
+import { useApiQuery } from '../../hooks/useApiQuery';
+import { useUrlState } from '../../hooks/useUrlState';
 
 /** The overview's filters, order and page, all kept in the address. */
 export function useFleetState() {
   const url = useUrlState();
   const team = url.all('team');
+  const viewer = useApiQuery('getViewer', {});
+  const myTeams = viewer.value?.teams;
   const scope = {
     mine: team.length === 0 && url.one('mine') !== 'false',
     team,
@@ -25,9 +28,12 @@ export function useFleetState() {
     scope,
     filter,
     pageNumber: Number.isSafeInteger(page) && page > 1 ? page : 1,
-    /** Any change but that of the page leads to the first page. */
-    change: (changes: UrlChanges, options?: { replace: boolean }) =>
-      url.change({ page: undefined, ...changes }, options),
+    change: url.change,
+    viewer,
+    isMine:
+      scope.mine ||
+      (myTeams?.length === team.length &&
+        myTeams.every(one => team.includes(one))),
   };
 }
 

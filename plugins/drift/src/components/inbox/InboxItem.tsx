@@ -7,10 +7,9 @@ import { Muted } from '../common/text';
 import { ExceptionActions } from '../exceptions/ExceptionActions';
 import { ExceptionHeading } from '../exceptions/ExceptionHeading';
 import { ExceptionHistory } from '../exceptions/ExceptionHistory';
-import { MovedOnNotice } from '../exceptions/MovedOnNotice';
-import { DifferenceList } from '../findings/DifferenceList';
+import { ExceptionNotices } from '../exceptions/ExceptionNotices';
+import { ExceptionValues } from '../exceptions/ExceptionValues';
 import type { StartTask } from '../tasks/Task';
-import { EnforcementNotice } from '../writes/EnforcementNotice';
 
 /** All that a decision takes, on one screen. */
 export function InboxItem({
@@ -33,8 +32,7 @@ export function InboxItem({
             <ExceptionHeading exception={exception} besideFindings />
           </div>
           <ExceptionHistory exception={exception} />
-          <EnforcementNotice exception={exception} />
-          <MovedOnNotice exception={exception} />
+          <ExceptionNotices exception={exception} />
           <ExceptionActions
             exception={exception}
             describedBy={titleId}
@@ -55,7 +53,7 @@ export function InboxItem({
               {findings.length > 0 ? 'this:' : 'no finding.'}
             </Muted>
           )}
-          <DifferenceList differences={findings} />
+          <ExceptionValues exception={exception} />
         </Stack>
       </SideAndMain>
     </li>

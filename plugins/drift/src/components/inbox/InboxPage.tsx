@@ -104,7 +104,11 @@ function ViewList({
   view,
   onStart,
 }: ListProps & { view: (typeof VIEWS)[number] }) {
-  const query = usePagedQuery('listExceptions', { view: view.name, limit: 10 });
+  const query = usePagedQuery(
+    'listExceptions',
+    { view: view.name, limit: 10 },
+    'page',
+  );
   return (
     <>
       <Pager pages={query.pages} />

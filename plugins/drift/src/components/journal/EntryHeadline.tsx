@@ -1,5 +1,10 @@
 import type { JournalEntry } from 'backstage-plugin-drift-common';
-import { describeResolution, entryTitle, isEdit } from '../../model/journal';
+import {
+  describeResolution,
+  entryTitle,
+  isEdit,
+  wasDeleted,
+} from '../../model/journal';
 import { inEnvironment } from '../../model/text';
 import { CatalogLink } from '../common/CatalogLink';
 import { Code } from '../common/text';
@@ -16,6 +21,7 @@ export function EntryHeadline({ entry }: { entry: JournalEntry }) {
     expiresAt,
     resolution,
     resolvedBy,
+    restoredBy,
   } = entry;
 
   const setsEnd =
@@ -24,18 +30,29 @@ export function EntryHeadline({ entry }: { entry: JournalEntry }) {
   const writer =
     resolvedBy ??
     (isEdit(entry) && findings.length === 1 && findings[0].manager);
+  const isDeletion =
+    isEdit(entry) &&
+    findings.length === 1 &&
+    wasDeleted(findings[0], changedBy);
   return (
     <>
-      <strong>{entryTitle(type)}</strong>
+      <strong>{isDeletion ? 'Object deleted' : entryTitle(type)}</strong>
       {inEnvironment(entry.target)}
       {/* The audit log's account has a line of its own, with any doubt. */}
-      {actor && actor !== changedBy?.userRef && !isSelfHealed && (
-        <>
-          {' '}
-          by{' '}
-          {actor === DRIFT_ITSELF ? 'Drift' : <CatalogLink entityRef={actor} />}
-        </>
-      )}
+      {actor &&
+        actor !== changedBy?.userRef &&
+        actor !== restoredBy &&
+        !isSelfHealed && (
+          <>
+            {' '}
+            by{' '}
+            {actor === DRIFT_ITSELF ? (
+              'Drift'
+            ) : (
+              <CatalogLink entityRef={actor} />
+            )}
+          </>
+        )}
       {setsEnd && expiresAt && (
         <>
           {' '}
@@ -44,7 +61,12 @@ export function EntryHeadline({ entry }: { entry: JournalEntry }) {
       )}
       {resolution && `: ${describeResolution(resolution)}`}
       {isSelfHealed && ' by Drift'}
-      {writer && !isSelfHealed && (
+      {restoredBy && (
+        <>
+          , brought back by <CatalogLink entityRef={restoredBy} />
+        </>
+      )}
+      {writer && !isSelfHealed && !restoredBy && (
         <>
           , written by <Code>{writer}</Code>
         </>

@@ -69,7 +69,9 @@ export function JournalItem({ entry, scope, undoing }: JournalItemProps) {
         {givesReason && <Quote>{entry.reason}</Quote>}
         <Quote>{entry.comment}</Quote>
         {givesReason && <Ticket url={entry.ticketUrl} />}
-        {entry.lost && <LostHotfix lost={entry.lost} />}
+        {entry.lost && (
+          <LostHotfix lost={entry.lost} resolution={entry.resolution} />
+        )}
         {entry.write && entry.findings.length === 0 && (
           <Code>{resourceLabel(entry.write.resource)}</Code>
         )}

@@ -26,7 +26,11 @@ export function JournalList({
   emptyText = 'Nothing has happened yet.',
   undoing,
 }: JournalListProps) {
-  const query = usePagedQuery('listJournal', { ...filter, limit: pageSize });
+  const query = usePagedQuery(
+    'listJournal',
+    { ...filter, limit: pageSize },
+    scope === 'all' ? 'page' : undefined,
+  );
   const top = useRef<HTMLDivElement>(null);
 
   function showOlderFromTop() {

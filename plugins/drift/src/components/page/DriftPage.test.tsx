@@ -5,7 +5,13 @@ import { act, fireEvent, screen, waitFor } from '@testing-library/react';
 import userEvent from '@testing-library/user-event';
 import { DateTime } from 'luxon';
 import { refuse } from '../../__fixtures__/api';
-import { ENTITY_REF } from '../../__fixtures__/builders';
+import {
+  DAY,
+  ENTITY_REF,
+  finding,
+  fromNow,
+  journalEntry,
+} from '../../__fixtures__/builders';
 import { everyKind, halfApproved } from '../../__fixtures__/exceptions';
 import { highlights } from '../../__fixtures__/fleet';
 import { journal } from '../../__fixtures__/statuses';
@@ -74,7 +80,8 @@ describe('the overview', () => {
     );
     await screen.findByText('9 services of your teams: Synced, No health');
     expect(asked(api.getFleet)).toMatchObject({
-      mine: true,
+      mine: false,
+      team: ['group:default/storefront'],
       sync: ['Synced'],
       health: ['None'],
       cursor: undefined,
@@ -101,7 +108,11 @@ describe('the overview', () => {
     await screen.findByText('service-1');
     api.getFleet.mockImplementation(() => refuse(503, 'No database.'));
     await act(
-      async () => void fireEvent(document, new Event('visibilitychange')),
+      async () =>
+        void fireEvent(
+          document,
+          new Event('visibilitychange', { bubbles: true }),
+        ),
     );
     await screen.findByText('Could not load the services');
     expect(screen.queryByText('Synced')).not.toBeInTheDocument();
@@ -139,6 +150,21 @@ describe('the inbox', () => {
       'Your approval was recorded. The request needs more.',
     );
     expect(panel('Exceptions')).toHaveFocus();
+  });
+
+  it('tells an approver that a hidden value is not the one approved before', async () => {
+    const hidden = finding({ masked: true, live: '(hidden)' });
+    const previous = {
+      reason: 'Rotated',
+      expiresAt: fromNow(9 * DAY),
+      findings: [hidden],
+    };
+    const items = [{ ...halfApproved, findings: [hidden], previous }];
+    await open('/approvals', { listExceptions: async () => ({ items }) });
+    await screen.findByText('New value');
+    expect(panel('Exceptions')).toHaveTextContent(
+      /earlier reason: Rotated.*shortens.*Approved before: another value, which is hidden/,
+    );
   });
 
   it('warns of an exception that is not enforced, on approval and afterwards', async () => {
@@ -200,6 +226,51 @@ describe('the journal', () => {
     await waitFor(() =>
       expect(asked(api.listJournal).person).toEqual(['oidc:sre']),
     );
+  });
+
+  it.each([
+    ['Person', 'developer', { person: ['user:default/developer'] }],
+    ['Type', 'lapsed', { type: ['exception.lapsed'] }],
+  ])(
+    'applies text that is left in %s, from the first page',
+    async (label, text, filter) => {
+      const api = await open('/journal?page=3');
+      await waitFor(() => expect(asked(api.listJournal).cursor).toBe('3'));
+      await userEvent.type(await screen.findByLabelText(label), text);
+      await userEvent.tab();
+      await waitFor(() =>
+        expect(asked(api.listJournal)).toMatchObject({
+          ...filter,
+          cursor: undefined,
+        }),
+      );
+    },
+  );
+
+  it.each([
+    [
+      {
+        findings: [finding({ type: 'missing', field: '', manager: undefined })],
+      },
+      'Object deleted',
+    ],
+    [
+      {
+        findings: [
+          finding({ type: 'missing', field: '', cause: 'git-change' }),
+        ],
+      },
+      'Drift found',
+    ],
+    [{ restoredBy: 'user:default/team-lead' }, 'brought back by team-lead'],
+    [
+      { type: 'finding.resolved', resolution: 'healed', lost: finding() },
+      'Self-heal undid a hotfix',
+    ],
+  ])('words entry %#', async (entry, words) => {
+    const items = [journalEntry(entry)];
+    await open('/journal', { listJournal: async () => ({ items }) });
+    await waitFor(() => expect(panel('Entries')).toHaveTextContent(words));
   });
 
   it('redacts a long enough text', async () => {

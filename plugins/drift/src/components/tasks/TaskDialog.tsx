@@ -44,13 +44,7 @@ export function TaskDialog({
     case 'pause':
       return <PauseDialog draft={task} onClose={onClose} />;
     case 'decide':
-      return (
-        <DecisionDialog
-          decision={task}
-          currentFindings={currentFindings}
-          onClose={onClose}
-        />
-      );
+      return <DecisionDialog decision={task} onClose={onClose} />;
     case 'claim':
       return <ClaimDialog decision={task} onClose={onClose} />;
     case 'renew':

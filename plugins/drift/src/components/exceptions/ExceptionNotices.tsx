@@ -1,0 +1,59 @@
+import Typography from '@material-ui/core/Typography';
+import type { DriftException } from 'backstage-plugin-drift-common';
+import { isOpen } from '../../model/exceptions';
+import { count } from '../../model/text';
+import { Notice } from '../common/Notice';
+import { Message } from '../common/text';
+import { Moment } from '../common/time';
+import { EnforcementNotice } from '../writes/EnforcementNotice';
+
+/** What a reader could miss in an exception's terms. */
+export function ExceptionNotices({ exception }: { exception: DriftException }) {
+  const { state, changedFindings, previous, expiresAt } = exception;
+  const isPending = state === 'pending';
+  return (
+    <>
+      <EnforcementNotice exception={exception} />
+      <Unapprovable reason={exception.unapprovable} />
+      {isOpen(exception) && changedFindings && (
+        <Notice
+          tone="warning"
+          title={`${count(changedFindings.length, 'live value')} changed since the request`}
+        >
+          <Message>
+            {isPending
+              ? 'It cannot be approved. The new value needs a request of its own.'
+              : 'The exception does not cover the new value, which is drift again.'}
+          </Message>
+        </Notice>
+      )}
+      {isPending && previous && previous.findings.length > 0 && (
+        <Notice
+          tone="warning"
+          title="This is not the value that was approved before"
+        >
+          <Message>{`The earlier reason: ${previous.reason}`}</Message>
+        </Notice>
+      )}
+      {isPending && <Shortening from={previous?.expiresAt} to={expiresAt} />}
+    </>
+  );
+}
+
+export function Unapprovable({ reason }: { reason?: string }) {
+  return reason ? (
+    <Notice tone="danger" title="Nobody can approve this request">
+      <Message>{reason}</Message>
+    </Notice>
+  ) : null;
+}
+
+export function Shortening({ from, to }: { from?: string; to?: string }) {
+  return from && to && Date.parse(to) < Date.parse(from) ? (
+    <Notice tone="warning" title="This shortens the exception">
+      <Typography variant="body2">
+        It would end <Moment at={to} />, not <Moment at={from} />.
+      </Typography>
+    </Notice>
+  ) : null;
+}
