@@ -50,14 +50,20 @@ test('accepts two values at once, approved in the inbox, then renews them', asyn
   openAs,
 }) => {
   const owner = await openAs('outsider', tabOf('payments'));
+  await owner.getByRole('checkbox', { name: 'Select all' }).check();
   await owner
-    .getByRole('button', { name: 'Request one exception for 3 findings' })
+    .getByRole('group', { name: 'Selected changes' })
+    .getByRole('button', { name: 'Keep for now' })
     .click();
   await owner.getByLabel('Reason').fill('=The hotfix stays');
   await owner
     .getByLabel('Ticket link')
     .fill('https://tickets.example.com/PAY-1');
-  await owner.getByRole('checkbox', { name: /Secret/ }).uncheck();
+  for (const secret of await owner
+    .getByRole('dialog')
+    .getByRole('checkbox', { name: /Secret/ })
+    .all())
+    await secret.uncheck();
   await confirm(owner, 'Send request');
 
   const admin = await openAs('platform-admin', '/drift/approvals');
@@ -91,7 +97,7 @@ test('accepts two values at once, approved in the inbox, then renews them', asyn
   );
   await owner.getByRole('button', { name: 'Past exceptions' }).click();
   await expect(itemWith(owner, 'The hotfix stays')).toContainText(
-    'Replaced by its renewal',
+    'Replaced by a later approval',
   );
 });
 
@@ -112,7 +118,10 @@ test('hands a field to a controller, whose later writes stay covered', async ({
     ]);
   await setMemory('sizing-operator', '300Mi');
   const owner = await openAs('outsider', tabOf('invoices'));
-  await region(owner, 'Findings')
+  await region(owner, 'Changes')
+    .getByRole('button', { name: 'Details' })
+    .click();
+  await region(owner, 'Changes')
     .getByRole('button', { name: 'Hand over' })
     .click();
   const form = owner.getByRole('dialog');
@@ -123,7 +132,13 @@ test('hands a field to a controller, whose later writes stay covered', async ({
   await expect(form.getByRole('alert')).toContainText(
     /The controller .* kubectl-edit is a tool/,
   );
-  await form.getByLabel('Controller').fill('sizing-operator');
+  await form.getByLabel('Controller').fill('siz');
+  await owner.getByRole('option', { name: 'sizing-operator' }).click();
+  await form.getByLabel('Kind').fill('deployment');
+  await expect(form.getByRole('alert')).toContainText(
+    'no object of the kind deployment',
+  );
+  await owner.getByRole('option', { name: 'Deployment' }).click();
   await form
     .getByLabel('Path')
     .fill('spec.template.spec.containers[*].resources');
@@ -144,7 +159,7 @@ test('hands a field to a controller, whose later writes stay covered', async ({
   await expect(verdictOn(owner)).toContainText('Excepted');
 
   await setMemory('sizing-operator', '320Mi');
-  await expect(region(owner, 'Findings')).toContainText('320Mi');
+  await expect(region(owner, 'Changes')).toContainText('320Mi');
   await expect(verdictOn(owner)).toContainText('Excepted');
   await setMemory('kubectl-edit', '2Gi');
   await expect(verdictOn(owner)).toContainText('OutOfSync');

@@ -26,10 +26,16 @@ test('opens on my teams, and keeps filters and order in the address', async ({
   ).toBeVisible();
 
   await page.getByRole('textbox', { name: 'Environment' }).fill('staging');
-  await page.keyboard.press('Enter');
+  await page.keyboard.press('Tab');
   await expect(services(page)).toHaveText(['search']);
+  const { pathname, search } = new URL(page.url());
+  const recipient = await openAs('outsider', pathname + search);
+  await expect(services(recipient)).toHaveText(['search']);
+  await recipient.close();
   await page.goBack();
 
+  await page.getByRole('button', { name: 'All teams' }).click();
+  await expect(page).toHaveURL(/mine=false/);
   await page.getByRole('textbox', { name: 'Team' }).fill('billing');
   await page.keyboard.press('Enter');
   await expect(region(page, 'Unmanaged objects')).toContainText('payments-old');
@@ -47,16 +53,16 @@ test('opens on my teams, and keeps filters and order in the address', async ({
   await page.getByLabel('Search by name').fill('pay');
   await expect(services(page)).toHaveText(['payments']);
   await services(page).getByRole('link').click();
-  await expect(region(page, 'Findings')).toContainText(
-    /\.image.*The values are for the service’s owners/,
-  );
-  await expect(region(page, 'Findings')).not.toContainText('4.2.1-hotfix');
+  await expect(region(page, 'Changes')).toContainText('image');
+  await expect(region(page, 'Changes')).not.toContainText('4.2.1-hotfix');
 });
 
 test('turns the journal’s page from its foot', async ({ openAs }) => {
   const page = await openAs('developer', '/drift/journal');
   await page.getByRole('button', { name: 'Show older entries' }).click();
   await expect(page.getByText('Page 2')).toBeInViewport();
+  await page.reload();
+  await expect(page.getByText('Page 2')).toBeVisible();
 });
 
 test('leads from a system’s card to its services', async ({ openAs }) => {
@@ -88,7 +94,10 @@ test('shows a lost hotfix and a field’s history, takes a note, and refreshes',
   await page.getByRole('button', { name: 'Refresh' }).click();
   await expect(region(page, 'Status')).toContainText('Checked again.');
 
-  await page.getByRole('link', { name: 'Filter and export' }).click();
+  await page.getByRole('tab', { name: 'Journal' }).click();
+  await region(page, 'Journal')
+    .getByRole('link', { name: 'Filter and export' })
+    .click();
   await expect(region(page, 'Entries')).toContainText(
     /overwrote a hotfix.*reports:1\.4\.1-hotfix/,
   );

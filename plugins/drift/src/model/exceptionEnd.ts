@@ -1,6 +1,7 @@
 import { DateTime, Duration } from 'luxon';
 
 const DEFAULT_DURATION_MS = Duration.fromObject({ days: 7 }).toMillis();
+export const USUAL_PAUSE_MS = Duration.fromObject({ hours: 4 }).toMillis();
 
 /** The value of a `datetime-local` input, rounded down to the minute. */
 export function toInputValue(epochMs: number): string {

@@ -88,3 +88,7 @@ export type JournalScope = 'field' | 'entity' | 'all';
 
 export const isEdit = ({ type }: JournalEntry) =>
   type === 'finding.opened' || type === 'finding.changed';
+
+export const isDeletion = (entry: JournalEntry) =>
+  isEdit(entry) &&
+  entry.findings.some(finding => wasDeleted(finding, entry.changedBy));

@@ -7,7 +7,7 @@ import { readJournal } from '../../database/journal';
 import { readAllTargets, writeCheck } from '../../database/targets';
 import { beginSpan } from '../../database/watchedSpans';
 import { readWrites } from '../../database/writes';
-import { covers } from '../../model/exceptions/exception';
+import { covers, mayCover } from '../../model/exceptions/exception';
 import { handsOver } from '../../model/exceptions/handOver';
 import {
   type HashedFinding,
@@ -91,7 +91,9 @@ export async function recordOutcome(
       openExceptions.some(
         exception =>
           exception.state === 'approved' &&
-          covers(exception, finding, before?.description.cluster),
+          [covers, mayCover].some(applies =>
+            applies(exception, finding, before?.description.cluster),
+          ),
       ));
   const standing = outcome.findings.map(({ id }) => recorder.stored.get(id)!);
   const isMatched =

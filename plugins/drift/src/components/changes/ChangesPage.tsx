@@ -25,7 +25,7 @@ export function ChangesPage() {
   const api = useApi(driftApiRef);
   const pagePath = usePagePath() ?? '';
   const { filter, written, isFiltered } = useChangeFilter();
-  const query = usePagedQuery('listChanges', { ...filter, limit: 25 });
+  const query = usePagedQuery('listChanges', { ...filter, limit: 25 }, 'page');
   const exporting = useAction();
 
   async function save(format: ExportFormat) {

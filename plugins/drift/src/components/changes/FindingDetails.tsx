@@ -38,7 +38,7 @@ export function FindingDetails({
       <Typography variant="body2">
         <Code>{fieldLabel(finding)}</Code>
       </Typography>
-      <ChangedBy actor={actor} />
+      <ChangedBy actor={actor} deleted={finding.type === 'missing'} />
       {manager && (
         <Muted>
           Last written by <Code>{manager}</Code>{' '}

@@ -6,6 +6,7 @@ import { Notice } from '../common/Notice';
 import { Message } from '../common/text';
 import { Moment } from '../common/time';
 import { EnforcementNotice } from '../writes/EnforcementNotice';
+import { HandOverScope } from './ExceptionScope';
 
 /** What a reader could miss in an exception's terms. */
 export function ExceptionNotices({ exception }: { exception: DriftException }) {
@@ -30,9 +31,19 @@ export function ExceptionNotices({ exception }: { exception: DriftException }) {
       {isPending && previous && previous.findings.length > 0 && (
         <Notice
           tone="warning"
-          title="This is not the value that was approved before"
+          title="The value has changed since the last approval"
         >
           <Message>{`The earlier reason: ${previous.reason}`}</Message>
+        </Notice>
+      )}
+      {isPending && previous?.handOver && !exception.renews && (
+        <Notice
+          tone="warning"
+          title="The rule has changed since the last approval"
+        >
+          <div>
+            Before: <HandOverScope rule={previous.handOver} />
+          </div>
         </Notice>
       )}
       {isPending && <Shortening from={previous?.expiresAt} to={expiresAt} />}

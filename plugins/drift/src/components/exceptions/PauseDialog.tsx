@@ -2,13 +2,12 @@ import { useApi } from '@backstage/core-plugin-api';
 import type { ExceptionTerms } from 'backstage-plugin-drift-common';
 import { useState } from 'react';
 import { driftApiRef } from '../../api/DriftApi';
+import { USUAL_PAUSE_MS } from '../../model/exceptionEnd';
 import { clusterTargets } from '../../model/exceptions';
 import { CheckField, SelectField } from '../common/fields';
 import { Muted } from '../common/text';
 import type { EndTask, RequestDraft } from '../tasks/Task';
 import { TermsDialog } from './TermsDialog';
-
-const USUAL_PAUSE_MS = 4 * 3_600_000;
 
 export function PauseDialog({
   draft,

@@ -89,7 +89,7 @@ export function RequestDialog({
       {chosen.some(approvedBefore) && (
         <Notice
           tone="warning"
-          title="This is not the value that was approved, so it is a new request and needs its own reason."
+          title="The value has changed since it was approved, so this is a new request and needs its own reason."
         />
       )}
       {changedCount > 0 && (

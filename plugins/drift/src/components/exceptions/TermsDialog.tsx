@@ -28,6 +28,7 @@ interface TermsDialogProps {
   /** `draft.renews` was approved for something else, so its reason does not carry over. */
   isNew?: boolean;
   needsNoApproval?: boolean;
+  withoutTicket?: boolean;
   title: string;
   intro: string;
   reasonHint: string;
@@ -45,6 +46,7 @@ export function TermsDialog({
   subject,
   isNew,
   needsNoApproval,
+  withoutTicket,
   intro,
   reasonHint,
   usualDurationMs,
@@ -129,18 +131,20 @@ export function TermsDialog({
           value={end}
           onChange={setEnd}
         />
-        <Field
-          type="url"
-          label="Ticket link"
-          hint="Optional."
-          problem={
-            attempted && isBadTicket
-              ? 'Enter an address that starts with https:// or http://.'
-              : undefined
-          }
-          value={ticket}
-          onChange={setTicket}
-        />
+        {!withoutTicket && (
+          <Field
+            type="url"
+            label="Ticket link"
+            hint="Optional."
+            problem={
+              attempted && isBadTicket
+                ? 'Enter an address that starts with https:// or http://.'
+                : undefined
+            }
+            value={ticket}
+            onChange={setTicket}
+          />
+        )}
       </Columns>
       {!isNew && <Shortening from={renews?.expiresAt} to={parsed.expiresAt} />}
       {children}

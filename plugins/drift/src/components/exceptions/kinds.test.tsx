@@ -126,7 +126,7 @@ it('keeps to the cap of the policy that applies, and says if nobody can approve'
     cappedBy: 'production',
     unapprovable: 'The group is empty.',
   });
-  await click('Request exception');
+  await click('Keep for now');
   await screen.findByText(/At most 1 day from now, by the policy production/);
   expect(screen.getByText('The group is empty.')).toBeInTheDocument();
   fill('Reason', 'Sale');

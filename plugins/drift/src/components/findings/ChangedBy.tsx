@@ -5,13 +5,22 @@ import { Code, Muted } from '../common/text';
 import { Ago } from '../common/time';
 
 /** Who the cluster's audit log names, with any doubt about it. */
-export function ChangedBy({ actor }: { actor?: Actor }) {
+export function ChangedBy({
+  actor,
+  deleted,
+}: {
+  actor?: Actor;
+  deleted?: boolean;
+}) {
   if (!actor) return null;
   const { username, userRef, impersonatedUser, client, at, uncertain } = actor;
+  const verb = deleted ? 'Deleted' : 'Changed';
   return (
     <div>
       <Typography variant="body2">
-        {uncertain ? 'Possibly changed by ' : 'Changed by '}
+        {uncertain
+          ? `Possibly ${verb.toLocaleLowerCase('en-US')} by `
+          : `${verb} by `}
         <strong title={username}>
           {userRef ? <CatalogLink entityRef={userRef} /> : username}
         </strong>

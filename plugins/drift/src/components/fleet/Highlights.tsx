@@ -36,7 +36,10 @@ export function OldestDrift(oldest: FleetHighlights['oldest']) {
     <Top {...oldest} emptyText="No drift without an exception is known.">
       {finding => (
         <FindingLine key={finding.id} finding={finding}>
-          <ChangedBy actor={finding.actor} />
+          <ChangedBy
+            actor={finding.actor}
+            deleted={finding.type === 'missing'}
+          />
         </FindingLine>
       )}
     </Top>

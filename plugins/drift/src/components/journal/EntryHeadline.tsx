@@ -2,8 +2,8 @@ import type { JournalEntry } from 'backstage-plugin-drift-common';
 import {
   describeResolution,
   entryTitle,
+  isDeletion,
   isEdit,
-  wasDeleted,
 } from '../../model/journal';
 import { inEnvironment } from '../../model/text';
 import { CatalogLink } from '../common/CatalogLink';
@@ -30,13 +30,9 @@ export function EntryHeadline({ entry }: { entry: JournalEntry }) {
   const writer =
     resolvedBy ??
     (isEdit(entry) && findings.length === 1 && findings[0].manager);
-  const isDeletion =
-    isEdit(entry) &&
-    findings.length === 1 &&
-    wasDeleted(findings[0], changedBy);
   return (
     <>
-      <strong>{isDeletion ? 'Object deleted' : entryTitle(type)}</strong>
+      <strong>{isDeletion(entry) ? 'Object deleted' : entryTitle(type)}</strong>
       {inEnvironment(entry.target)}
       {/* The audit log's account has a line of its own, with any doubt. */}
       {actor &&

@@ -1,6 +1,6 @@
 import Typography from '@material-ui/core/Typography';
 import type { JournalEntry } from 'backstage-plugin-drift-common';
-import type { JournalScope } from '../../model/journal';
+import { isDeletion, type JournalScope } from '../../model/journal';
 import { KIND_LABELS, resourceLabel } from '../../model/text';
 import { Badge } from '../common/Badge';
 import { EntityTabLink } from '../common/EntityTabLink';
@@ -56,7 +56,10 @@ export function JournalItem({ entry, scope, undoing }: JournalItemProps) {
           {entry.breakGlass && <Badge tone="danger">Break-glass</Badge>}
           {entry.redacted && <Badge tone="neutral">Redacted</Badge>}
         </Row>
-        <ChangedBy actor={entry.changedBy} />
+        <ChangedBy
+          actor={entry.changedBy}
+          deleted={isDeletion(entry) || entry.resolution === 'deleted'}
+        />
         {entry.firstCheck && (
           <Muted>Found by the first check, so it may be much older.</Muted>
         )}
