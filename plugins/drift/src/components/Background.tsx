@@ -9,6 +9,16 @@ import { JournalPanel } from './journal/JournalPanel';
 import { SetUpPanel } from './status/SetUpPanel';
 import type { StartTask } from './tasks/Task';
 
+// Four must fit on a phone.
+const TAB_STYLE = {
+  minWidth: 0,
+  paddingInline: 8,
+  opacity: 1,
+  fontSize: '0.875rem',
+  fontWeight: 400,
+  letterSpacing: 0,
+};
+
 interface BackgroundProps {
   status: EntityStatus;
   onStart: StartTask;
@@ -35,12 +45,7 @@ export function Background(props: BackgroundProps) {
         onChange={(_event, name) => show(name)}
       >
         {Object.keys(panels).map(name => (
-          <Tab
-            key={name}
-            value={name}
-            label={name}
-            style={{ minWidth: 0, paddingInline: 8, opacity: 1 }}
-          />
+          <Tab key={name} value={name} label={name} style={TAB_STYLE} />
         ))}
       </Tabs>
       <div role="tabpanel" aria-label={shown}>

@@ -71,14 +71,14 @@ export function choicesFor(
   return [revert, adopt, accept].filter(choice => choice.findings.length > 0);
 }
 
-/** A line for each reason, led by the actions that it locks. */
+/** A line for each reason, led by the actions that it locks. A locked button tells the rest when pressed. */
 export function lockReasons(actions: Lockable[]): string[] {
   return groupBy(
     actions.filter(({ refusal }) => refusal),
     ({ refusal }) => refusal?.message,
   ).map(
     locked =>
-      `${locked.map(({ label }) => label).join(', ')}: ${locked[0].refusal?.message}`,
+      `${locked.map(({ label }) => label).join(', ')}: ${locked[0].refusal?.message.split(/(?<=\.) (?=[A-Z])/)[0]}`,
   );
 }
 

@@ -1,7 +1,7 @@
+import Typography from '@material-ui/core/Typography';
 import type { EntityStatus, Finding } from 'backstage-plugin-drift-common';
 import { type Lockable, choicesFor, lockReasons } from '../../model/choices';
 import { Stack, Together } from '../common/layout';
-import { Muted } from '../common/text';
 import type { StartTask, Task } from '../tasks/Task';
 import { TaskButton } from '../tasks/TaskButton';
 
@@ -18,6 +18,18 @@ export function actionsFor(
     refusal,
     task: { ...task, status },
   }));
+}
+
+export function LockReasons({ reasons }: { reasons: string[] }) {
+  return (
+    <Stack gap={0}>
+      {reasons.map(reason => (
+        <Typography key={reason} variant="caption" color="textSecondary">
+          {reason}
+        </Typography>
+      ))}
+    </Stack>
+  );
 }
 
 interface ActionsProps {
@@ -50,11 +62,9 @@ export function Actions({
           />
         ))}
       </Together>
-      {lockReasons(actions)
-        .filter(reason => !explained.includes(reason))
-        .map(reason => (
-          <Muted key={reason}>{reason}</Muted>
-        ))}
+      <LockReasons
+        reasons={lockReasons(actions).filter(one => !explained.includes(one))}
+      />
     </Stack>
   );
 }

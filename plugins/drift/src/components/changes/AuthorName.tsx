@@ -11,7 +11,8 @@ export function AuthorName({
 }: {
   author: Author;
 }) {
-  if (manager === 'Drift' && !user) return <>Drift</>;
+  if (user === 'plugin:drift' || (manager === 'Drift' && !user))
+    return <>Drift</>;
   // A manager is a name that a client gave itself, so it is set as code.
   if (!user) return <Code>{manager}</Code>;
   return (

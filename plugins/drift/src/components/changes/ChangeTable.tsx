@@ -3,8 +3,7 @@ import type {
   Change,
   Resolution,
 } from 'backstage-plugin-drift-common';
-import { objectName } from '../../model/fieldName';
-import { count, inEnvironment } from '../../model/text';
+import { count, inEnvironment, resourceLabel } from '../../model/text';
 import { Badge } from '../common/Badge';
 import { CatalogLink, CatalogLinks } from '../common/CatalogLink';
 import { EntityTabLink } from '../common/EntityTabLink';
@@ -63,10 +62,10 @@ function What({
             <EntityTabLink entityRef={entityRef} />:{' '}
           </>
         )}
-        <Sentence fields={[change]} />
+        <Sentence fields={[change]} author={change.madeBy} passive />
       </div>
       <Muted>
-        {objectName(change)}
+        {resourceLabel(change.resource)}
         {inEnvironment(target)}
         {field && !masked && !valuesWithheld && (
           <>
@@ -163,7 +162,7 @@ export function ChangeTable({
   const columns: Array<Column<Change>> = [
     {
       title: 'Change',
-      width: '34%',
+      width: '38%',
       cell: change => <What change={change} withService={withService} />,
     },
     { title: 'Made by', cell: change => <Made {...change} /> },

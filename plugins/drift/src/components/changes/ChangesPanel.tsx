@@ -17,7 +17,7 @@ const MIN_EDITS_FOR_FILTER = 8;
 function notesOn({ targets, findings }: EntityStatus, hasEdits: boolean) {
   const unknown = targets.filter(({ sync }) => sync === 'Unknown');
   if (unknown.length === 0 && !hasEdits) {
-    if (findings.length > 0) return ['Nothing was changed outside Git.'];
+    if (findings.length > 0) return ['No change outside Git is open.'];
     return targets.every(({ report }) => report)
       ? ['The last report holds no difference.']
       : ['Everything that was compared matches Git.'];

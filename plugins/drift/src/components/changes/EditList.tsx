@@ -5,9 +5,8 @@ import type { Edit } from '../../model/edits';
 import { CheckField } from '../common/fields';
 import { DividedList, Row } from '../common/layout';
 import { ShowMore } from '../common/ShowMore';
-import { Muted } from '../common/text';
 import type { StartTask } from '../tasks/Task';
-import { Actions, actionsFor } from './Actions';
+import { Actions, actionsFor, LockReasons } from './Actions';
 import { EditItem } from './EditItem';
 
 /** A tick must not pass to a later value of the same field. */
@@ -44,9 +43,6 @@ export function EditList({ edits, status, onStart }: EditListProps) {
 
   return (
     <>
-      {explained.map(reason => (
-        <Muted key={reason}>{reason}</Muted>
-      ))}
       {offersTicks && (
         <div
           role="group"
@@ -90,6 +86,7 @@ export function EditList({ edits, status, onStart }: EditListProps) {
           </DividedList>
         )}
       </ShowMore>
+      <LockReasons reasons={explained} />
     </>
   );
 }

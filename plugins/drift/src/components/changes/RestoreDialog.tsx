@@ -4,7 +4,7 @@ import type {
   EntityStatus,
   ExceptionTerms,
 } from 'backstage-plugin-drift-common';
-import { useState } from 'react';
+import { useEffect, useRef, useState } from 'react';
 import { driftApiRef } from '../../api/DriftApi';
 import { USUAL_PAUSE_MS } from '../../model/exceptionEnd';
 import { nameAll } from '../../model/sentence';
@@ -19,30 +19,34 @@ interface RestoreDialogProps {
   onClose: EndTask;
 }
 
-export function RestoreDialog({
-  draft: { changes, status },
-  onClose,
-}: RestoreDialogProps) {
+export function RestoreDialog({ draft, onClose }: RestoreDialogProps) {
   const api = useApi(driftApiRef);
+  const { changes, status } = draft;
   const [{ id, target }] = changes;
   const [waiting, setWaiting] = useState(false);
+  const isOpen = useRef(true);
+  useEffect(() => {
+    isOpen.current = true;
+    return () => void (isOpen.current = false);
+  }, []);
 
   async function submit({ reason, expiresAt }: ExceptionTerms) {
     setWaiting(true);
     await api
       .restoreChange({ id, reason, expiresAt })
       .finally(() => setWaiting(false));
-    onClose(`Restored ${nameAll(changes)}.`);
+    // A late answer must not close another dialog.
+    if (isOpen.current) onClose(`Restored ${nameAll(changes)}.`);
   }
 
   return (
     <TermsDialog
-      draft={{ status }}
+      draft={draft}
       subject={{ target }}
       needsNoApproval
       withoutTicket
       title="Restore the hotfix"
-      intro={`Drift pauses self-heal${inEnvironment(target)} until the end that you choose, without waiting for approval, then writes what is shown under Live again. The approvers are told, and one of them reviews it. To keep the hotfix beyond the pause, put it in Git.`}
+      intro={`Drift breaks glass to pause self-heal${status.targets.length > 1 ? inEnvironment(target) : ''}, then writes what is shown under Live again. The approvers are told, and one of them reviews it. To keep the hotfix once the pause ends, put it in Git.`}
       reasonHint="What is the incident?"
       usualDurationMs={USUAL_PAUSE_MS}
       submitLabel="Break glass and restore"

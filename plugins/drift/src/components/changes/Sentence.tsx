@@ -9,25 +9,27 @@ interface SentenceProps {
   fields: FieldChange[];
   author?: Author;
   at?: string;
+  /** Leaves the author to another column. */
+  passive?: boolean;
 }
 
 /** Such as "developer set LOG_LEVEL to debug, 5 minutes ago". */
-export function Sentence({ fields, author, at }: SentenceProps) {
+export function Sentence({ fields, author, at, passive }: SentenceProps) {
   const { verb, subject, value } = deedOf(fields);
   // Without a writer, nothing shows that the object ever existed.
-  const isMerelyMissing = verb === 'deleted' && fields[0].cause === 'unknown';
-  const passive = isMerelyMissing
+  const isMerelyMissing = verb === 'deleted' && !isKnown(author);
+  const predicate = isMerelyMissing
     ? 'was found missing'
     : `${fields.length > 1 ? 'were' : 'was'} ${verb}`;
   return (
     <>
-      {isKnown(author) ? (
+      {isKnown(author) && !passive ? (
         <>
           <AuthorName author={author} /> {verb} <strong>{subject}</strong>
         </>
       ) : (
         <>
-          <strong>{subject}</strong> {passive}
+          <strong>{subject}</strong> {predicate}
         </>
       )}
       {value !== undefined && (

@@ -55,10 +55,10 @@ const asked = method => method.mock.lastCall[0];
 
 describe('the changes', () => {
   it('asks for what the address names, in the list and the report', async () => {
-    const api = await open('/changes?namespace=web&cluster=production');
+    const api = await open('/changes?namespace=web&cluster=production&page=1');
     const filter = { namespace: ['web'], cluster: ['production'] };
-    await screen.findByText('Still open');
-    expect(asked(api.listChanges)).toMatchObject(filter);
+    await screen.findByText('Page 2');
+    expect(asked(api.listChanges)).toMatchObject({ ...filter, cursor: '1' });
     await click('Report');
     await screen.findByText('99.9%');
     expect(asked(api.getPeriodReport)).toMatchObject(filter);

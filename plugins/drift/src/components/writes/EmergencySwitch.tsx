@@ -1,8 +1,9 @@
+import Box from '@material-ui/core/Box';
 import Typography from '@material-ui/core/Typography';
 import type { ReactNode } from 'react';
 import { useApiQuery, useIsAdmin } from '../../hooks/useApiQuery';
 import { ActionButton } from '../common/ActionButton';
-import { Row, Stack } from '../common/layout';
+import { Stack } from '../common/layout';
 import { Muted } from '../common/text';
 import { TaskDialog } from '../tasks/TaskDialog';
 import { useTask } from '../tasks/useTask';
@@ -25,7 +26,16 @@ export function EmergencySwitch({ children }: { children: ReactNode }) {
   );
   return (
     <Stack gap={1.5}>
-      <Row end={isAdmin && button}>{children}</Row>
+      <Box
+        display="flex"
+        flexWrap="wrap"
+        alignItems="baseline"
+        justifyContent="space-between"
+        gridGap={8}
+      >
+        {children}
+        {isAdmin && button}
+      </Box>
       {isAdmin && failure && (
         <Muted>
           Could not tell whether writing is stopped: {failure.message}
