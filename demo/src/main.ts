@@ -6,6 +6,7 @@ import {
 } from 'drift-testbed';
 import { banner } from './banner';
 import { choosePort, readOptions } from './options';
+import { playPast } from './past/playPast';
 import { setPodStatuses } from './podStatus';
 import { Portal, USERS } from './portal';
 import { causeDrift, deployServices } from './seed';
@@ -13,6 +14,7 @@ import { seedExceptions } from './seedExceptions';
 import { type Service, runService } from './service';
 import { State } from './state';
 import { Warehouse } from './Warehouse';
+import { snapshotKeyOf } from './writeAccess';
 
 const REPORT_INTERVAL_MS = 60_000;
 const TOKEN_RENEWAL_MS = 20 * 60_000;
@@ -47,6 +49,7 @@ async function main({ signal, atStop, stop }: Service): Promise<void> {
     console.log('Deploying the services');
     await deployServices(cluster, state.repository);
     await warehouse.deploy();
+    await playPast(state.database, snapshotKeyOf(state));
     await causeDrift(cluster, state.repository);
     state.markSeeded();
   }

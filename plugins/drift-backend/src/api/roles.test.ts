@@ -10,8 +10,8 @@ import { json } from 'node:stream/consumers';
 import { departures, describedRoutes } from '../__testUtils__/openapi';
 import { EVERYTHING, startPortal } from '../__testUtils__/portal';
 import { HOUR_MS, inMs, ownedBy } from '../__testUtils__/requests';
-import { startWorld } from '../__testUtils__/world';
-import { WRITES, allowWrites } from '../__testUtils__/writing';
+import { manifests, startWorld } from '../__testUtils__/world';
+import { WRITES, allowWrites, inNamespace } from '../__testUtils__/writing';
 
 // Node loads Backstage's own plugins, so only Drift's routers get the spy.
 jest.setTimeout(180_000);
@@ -28,6 +28,7 @@ const ROLES = [
 
 const LIST = '401 200 200 200 200 200 200 200';
 const READ = [LIST, '401 200 200 200 404 404 403 200'];
+const PAST = [LIST, '401 200 200 200 404 404 200 200'];
 const ADMIN = '401 403 403 403 403 403 403 200';
 const DECIDE = [
   '401 403 403 200 200 403 403 200',
@@ -73,8 +74,15 @@ const TABLE = {
   'POST exceptions/:id/review': DECIDE,
   'POST exceptions/:id/withdraw': OWNERS,
   'POST exceptions/:id/revoke': OWNERS,
-  'GET journal': [LIST, '401 200 200 200 404 404 200 200'],
-  'GET journal/export': [LIST, '401 200 200 200 404 404 200 200'],
+  'GET journal': PAST,
+  'GET journal/export': PAST,
+  'GET changes': PAST,
+  'GET changes/export': PAST,
+  'GET changes/report': PAST,
+  // The lost value is a secret, which Drift does not keep.
+  'POST changes/:id/restore': answering(422, WRITE),
+  'POST changes/:id/adopt': answering(422, WRITE),
+  'POST changes/:id/dismiss': OWNERS,
   'POST journal/redactions': [ADMIN, ADMIN],
   'PUT findings/:id/note': OWNERS,
   [`POST ${ENTITY}/reports`]: REPORT,
@@ -85,6 +93,7 @@ const TABLE = {
   'POST clusters/:name/audit': Array(2).fill('401 200 403 403 403 403 403 403'),
   'POST findings/:id/revert': WRITE,
   'POST findings/:id/adopt': WRITE,
+  [`POST ${ENTITY}/adopt`]: WRITE,
   [`POST ${ENTITY}/revert`]: WRITE,
   [`POST ${ENTITY}/deploy`]: WRITE,
   'POST writes/:id/undo': WRITE,
@@ -113,6 +122,8 @@ let world;
 let portal;
 let policy;
 let leak;
+let lost;
+let colour;
 const audited = [];
 
 const auditor = createServiceFactory({
@@ -150,6 +161,11 @@ beforeAll(async () => {
     },
   );
   await portal.until('web', { sync: 'Synced' });
+  const { kubectl } = inNamespace(world, 'web');
+  await kubectl('patch secret/web -p {"stringData":{"password":"hotfix"}}');
+  await portal.until('web', { findingCount: 1 });
+  await kubectl('apply -f -', manifests('web'));
+  [lost] = (await portal.until('web', { findingCount: 0 })).lostHotfixes;
   await world.setData('web', { colour: 'blue' });
   await portal.until('web', { findingCount: 1 });
 });
@@ -189,6 +205,7 @@ async function prepare(route) {
     const { path } = addressOf(`GET ${ENTITY}/objects`, '');
     return (await portal.call('developer', 'GET', path)).body.items[0];
   }
+  if (route.includes('changes/:id')) return lost;
   if (route.includes('claims/:id'))
     return waitFor(async () => {
       const { items } = (await portal.call('platform-admin', 'GET', 'claims'))
@@ -207,7 +224,7 @@ async function prepare(route) {
     });
     return { id: steps[0].writeId };
   }
-  const id = await findingAt('data.colour');
+  const id = (colour = await findingAt('data.colour'));
   // A reported target has one holder, so each role starts without any.
   if (route.includes('/reports'))
     for (const system of ['ansible', 'terraform'])
@@ -240,6 +257,8 @@ function bodyFor(route) {
     terraform$: plan,
     audit$: { apiVersion: 'audit.k8s.io/v1', kind: 'EventList', items: [] },
     'id/(revert|adopt)$': { dryRun: true },
+    adopt$: { findingIds: [colour], dryRun: true },
+    restore$: { reason: 'Incident', expiresAt: inMs(HOUR_MS) },
     '(revert|deploy|sync)$': { target: 'default', dryRun: true },
     stop$: { reason: 'Incident' },
     '': {},
@@ -253,7 +272,10 @@ function addressOf(route, id) {
     .replace(':id', id)
     .replace(':system', 'ansible')
     .replace(':name', 'main')
-    .replace(/^journal(\/export)?$/, `$&?entityRef=${entityRef}`);
+    .replace(
+      /^(journal|changes)(\/export|\/report)?$/,
+      `$&?entityRef=${entityRef}`,
+    );
   return { method, path };
 }
 
@@ -345,6 +367,9 @@ it('leaves a hidden entity out of lists, counts and exports', async () => {
     'exceptions',
     'journal',
     'journal/export',
+    'changes',
+    'changes/export',
+    'changes/report',
   ];
   portal.setPolicy(restrictive);
   for (const path of paths) {

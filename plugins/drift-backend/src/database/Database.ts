@@ -42,17 +42,23 @@ export const MIGRATIONS = resolvePackagePath(
 );
 
 export class Database {
-  /** `secrets` are the portal's: see `loadKeys`. */
+  /** `secrets` are the portal's: see `loadKeys`. `clock` dates all that is recorded. */
   static async create(
     service: DatabaseService,
     secrets: string[],
-    logger: LoggerService,
+    logger: Pick<LoggerService, 'error'>,
+    clock = () => new Date(),
   ): Promise<Database> {
     const knex = await service.getClient();
     if (!service.migrations?.skip)
       await knex.migrate.latest({ directory: MIGRATIONS });
     const keys = await loadKeys(knex, secrets, logger);
-    return new Database(knex, keys.hashKey, new Redactions(keys.redactionKey));
+    return new Database(
+      knex,
+      keys.hashKey,
+      new Redactions(keys.redactionKey),
+      clock,
+    );
   }
 
   private readonly listeners: Array<(entityRef: string) => void> = [];
@@ -61,6 +67,7 @@ export class Database {
     readonly knex: Knex,
     readonly hashKey: string,
     readonly redactions: Redactions,
+    private readonly clock: () => Date,
   ) {}
 
   get isPostgres(): boolean {
@@ -105,7 +112,7 @@ export class Database {
         tx,
         entityRef,
         owner: owner ?? undefined,
-        now: new Date().toISOString(),
+        now: this.clock().toISOString(),
         redact: await this.redactions.read(tx),
         announce: () => void (changed = true),
       });

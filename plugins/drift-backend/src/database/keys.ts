@@ -35,7 +35,7 @@ function openRow({ copies }: Row, wrappers: Buffer[]): Keys | undefined {
 export async function loadKeys(
   knex: Knex,
   secrets: string[],
-  logger: LoggerService,
+  logger: Pick<LoggerService, 'error'>,
 ): Promise<Keys> {
   const { keys, wasInClear } = await knex.transaction(async tx => {
     await lock(tx, 'keys');

@@ -15,6 +15,7 @@ import {
 import { type Manifest, groupKindOf } from '../model/manifest';
 import { comparableForm } from '../normalize/quirks';
 import { type CompareOptions, hashLiveValue } from './compareObject';
+import { LastApplied } from './lastApplied';
 import { type Role, roleOf } from './managers';
 
 /**
@@ -27,6 +28,8 @@ export interface Trace {
   liveHash?: string;
   /** The field's newest owner, or if it has none, whoever last wrote to the object. */
   writer?: { manager: string; role: Role; time?: string; ownsField: boolean };
+  /** `kubectl replace` has written the object, by its entry or by the record of `apply` that it dropped. */
+  isReplaced?: boolean;
 }
 
 function childOf(node: Json | undefined, step: Step): Json | undefined {
@@ -63,7 +66,13 @@ export function traceField(
   const entry = owner ?? entries.at(0);
   const manager = getString(entry, 'manager');
   const value = valueAt(comparableForm(live, builtIn), path);
+  const hasWritten = (name: string) =>
+    entries.some(one => get(one, 'manager') === name);
   return {
+    isReplaced:
+      hasWritten('kubectl-replace') ||
+      (hasWritten('kubectl-client-side-apply') &&
+        !new LastApplied(live, builtIn).isPresent),
     liveHash:
       hashKey &&
       hashLiveValue(hashKey, live.metadata.name!, formatPath(path), value),

@@ -90,7 +90,7 @@ export class LostEdit {
       throw new CannotWrite(
         `In a dry run the cluster kept its own value of ${refused.field}: an admission webhook or policy sets it`,
       );
-    const first = fields[0].manager;
+    const first = fields.find(field => field.manager)?.manager;
     const heir = first && {
       manager: first,
       operation: 'Update',

@@ -9,12 +9,13 @@ import { DAY_MS, shift } from '../../util/durations';
 
 const DAYS = 30;
 
-const dayOf = (daysAgo: number) =>
-  shift(new Date().toISOString(), -daysAgo * DAY_MS).slice(0, 10);
+type Sampled = Pick<FleetMember, 'entityRef' | 'targets' | 'findings'>;
+
+const dayOf = (daysAgo: number, now = new Date()) =>
+  shift(now.toISOString(), -daysAgo * DAY_MS).slice(0, 10);
 
 /** One row that marks today as sampled, and one for each target that is not in sync. */
-function sample(members: FleetMember[]): TrendRow[] {
-  const day = dayOf(0);
+function sample(members: Sampled[], day = dayOf(0)): TrendRow[] {
   const rows = members
     .filter(({ targets }) => targets.some(({ sync }) => sync !== 'Synced'))
     .flatMap(({ entityRef, targets, findings }) =>
@@ -41,8 +42,16 @@ function sample(members: FleetMember[]): TrendRow[] {
   return [{ day, entity_ref: INSTALLATION, target: '', ...none }, ...rows];
 }
 
-export function recordTrend(knex: Knex, members: FleetMember[]): Promise<void> {
-  return replaceTrendDay(knex, sample(members), dayOf(DAYS));
+export function recordTrend(
+  knex: Knex,
+  members: Sampled[],
+  now = new Date(),
+): Promise<void> {
+  return replaceTrendDay(
+    knex,
+    sample(members, dayOf(0, now)),
+    dayOf(DAYS, now),
+  );
 }
 
 /** The stored days of the members' targets, and today as it is now. */

@@ -46,6 +46,7 @@ const PARENTLESS = {
   'api-kept': WITH_OPTIONS,
   handed: WITH_OPTIONS,
   added: HEALING,
+  wiped: HEALING,
   manual: { syncPolicy: { syncOptions: ['ServerSideApply=true'] } },
   frozen: { project: 'strict' },
   'frozen-api': { project: 'strict' },
@@ -258,6 +259,35 @@ describe('holds', () => {
     await app.healed();
     expect((await argo.read(name)).spec).toEqual(spec);
   });
+
+  it.concurrent(
+    'a hotfix that Argo CD has wiped comes back, and stays',
+    async () => {
+      const app = service('wiped');
+      await app.edit({ replicas: 7 });
+      await app.healed();
+      const { lostHotfixes } = await app.until({
+        lostHotfixes: [
+          {
+            live: 7,
+            ending: 'overwritten',
+            endedBy: { manager: 'argocd-controller' },
+          },
+        ],
+      });
+      const terms = { reason: 'Outage', expiresAt: inMs(HOUR_MS) };
+      expect(
+        await app.post(`changes/${lostHotfixes[0].id}/restore`, terms),
+      ).toMatchObject({ status: 200 });
+      expect(await app.replicasAfterLook()).toBe(7);
+      const { exceptions } = await app.until({ lostHotfixes: [] });
+
+      await app.revoke(exceptions[0]);
+      await app.until({
+        lostHotfixes: [{ live: 7, restoredBy: 'user:default/developer' }],
+      });
+    },
+  );
 
   it.concurrent.each(['kept', 'api-kept'])(
     'accepted values of %s outlast the pause and a release, until their end',

@@ -155,7 +155,7 @@ export class Dispatcher {
   private awaitsAuthor({ entry, author }: Item, now: string): boolean {
     return (
       now < shift(entry.at, this.timing.authorWaitMs) &&
-      !(entry.lost ? author : entry.changedBy) &&
+      !(entry.changedBy && (author || !entry.lost)) &&
       this.hooks.isAudited(entry.cluster ?? '') &&
       hasAuthor(entry)
     );

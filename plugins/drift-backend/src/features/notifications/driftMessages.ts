@@ -122,8 +122,14 @@ export function itemsOf(
 
 function describe({ entry, open, author }: Item): string {
   const { lost, changedBy, resolvedBy, recurrence } = entry;
-  if (lost)
-    return `${subjectOf(lost)} was changed${authorship(author, lost.manager)}, and ${resolvedBy} has removed that. The service's page can restore it, or keep it in Git.`;
+  if (lost) {
+    // The audit log has Drift's own writes under its service account.
+    const ender =
+      changedBy && resolvedBy !== 'Drift'
+        ? authorship(changedBy, resolvedBy)
+        : ` by ${resolvedBy}`;
+    return `${subjectOf(lost)} was changed${authorship(author, lost.manager)}, and then overwritten${ender}. The service's page can restore it.`;
+  }
   const [finding] = entry.findings;
   const { cause, commit } = open ?? finding;
   if (cause === 'git-change') {

@@ -42,7 +42,7 @@ const edit = (name, data) =>
 
 beforeAll(async () => {
   postgres = await startPostgres();
-  world = await startAuditedWorld(['team-lead']);
+  world = await startAuditedWorld(['team-lead', 'outsider']);
   const entities = [];
   for (const name of [...OLD, ...NAMES])
     entities.push(await world.deploy(name));
@@ -200,8 +200,8 @@ it('tells of a commit only if it is still undeployed after the grace period', as
   );
 });
 
-it('tells of a hotfix that a deployment wiped out', async () => {
-  await world.as('team-lead', 'wiped', [
+it('tells the owner, and an author of another team, of a hotfix that a deployment wiped out', async () => {
+  await world.as('outsider', 'wiped', [
     'set',
     'image',
     'deployment/wiped',
@@ -209,16 +209,17 @@ it('tells of a hotfix that a deployment wiped out', async () => {
   ]);
   await portal.until('wiped', { findings: [{ cause: 'live-edit' }] });
   await deploy('wiped', 'app:1.0');
-  expect(await told(portal, 'developer', /overwrote/)).toMatchObject([
-    {
-      topic: 'lost-hotfix',
-      severity: 'high',
-      title: 'A deployment overwrote a hotfix in wiped',
-      description: expect.stringContaining(
-        'image of Deployment wiped/wiped was overwritten by admin',
-      ),
-    },
-  ]);
+  for (const reader of ['developer', 'outsider'])
+    expect(await told(portal, reader, /was lost/)).toMatchObject([
+      {
+        topic: 'lost-hotfix',
+        severity: 'high',
+        title: 'A hotfix was lost in wiped',
+        description: expect.stringContaining(
+          'image of Deployment wiped/wiped was changed by outsider, and then overwritten by admin',
+        ),
+      },
+    ]);
 });
 
 it('tells approvers of a request, and the requester of the decision and the end', async () => {

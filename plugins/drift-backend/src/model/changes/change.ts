@@ -46,15 +46,15 @@ export const asFinding = ({
 }: StoredChange): HashedFinding => ({ id, target, liveHash, difference });
 
 export function editIdOf(change: StoredChange): string {
-  const { entityRef, target, seenAt, madeAt, difference } = change;
+  const { entityRef, target, seenAt, firstCheck, difference } = change;
   const { resource, manager } = difference;
+  // A removal has no writer, so one check's news of an object counts as one write.
   const edit = [
     entityRef,
     target,
     resourceKey(resource),
-    manager,
     seenAt,
-    madeAt,
+    firstCheck && manager,
   ];
   return createHash('sha256')
     .update(JSON.stringify(edit))

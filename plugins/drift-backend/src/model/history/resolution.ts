@@ -19,6 +19,12 @@ const POLL_LAG_MS = 5 * MINUTE_MS;
 // A manager's time is cut to the second, and comes from another clock.
 const CLOCK_MARGIN_MS = 2000;
 
+const REPLACER = {
+  manager: 'kubectl-replace',
+  role: 'other',
+  ownsField: false,
+} as const;
+
 export type Ending = Pick<
   JournalEntry,
   'resolution' | 'resolvedBy' | 'lost' | 'comment' | 'adoptedIn'
@@ -64,7 +70,10 @@ export function explainResolution(
   if (type !== 'missing' && seen.liveHash === finding.liveHash)
     return asSourceMoved(finding, circumstances);
 
-  const writer = writerOf(finding, circumstances);
+  // A replacement that only drops fields leaves no entry of its own.
+  const writer =
+    writerOf(finding, circumstances) ??
+    (seen.isReplaced ? REPLACER : undefined);
   const resolvedBy = writer?.manager;
   if (cause === 'git-change') return { resolution: 'deployed', resolvedBy };
   if (!isMachine(writer)) return { resolution: 'undone', resolvedBy };
@@ -115,7 +124,7 @@ export function isDeployed({ resource, path }: Difference, trace?: Tracer) {
 
 /** `kubectl replace` sends a whole manifest, and so drops edits that its caller never saw. */
 const isMachine = (writer: Trace['writer']) =>
-  writer && (writer.role !== 'other' || writer.manager === 'kubectl-replace');
+  writer && (writer.role !== 'other' || writer.manager === REPLACER.manager);
 
 function writerOf(
   { difference: { resource, path } }: StoredFinding,
