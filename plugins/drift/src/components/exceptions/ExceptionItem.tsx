@@ -1,5 +1,6 @@
 import type { DriftException } from 'backstage-plugin-drift-common';
 import { useId } from 'react';
+import { isOpen } from '../../model/exceptions';
 import { Disclosure } from '../common/Disclosure';
 import { Stack } from '../common/layout';
 import type { StartTask } from '../tasks/Task';
@@ -25,7 +26,9 @@ export function ExceptionItem({ exception, onStart }: ExceptionItemProps) {
         <ExceptionHistory exception={exception} />
         <ExceptionNotices exception={exception} />
         {exception.findings.length > 0 && (
-          <Disclosure title="Values at the time">
+          <Disclosure
+            title={isOpen(exception) ? 'Values' : 'Values at the time'}
+          >
             <ExceptionValues exception={exception} />
           </Disclosure>
         )}

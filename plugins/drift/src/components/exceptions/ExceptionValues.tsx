@@ -1,5 +1,6 @@
 import Typography from '@material-ui/core/Typography';
 import type { Difference, DriftException } from 'backstage-plugin-drift-common';
+import { isOpen } from '../../model/exceptions';
 import { Code } from '../common/text';
 import { DifferenceList } from '../findings/DifferenceList';
 
@@ -26,24 +27,24 @@ export function OtherValue({
   );
 }
 
-/** The values that were requested, each beside the one approved before it and the one that has replaced it. */
-export function ExceptionValues({
-  exception: { findings, previous, changedFindings },
-}: {
-  exception: DriftException;
-}) {
+/** The values that were requested. One that has changed since is shown as it is now, beside what it was. */
+export function ExceptionValues({ exception }: { exception: DriftException }) {
+  const { state, findings, previous, changedFindings } = exception;
+  const find = (all: typeof findings | undefined, id: string) =>
+    all?.find(one => one.id === id);
+  const changed = isOpen(exception) ? changedFindings : undefined;
   return (
     <DifferenceList
-      differences={findings}
+      differences={findings.map(one => find(changed, one.id) ?? one)}
       note={({ id }) => (
         <>
           <OtherValue
-            label="Approved before"
-            of={previous?.findings.find(one => one.id === id)}
+            label={state === 'pending' ? 'Requested value' : 'Approved value'}
+            of={find(changed, id) && find(findings, id)}
           />
           <OtherValue
-            label="Changed since, to"
-            of={changedFindings?.find(one => one.id === id)}
+            label="Approved before"
+            of={find(previous?.findings, id)}
           />
         </>
       )}
