@@ -42,7 +42,7 @@ test('opens with exceptions of each kind, in several states', async ({
     search: ['accept-value pending'],
     recommendations: ['accept-value pending', 'accept-value rejected'],
     payments: ['pause approved'],
-    gateway: ['accept-value revoked'],
+    gateway: ['accept-value withdrawn'],
   });
 });
 
@@ -80,7 +80,9 @@ test('accepts two values at once, approved in the inbox, then renews them', asyn
   );
   await act(admin, 'The hotfix stays', 'Approve');
   await expect(request).toHaveCount(0);
-  await expect(region(owner, 'Status')).toContainText('2 excepted');
+  await expect(itemWith(owner, 'The hotfix stays')).toContainText(
+    /In force.*2 findings/,
+  );
 
   await owner.goto(new URL('/drift/approvals?view=ending', owner.url()).href);
   await itemWith(owner, 'The hotfix stays')

@@ -50,11 +50,17 @@ export function termsOf(exception: StoredException): string[] {
 }
 
 /** What an approver could miss in the terms. */
-function newsOf({ previous, expiresAt, widerHold }: StoredException): string[] {
+function newsOf({
+  renews,
+  previous,
+  expiresAt,
+  widerHold,
+}: StoredException): string[] {
   return [
     previous?.findings.length &&
       'A value has changed since the last approval, so this is a new request.',
-    previous &&
+    renews &&
+      previous &&
       previous.expiresAt > expiresAt &&
       `It ends sooner than the present exception, which lasts until ${timeOf(previous.expiresAt)}.`,
     widerHold?.message,

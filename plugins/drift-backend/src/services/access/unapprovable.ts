@@ -18,7 +18,7 @@ export async function whyUnapprovable(
     const source = approvers.length
       ? listOf(approvers)
       : 'an owner or an admin';
-    return `The policy ${policy} needs ${needed} from ${source}, and the catalog lists ${others ? `only ${others}` : 'nobody'} there besides the requester. An admin must add an approver.`;
+    return `The policy "${policy}" needs ${needed} from ${source}, and the catalog lists ${others ? `only ${others}` : 'nobody'} there besides the requester. An admin must add an approver.`;
   }
   return undefined;
 }

@@ -12,6 +12,10 @@ import { HandOverScope } from './ExceptionScope';
 export function ExceptionNotices({ exception }: { exception: DriftException }) {
   const { state, changedFindings, previous, expiresAt } = exception;
   const isPending = state === 'pending';
+  // The old end no longer counts for a value that has changed.
+  const isAllNew =
+    Boolean(previous?.findings.length) &&
+    previous?.findings.length === exception.findings.length;
   return (
     <>
       <EnforcementNotice exception={exception} />
@@ -46,14 +50,16 @@ export function ExceptionNotices({ exception }: { exception: DriftException }) {
           </div>
         </Notice>
       )}
-      {isPending && <Shortening from={previous?.expiresAt} to={expiresAt} />}
+      {isPending && !isAllNew && (
+        <Shortening from={previous?.expiresAt} to={expiresAt} />
+      )}
     </>
   );
 }
 
 export function Unapprovable({ reason }: { reason?: string }) {
   return reason ? (
-    <Notice tone="danger" title="Nobody can approve this request">
+    <Notice tone="danger" title="This request can never get all its approvals">
       <Message>{reason}</Message>
     </Notice>
   ) : null;

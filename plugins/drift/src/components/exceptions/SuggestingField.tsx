@@ -28,7 +28,6 @@ export function SuggestingField({
       size="small"
       disabled={disabled}
       options={[...new Set(options)].sort()}
-      value={value}
       inputValue={value}
       onInputChange={(event, text) => event && onChange(text)}
       renderInput={props => (

@@ -51,6 +51,7 @@ export function TermsDialog({
   reasonHint,
   usualDurationMs,
   submitLabel = 'Send request',
+  submitDisabled,
   onSubmit,
   children,
   ...dialog
@@ -99,7 +100,15 @@ export function TermsDialog({
   }
 
   return (
-    <FormDialog {...dialog} submitLabel={submitLabel} onSubmit={submit}>
+    <FormDialog
+      {...dialog}
+      submitLabel={submitLabel}
+      submitDisabled={
+        submitDisabled ||
+        (subject?.handOver && preview.failure?.type === 'invalid')
+      }
+      onSubmit={submit}
+    >
       <Typography variant="body2">{intro}</Typography>
       {renews && !isNew && (
         <Muted>
