@@ -297,12 +297,14 @@ describe('the objects of an entity', () => {
     );
     // Only the watch has seen the second of these in the Secret.
     await world.setData('whole', { copy: SECRET_VALUE, former: 'new-canary' });
-    await kubectl(`set env deployment/whole DB_PASSWORD=${PLANTED} MODE=fast`);
+    await kubectl(
+      `set env deployment/whole DB_PASSWORD=${PLANTED} MODE=fast MOTD=${LEAKED}`,
+    );
     await kubectl('delete secret gone');
     await kubectl(
       'create secret generic stray --from-literal=word=stray-canary',
     );
-    await portal.until('whole', { findingCount: 7 });
+    await portal.until('whole', { findingCount: 8 });
     await portal.call('platform-admin', 'POST', 'journal/redactions', {
       value: LEAKED,
       reason: 'It leaked',

@@ -150,7 +150,10 @@ export function showObject(subject: Subject): ObjectSides {
   const whole = (form: Json | undefined) => {
     const { apiVersion, kind, name, namespace } = resource;
     const { metadata, ...rest } = tidy(form);
-    const others = isMap(metadata) ? metadata : {};
+    // Leaving the bookkeeping out may empty the annotations.
+    const others = Object.fromEntries(
+      Object.entries(metadata ?? {}).filter(([, value]) => !isEqual(value, {})),
+    );
     const identity = namespace ? { name, namespace } : { name };
     return { apiVersion, kind, metadata: { ...identity, ...others }, ...rest };
   };

@@ -26,22 +26,24 @@ const useStyles = makeStyles(theme => ({
 }));
 
 function actionsOn(changes: Change[], status: EntityStatus): Action[] {
-  const [{ restoreRefusal, adoptRefusal, dismissRefusal }] = changes;
+  // Each acts on the whole edit, so one field's refusal locks it.
+  const refusalTo = (action: 'restore' | 'adopt' | 'dismiss') =>
+    changes.map(change => change[`${action}Refusal`]).find(Boolean);
   return [
     {
       label: 'Restore',
       task: { type: 'restore', changes, status },
-      refusal: writeRefusal(status, restoreRefusal),
+      refusal: writeRefusal(status, refusalTo('restore')),
     },
     {
       label: 'Adopt',
       task: { type: 'adopt-lost', changes },
-      refusal: adoptRefusal,
+      refusal: refusalTo('adopt'),
     },
     {
       label: 'Dismiss',
       task: { type: 'dismiss', changes },
-      refusal: dismissRefusal,
+      refusal: refusalTo('dismiss'),
     },
   ];
 }

@@ -149,6 +149,15 @@ describe('a lost hotfix on the card', () => {
     );
   });
 
+  it('cannot be restored in part', async () => {
+    const [first, second] = lostHotfix.lostHotfixes;
+    const restoreRefusal = { message: 'It may be a secret.' };
+    const lostHotfixes = [first, { ...second, restoreRefusal }];
+    await renderDrift(<DriftCard />, mockApi({ ...lostHotfix, lostHotfixes }));
+    expect(screen.getByLabelText('Restore (not available)')).toBeVisible();
+    expect(panel('Drift')).toHaveTextContent('Restore: It may be a secret.');
+  });
+
   it('is adopted after a preview', async () => {
     const api = await press('Adopt');
     expect(api.adoptChange.mock.calls).toEqual([[{ id: '1', dryRun: true }]]);
