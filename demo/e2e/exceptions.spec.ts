@@ -38,10 +38,14 @@ test('opens with exceptions of each kind, in several states', async ({
       .sort();
   }
   expect(found).toEqual({
-    checkout: ['accept-value approved', 'hand-over approved'],
+    checkout: [
+      'accept-value approved',
+      'accept-value resolved',
+      'hand-over approved',
+    ],
     search: ['accept-value pending'],
     recommendations: ['accept-value pending', 'accept-value rejected'],
-    payments: ['pause approved'],
+    payments: ['accept-value resolved', 'pause approved'],
     gateway: ['accept-value withdrawn'],
   });
 });

@@ -91,9 +91,8 @@ test('shows a lost hotfix and a field’s history, takes a note, and refreshes',
     /The script is retired.*Follow-up noted by outsider/,
   );
 
-  const refreshed = page.waitForResponse(/reports\/refresh$/);
   await page.getByRole('button', { name: 'Refresh' }).click();
-  expect((await refreshed).status()).toBe(202);
+  await expect(region(page, 'Status')).toContainText('Checked again.');
 
   await page.getByRole('tab', { name: 'Journal' }).click();
   await region(page, 'Journal')

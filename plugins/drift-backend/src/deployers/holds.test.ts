@@ -48,6 +48,21 @@ describe('Argo CD', () => {
         ({ AppProject: object('AppProject', 'default'), ...others })[kind],
       hasApi,
     );
+
+  it('says what a rule by manager cannot hold', async () => {
+    const scope = {
+      ...TIMES,
+      manager: 'tuner',
+      parts: [{ resource: WEB, path: [] }],
+    };
+    const [byRule] = await argoCdHolds(
+      app,
+      scope,
+      async () => undefined,
+      false,
+    );
+    expect(byRule.remark).toContain('still undoes a scale to zero');
+  });
   const PAUSES = [
     'deployment: enabled',
     'deployment: syncWindows',

@@ -40,7 +40,7 @@ export function FleetFilters({
         </Together>
       }
     >
-      <Columns minWidth="9rem" gap={1.5}>
+      <Columns minWidth="13rem" gap={1.5}>
         <ChoicesField
           label="Team"
           describe={shortRef}

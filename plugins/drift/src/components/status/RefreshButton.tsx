@@ -20,20 +20,19 @@ export function RefreshButton({
   const api = useApi(driftApiRef);
   const { run, running, error } = useAction();
   const [asked, setAsked] = useState<Pick<EntityStatus, 'checkedAt'>>();
-  const progress =
-    asked &&
-    (asked.checkedAt === status.checkedAt
-      ? 'A check was requested.'
-      : 'Checked again.');
+  const isChecked = asked && asked.checkedAt !== status.checkedAt;
+  const progress = isChecked
+    ? 'Checked again.'
+    : asked && 'A check was requested.';
   const [isOver, setOver] = useState(false);
   const message = isOver ? undefined : (error ?? progress);
 
   useEffect(() => {
     setOver(false);
-    if (running) return undefined;
-    const timer = setTimeout(() => setOver(Boolean(error ?? asked)), ANSWER_MS);
+    if (running || !(error || isChecked)) return undefined;
+    const timer = setTimeout(() => setOver(true), ANSWER_MS);
     return () => clearTimeout(timer);
-  }, [running, error, asked]);
+  }, [running, error, isChecked]);
 
   async function refresh() {
     await api.refreshEntity({ entityRef: status.entityRef });
