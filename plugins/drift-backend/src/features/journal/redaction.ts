@@ -37,9 +37,7 @@ export async function redact(
   const { entries, rows } = redacted;
   if (!rows) {
     await redactions.remove(knex, id);
-    throw new InputError(
-      'value: no stored value, reason or comment holds this text',
-    );
+    throw new InputError('No stored value, reason or comment holds this text');
   }
 
   await database.change(entityRef, async change => {

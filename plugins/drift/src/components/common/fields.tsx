@@ -126,11 +126,11 @@ export function ChoicesField({
   );
 }
 
-export const withTypedText =
-  (apply: (text: string) => void) =>
-  ({ target }: { target: { value: string } }) => {
+export function withTypedText(apply: (text: string) => void) {
+  return ({ target }: { target: { value: string } }) => {
     if (target.value.trim()) apply(target.value.trim());
   };
+}
 
 /** Autocomplete discards typed text whenever its value is a new array. */
 export function useStableList(list: string[]): string[] {

@@ -159,7 +159,13 @@ describe('the inbox', () => {
       expiresAt: fromNow(9 * DAY),
       findings: [hidden],
     };
-    const items = [{ ...halfApproved, findings: [hidden], previous }];
+    const items = [
+      {
+        ...halfApproved,
+        findings: [hidden, finding({ id: 'same', field: 'spec.same' })],
+        previous,
+      },
+    ];
     await open('/approvals', { listExceptions: async () => ({ items }) });
     await screen.findByText('New value');
     expect(panel('Exceptions')).toHaveTextContent(
