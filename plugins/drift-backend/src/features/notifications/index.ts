@@ -75,7 +75,9 @@ export async function startNotifications(
     );
     await dropOldDeliveries(knex, logger);
   });
-  await every(10, 'remind-of-requests', () =>
+  // A scan is what finds a new owner.
+  const eachScan = { milliseconds: settings.scanIntervalMs };
+  await scheduleLeasedTask(services, 'remind-of-requests', eachScan, () =>
     remindOfRequests({ knex, directory: access.directory, settings }),
   );
 }
