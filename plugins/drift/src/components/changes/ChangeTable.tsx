@@ -162,7 +162,7 @@ export function ChangeTable({
   const columns: Array<Column<Change>> = [
     {
       title: 'Change',
-      width: '38%',
+      width: '34%',
       cell: change => <What change={change} withService={withService} />,
     },
     { title: 'Made by', cell: change => <Made {...change} /> },

@@ -20,7 +20,7 @@ import { ChangeTable, Grant } from './ChangeTable';
 const WATCHED: Array<Column<PeriodReport['watched'][number]>> = [
   {
     title: 'Service',
-    width: '38%',
+    width: '34%',
     cell: ({ entityRef, target }) =>
       shortRef(entityRef) + inEnvironment(target),
   },
@@ -32,7 +32,7 @@ const WATCHED: Array<Column<PeriodReport['watched'][number]>> = [
 const EXCEPTIONS: Array<Column<PeriodReport['exceptions'][number]>> = [
   {
     title: 'Exception',
-    width: '38%',
+    width: '34%',
     cell: ({ entityRef, targets, kind, reason, ticketUrl }) => (
       <>
         {shortRef(entityRef)}

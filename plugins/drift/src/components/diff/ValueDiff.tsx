@@ -13,9 +13,11 @@ interface ValueDiffProps {
   label: string;
   desired: unknown;
   live: unknown;
+  /** For indented text, which half a phone's width cannot hold. */
+  stacks?: boolean;
 }
 
-function SideBySide({ label, desired, live }: ValueDiffProps) {
+function SideBySide({ label, desired, live, stacks }: ValueDiffProps) {
   const classes = useDiffStyles();
   const [openedFolds, setOpenedFolds] = useState<number[]>([]);
   const [limit, setLimit] = useState(FIRST_ROWS);
@@ -49,7 +51,10 @@ function SideBySide({ label, desired, live }: ValueDiffProps) {
   return (
     <>
       <div className={classes.frame}>
-        <table className={classes.table} aria-label={label}>
+        <table
+          className={`${classes.table} ${stacks ? classes.stacks : ''}`}
+          aria-label={label}
+        >
           <thead>
             <tr>
               <th scope="col">Git</th>

@@ -55,5 +55,16 @@ export const useDiffStyles = makeStyles(theme => {
       backgroundColor: theme.palette.action.hover,
       '& button': { padding: 0, fontWeight: 400 },
     },
+    // One column: an unchanged line once, a changed one from each side.
+    stacks: {
+      [theme.breakpoints.down('xs')]: {
+        '& thead, & $absent, & td + $line:not($live)': { display: 'none' },
+        '&, & tbody, & tr': { display: 'block' },
+        '& td': { display: 'flow-root', height: 'auto' },
+        '& $line': { fontSize: '0.75rem' },
+        '& $desired::before': { content: '"Git"', float: 'right' },
+        '& $live::before': { content: '"Live"', float: 'right' },
+      },
+    },
   };
 });

@@ -11,7 +11,12 @@ function Sides({ desired, live }: ObjectDiff) {
   if (desired && live && desired !== live)
     return (
       <>
-        <ValueDiff label="The whole object" desired={desired} live={live} />
+        <ValueDiff
+          label="The whole object"
+          desired={desired}
+          live={live}
+          stacks
+        />
         <Muted>Both sides have what the cluster and its controllers add.</Muted>
       </>
     );

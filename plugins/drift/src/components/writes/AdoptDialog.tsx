@@ -9,6 +9,7 @@ import type {
 import { driftApiRef } from '../../api/DriftApi';
 import { type FieldChange, subjectName } from '../../model/fieldName';
 import { fieldLabel } from '../../model/text';
+import { FieldTitle } from '../changes/FieldValues';
 import { Notice } from '../common/Notice';
 import { RefusalDetails } from '../common/RefusalDetails';
 import { Code, Message, Muted } from '../common/text';
@@ -84,6 +85,12 @@ function AdoptDialog({
     );
   }
 
+  // The patch may take further fields along, of which only the path is known.
+  function plainName(label: string) {
+    const field = fields.find(one => fieldLabel(one) === label);
+    return field ? <FieldTitle field={field} named /> : <Code>{label}</Code>;
+  }
+
   const action = ({ verified, refusal, pullRequest }: Adoption) =>
     verified && !refusal && !pullRequest
       ? { label: 'Open pull request', run: open }
@@ -112,8 +119,8 @@ function AdoptDialog({
               One patch puts these into Git:
             </Typography>
             {adopts.map(fieldLabel).map(label => (
-              <Typography key={label} variant="body2">
-                <Code>{label}</Code>
+              <Typography key={label} variant="body2" title={label}>
+                {plainName(label)}
               </Typography>
             ))}
           </div>
