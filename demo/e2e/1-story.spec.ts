@@ -49,16 +49,17 @@ test('shows a service for each source', async ({ demo, openAs }) => {
   await expect(
     page.getByRole('row', { name: /invoices/ }).last(),
   ).toContainText('Synced, Degraded');
+  // The demo may edit an object in the second that it deploys it, which leaves the author in doubt.
   for (const [service, texts] of Object.entries({
     checkout: [
       'Helm chart',
       'helm upgrade run by hand: release checkout, revision 2',
       'Not compared (1)',
     ],
-    search: ['Kustomization', 'team-lead set replicas to 6'],
+    search: ['Kustomization', /team-lead( \(probably\))? set replicas to 6/],
     recommendations: [
       'Argo CD says Synced',
-      'developer set MODEL to experimental',
+      /developer( \(probably\))? set MODEL to experimental/,
       'Why Argo CD does not report this',
       '1 broad',
       'Ignored (1)',

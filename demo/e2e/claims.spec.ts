@@ -42,7 +42,7 @@ test("shows another team's field, and not its values", async ({ openAs }) => {
   const finding = page
     .getByRole('region', { name: 'Changes', exact: true })
     .getByRole('listitem')
-    .filter({ hasText: 'team-lead changed replicas' })
+    .filter({ hasText: /team-lead.* changed replicas/ })
     .first();
   await expect(finding).toContainText(
     'The values are for the service’s owners',
