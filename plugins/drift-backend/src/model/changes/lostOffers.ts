@@ -1,6 +1,7 @@
 import type { Change, Refusal } from 'backstage-plugin-drift-common';
 import { actionRefusal } from '../access/actions';
 import type { CallerRules } from '../access/CallerRules';
+import { isHotfix } from '../history/writers';
 import { namespacesOf } from '../holds/wanted';
 import { neverAdoptable } from '../offers';
 import { type CurrentEntity, whyNotWritable } from '../status/currentEntity';
@@ -14,7 +15,7 @@ const refuse = (message: string | undefined): Refusal | undefined =>
   message ? { message } : undefined;
 
 function whyGone(
-  { findingId, path, masked, valuesWithheld }: Change,
+  { findingId, path, masked, valuesWithheld, endedBy }: Change,
   { findings }: CurrentEntity,
 ): string | undefined {
   if (!path.length)
@@ -22,7 +23,7 @@ function whyGone(
   if (masked) return 'The value may be a secret, so Drift did not keep it';
   if (valuesWithheld) return 'The value is hidden from you';
   const standing = findings.find(({ id }) => id === findingId);
-  return standing?.difference.cause === 'live-edit'
+  return standing && isHotfix(standing.difference, endedBy?.manager)
     ? 'The field has been edited again since'
     : undefined;
 }
