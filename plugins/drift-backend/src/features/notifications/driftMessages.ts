@@ -128,7 +128,7 @@ function describe({ entry, open, author }: Item): string {
       changedBy && resolvedBy !== 'Drift'
         ? authorship(changedBy, resolvedBy)
         : ` by ${resolvedBy}`;
-    return `${subjectOf(lost)} was changed${authorship(author, lost.manager)}, and then overwritten${ender}. The service's page can restore it.`;
+    return `${subjectOf(lost)} was changed${authorship(author, lost.manager)}, and then overwritten${ender}. The service's page says whether it can be restored.`;
   }
   const [finding] = entry.findings;
   const { cause, commit } = open ?? finding;
