@@ -90,7 +90,7 @@ function Made({ madeBy, madeAt, firstCheck, repeats, restoredBy }: Change) {
       <Muted>
         <Moment at={madeAt} />
         {firstCheck && ' or earlier'}
-        {repeats && `, and ${count(repeats, 'later write')}`}
+        {repeats ? `, and ${count(repeats, 'later write')}` : ''}
       </Muted>
     </>
   );

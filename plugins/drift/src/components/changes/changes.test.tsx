@@ -6,7 +6,7 @@ import {
   MINUTE,
   status,
 } from '../../__fixtures__/builders';
-import { lostHotfix, releasing } from '../../__fixtures__/changes';
+import { change, lostHotfix, releasing } from '../../__fixtures__/changes';
 import { manyFindings } from '../../__fixtures__/findings';
 import { statuses } from '../../__fixtures__/statuses';
 import { adoption } from '../../__fixtures__/writes';
@@ -22,6 +22,7 @@ import {
 import { showTab } from '../../__testUtils__/showTab';
 import { DriftCard } from '../DriftCard';
 import { ChangesPanel } from './ChangesPanel';
+import { ChangeTable } from './ChangeTable';
 
 const show = shown =>
   renderDrift(
@@ -201,6 +202,19 @@ it('says who made, approved and ended each past change', async () => {
       /developer.*team-lead“For the sale”Kept in Git by team-lead in 9b1c2d3/,
     ),
   ]);
+});
+
+it('counts the later writes of a fight only once there are some', async () => {
+  const changes = [0, 2].map(repeats =>
+    change({ id: `${repeats}`, firstCheck: true, repeats }),
+  );
+  await renderDrift(
+    <ChangeTable label="Changes" changes={changes} />,
+    mockApi(statuses.synced),
+  );
+  expect(screen.getByRole('table')).toHaveTextContent(
+    /or earlierNobody.*or earlier, and 2 later writesNobody/,
+  );
 });
 
 it.each([
