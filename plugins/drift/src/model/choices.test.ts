@@ -86,10 +86,11 @@ it.each([
 });
 
 it('never rounds the time watched up', () => {
-  expect([1, 0.99999, 0.29, 0].map(percent)).toEqual([
+  expect([1, 0.99999, 0.29, 0.0001, 0].map(percent)).toEqual([
     '100%',
     '99.9%',
     '29%',
+    'Under 0.1%',
     '0%',
   ]);
 });

@@ -1,8 +1,10 @@
 import type { PeriodReport } from 'backstage-plugin-drift-common';
 
-/** Rounded down, so that only an unbroken watch reads as 100%. */
-export const percent = (share: number) =>
-  `${Math.floor(share * 1000 + 1e-6) / 10}%`;
+/** Only an unbroken watch reads as 100%, and only none at all as 0%. */
+export function percent(share: number): string {
+  const tenths = Math.floor(share * 1000 + 1e-6);
+  return share > 0 && tenths === 0 ? 'Under 0.1%' : `${tenths / 10}%`;
+}
 
 /** A change that ended after the period was open at its end. */
 export function splitReport({ to, changes }: PeriodReport) {
