@@ -5,6 +5,8 @@ import { Code } from '../common/text';
 export const isKnown = (author?: Author): author is Author =>
   Boolean(author?.user ?? author?.manager);
 
+const isCatalogUser = (name: string) => /^user:[^:/]+\/[^:/]+$/.test(name);
+
 /** A catalog user, else the name in the cluster, else the field manager. */
 export function AuthorName({
   author: { user, manager, uncertain },
@@ -17,12 +19,25 @@ export function AuthorName({
   if (!user) return <Code>{manager}</Code>;
   return (
     <>
-      {/^user:[^:/]+\/[^:/]+$/.test(user) ? (
-        <CatalogLink entityRef={user} />
-      ) : (
-        user
-      )}
+      {isCatalogUser(user) ? <CatalogLink entityRef={user} /> : user}
       {uncertain && <span title={uncertain}> (probably)</span>}
+    </>
+  );
+}
+
+/** A machine's account, such as `admin`, may not tell that it was a deployer. */
+export function EnderName({ ender }: { ender: Author }) {
+  const { user, manager } = ender;
+  const isAccount = user && !isCatalogUser(user) && manager !== 'Drift';
+  return (
+    <>
+      <AuthorName author={ender} />
+      {isAccount && manager && (
+        <>
+          {' '}
+          (<Code>{manager}</Code>)
+        </>
+      )}
     </>
   );
 }

@@ -12,7 +12,7 @@ import { Code, Muted } from '../common/text';
 import { Moment } from '../common/time';
 import { brief } from '../findings/BriefValues';
 import { shortRevision } from '../status/Revision';
-import { AuthorName, isKnown } from './AuthorName';
+import { AuthorName, EnderName, isKnown } from './AuthorName';
 import { Sentence } from './Sentence';
 
 const ENDINGS: Partial<Record<Resolution, string>> = {
@@ -128,7 +128,7 @@ function Ended({ endedAt, ending, endedBy, endComment, commit, lost }: Change) {
       {isKnown(endedBy) && (
         <>
           {' '}
-          by <AuthorName author={endedBy} />
+          by <EnderName ender={endedBy} />
         </>
       )}
       {commit && (

@@ -14,7 +14,7 @@ import { Ago } from '../common/time';
 import { toneStyles } from '../common/tones';
 import type { StartTask } from '../tasks/Task';
 import { type Action, Actions } from './Actions';
-import { AuthorName, isKnown } from './AuthorName';
+import { EnderName, isKnown } from './AuthorName';
 import { Sentence } from './Sentence';
 
 const useStyles = makeStyles(theme => ({
@@ -70,7 +70,7 @@ function LostEdit({
             <Sentence fields={changes} author={madeBy} at={madeAt} />
           </Typography>
           <Muted>
-            {isKnown(endedBy) ? <AuthorName author={endedBy} /> : 'A machine'}{' '}
+            {isKnown(endedBy) ? <EnderName ender={endedBy} /> : 'A machine'}{' '}
             undid this edit of {objectName(first)}
             {status.targets.length > 1 && inEnvironment(target)}{' '}
             {endedAt && <Ago at={endedAt} />}.

@@ -204,6 +204,18 @@ it('says who made, approved and ended each past change', async () => {
   ]);
 });
 
+it('names the program behind the account that ended a change', async () => {
+  const endedBy = { user: 'admin', manager: 'argocd-controller' };
+  const ended = change({ ...lostHotfix.lostHotfixes[0], endedBy });
+  await renderDrift(
+    <ChangeTable label="Changes" changes={[ended]} />,
+    mockApi(statuses.synced),
+  );
+  expect(screen.getByRole('table')).toHaveTextContent(
+    'Overwritten by admin (argocd-controller)',
+  );
+});
+
 it('counts the later writes of a fight only once there are some', async () => {
   const changes = [0, 2].map(repeats =>
     change({ id: `${repeats}`, firstCheck: true, repeats }),
