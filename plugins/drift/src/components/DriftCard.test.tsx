@@ -2,6 +2,7 @@ import { screen, within } from '@testing-library/react';
 import userEvent from '@testing-library/user-event';
 import { refuse } from '../__fixtures__/api';
 import { status, target } from '../__fixtures__/builders';
+import { incident } from '../__fixtures__/history';
 import { approved, statuses } from '../__fixtures__/statuses';
 import { mockApi, panel, renderDrift } from '../__testUtils__/renderDrift';
 import { DriftCard } from './DriftCard';
@@ -65,6 +66,11 @@ it.each([
 ])('explains the state %s', async (name, text) => {
   await show(statuses[name]);
   expect(panel('Drift')).toHaveTextContent(text);
+});
+
+it('says when only a pause keeps an edit', async () => {
+  await show(incident);
+  expect(panel('Drift')).toHaveTextContent(/Only a pause keeps it, until/);
 });
 
 it('says who approved an exception and until when', async () => {

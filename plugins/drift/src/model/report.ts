@@ -6,15 +6,22 @@ export function percent(share: number): string {
   return share > 0 && tenths === 0 ? 'Under 0.1%' : `${tenths / 10}%`;
 }
 
-/** A change that ended after the period was open at its end. */
+/** As things stood at the period's end, whatever came after it. */
 export function splitReport({ to, changes }: PeriodReport) {
   const open = changes.filter(
     ({ endedAt }) => !endedAt || Date.parse(endedAt) > Date.parse(to),
   );
+  const ended = changes.filter(change => !open.includes(change));
+  const approved = changes.filter(({ exceptions }) =>
+    exceptions.some(
+      ({ kind, from }) =>
+        kind !== 'pause' && Date.parse(from) <= Date.parse(to),
+    ),
+  );
   return {
     open,
-    ended: changes.filter(change => !open.includes(change)),
-    approved: changes.filter(({ approvedBy }) => approvedBy.length > 0),
-    lost: changes.filter(({ lost }) => lost),
+    ended,
+    approved,
+    lost: ended.filter(({ lost }) => lost),
   };
 }

@@ -10,6 +10,7 @@ import { readHolds } from '../../database/holds';
 import { readCurrentEntity } from '../../database/states';
 import { type StoredChange, asFinding } from '../../model/changes/change';
 import { OutsideScopeError } from '../../model/errors';
+import { isHotfix } from '../../model/history/writers';
 import { describeEnforcement } from '../../model/holds/enforcement';
 import type { Settings } from '../../model/settings';
 import { requireKnownTarget } from '../../model/status/currentEntity';
@@ -19,6 +20,7 @@ import {
 } from '../../services/writes/deployerWrites';
 import type { Writer } from '../../services/writes/Writer';
 import { MINUTE_MS } from '../../util/durations';
+import type { FreshTarget } from '../../watch/repair/FreshTarget';
 import type { FreshTargets } from '../../watch/repair/FreshTargets';
 
 const LONGEST_WAIT_FOR_HOLD_MS = MINUTE_MS;
@@ -53,6 +55,7 @@ export async function restoreEdit(
     const fresh = await freshTargets.open(entityRef, target);
     const refusal = fresh.grant.toObject(edit[0].difference.resource);
     if (refusal) throw new OutsideScopeError(refusal);
+    requireUnedited(fresh, edit);
     return {
       ...fresh.identity,
       refusal,
@@ -93,6 +96,23 @@ export async function restoreEdit(
   const changeIds = edit.map(({ id }) => id);
   await database.change(entityRef, change => takeOffCard(change, changeIds));
   return { exceptionId, writeId, changeIds };
+}
+
+/** Somebody may edit the field while the hold is awaited. */
+function requireUnedited({ head }: FreshTarget, edit: StoredChange[]): void {
+  const edited = edit.find(({ findingId, liveHash, ending }) =>
+    head.findings.some(
+      finding =>
+        finding.id === findingId &&
+        finding.liveHash !== liveHash &&
+        isHotfix(finding.difference, ending?.resolvedBy),
+    ),
+  );
+  if (edited)
+    throw new CannotWrite(
+      `${edited.difference.field} has been edited again since`,
+      'changed',
+    );
 }
 
 async function awaitHold(

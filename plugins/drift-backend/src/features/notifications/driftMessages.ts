@@ -85,12 +85,17 @@ export function itemsOf(
       entry,
     ]),
   );
+  const lostIds = new Set(
+    entries.flatMap(({ lost, findings }) => (lost ? findings[0].id : [])),
+  );
   return [...latest.values()].flatMap(entry => {
     const [finding] = entry.findings;
     const member = members.get(entry.entityRef);
     const target = member?.targets.find(({ name }) => name === finding.target);
     const open = member?.findings.find(({ id }) => id === finding.id);
     if (!member || !target || !isNews(entry, open)) return [];
+    // The message about its loss says it all.
+    if (!entry.lost && !open && lostIds.has(finding.id)) return [];
     const place = {
       target: target.name,
       cluster: target.cluster,

@@ -1,6 +1,7 @@
 import type { Actor, Difference } from 'backstage-plugin-drift-common';
 import { resourceKey } from 'backstage-plugin-drift-engine';
 import { createHash } from 'node:crypto';
+import { shift } from '../../util/durations';
 import type { HashedFinding } from '../finding';
 import {
   type Circumstances,
@@ -8,6 +9,8 @@ import {
   isDeployed,
 } from '../history/resolution';
 import { isPeoplesTool } from '../history/writers';
+
+const SEEN_PROMPTLY_MS = 5000;
 
 export interface StoredChange {
   id: string;
@@ -45,16 +48,17 @@ export const asFinding = ({
   difference,
 }: StoredChange): HashedFinding => ({ id, target, liveHash, difference });
 
+/** A removal has no writer, so what a watch sees of an object at once counts as one write. */
 export function editIdOf(change: StoredChange): string {
-  const { entityRef, target, seenAt, firstCheck, difference } = change;
+  const { entityRef, target, seenAt, madeAt, firstCheck, difference } = change;
   const { resource, manager } = difference;
-  // A removal has no writer, so one check's news of an object counts as one write.
+  const isSeenLate = firstCheck || shift(madeAt, SEEN_PROMPTLY_MS) < seenAt;
   const edit = [
     entityRef,
     target,
     resourceKey(resource),
     seenAt,
-    firstCheck && manager,
+    isSeenLate && manager,
   ];
   return createHash('sha256')
     .update(JSON.stringify(edit))

@@ -1,15 +1,32 @@
 import Typography from '@material-ui/core/Typography';
 import type { EntityStatus } from 'backstage-plugin-drift-common';
 import { nextStep } from '../../model/choices';
-import { editsOf, exceptionsOf, releasesOf } from '../../model/edits';
+import {
+  type Edit,
+  editsOf,
+  exceptionsOf,
+  releasesOf,
+} from '../../model/edits';
 import { count } from '../../model/text';
 import { DividedList, Stack } from '../common/layout';
 import { Muted } from '../common/text';
+import { Moment } from '../common/time';
 import { EditState } from './EditState';
 import { ReleaseNews } from './Release';
 import { Sentence } from './Sentence';
 
 const MOST_EDITS = 3;
+
+function Unexcepted({ edit, status }: { edit: Edit; status: EntityStatus }) {
+  const pause = status.targets.find(({ name }) => name === edit.target)?.pause;
+  return pause && !pause.obstacle ? (
+    <>
+      Only a pause keeps it, until <Moment at={pause.until} />.{' '}
+    </>
+  ) : (
+    <>No exception. </>
+  );
+}
 
 /** A sentence for each of the newest changes, with its exception and the next step. */
 export function NewestChanges({ status }: { status: EntityStatus }) {
@@ -30,7 +47,9 @@ export function NewestChanges({ status }: { status: EntityStatus }) {
             </Typography>
             <EditState edit={edit} status={status} />
             <Muted>
-              {exceptionsOf(edit, status).length === 0 && 'No exception. '}
+              {exceptionsOf(edit, status).length === 0 && (
+                <Unexcepted edit={edit} status={status} />
+              )}
               Next: {nextStep(edit, status)}.
             </Muted>
           </Stack>
