@@ -51,6 +51,13 @@ export {
 export { hideInText } from './credentials/findCredentials';
 export { type Maskable, hideCredentials } from './credentials/hideCredentials';
 export type { Trace } from './compare/trace';
+export { isPeoplesTool } from './compare/managers';
+export { DEPLOYED_BY_DRIFT } from './compare/rewrites';
+export {
+  type KubeconfigChoice,
+  openKubeconfig,
+} from './cluster/kubeconfig/openKubeconfig';
+export { readBytes, unreadable } from './sources/readBytes';
 export { Adopter } from './edit/Adopter';
 export { CannotAdopt } from './edit/CannotAdopt';
 export { type Edit, type FileEdit, writeFiles } from './edit/files';

@@ -1,7 +1,7 @@
 import { checkOnce } from 'backstage-plugin-drift-engine';
 import { EXIT_BY_SYNC } from '../exitCodes';
 import { failedReport } from '../failedReport';
-import { type ConnectionFlags, connect } from '../kubeconfig/connect';
+import { type ConnectionFlags, connect } from '../connect';
 import { diffAsMarkdown } from '../output/diffAsMarkdown';
 import { diffAsText } from '../output/diffAsText';
 import type { DiffReport } from '../output/diffReport';
@@ -25,7 +25,7 @@ async function check(path: string, flags: DiffFlags): Promise<DiffReport> {
     flags.config === undefined ? undefined : readSettings(flags.config);
   const load = await prepareSource(path, flags);
   // Before any progress shows, since a credential plugin may prompt.
-  const { client, namespace } = connect(flags);
+  const { client, namespace } = await connect(flags);
   const progress = new Progress(`Asking ${client.name} for its schemas`);
   try {
     const source = await load({ client, namespace });

@@ -13,12 +13,12 @@ import {
   parseYamlMap,
   readCapabilities,
   readWithinLimit,
+  readBytes,
 } from 'backstage-plugin-drift-engine';
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
 import { Readable } from 'node:stream';
 import type { ReadableStream } from 'node:stream/web';
-import { readBytes } from '../readBytes';
 
 /** A folder as a path in the Git work tree around it, or else in the whole disk. */
 export function localTree(folder: string): { tree: Tree; path: string } {

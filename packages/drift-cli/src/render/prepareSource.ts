@@ -11,11 +11,12 @@ import {
   requireObjects,
   withReleaseHistory,
   withScratch,
+  readBytes,
 } from 'backstage-plugin-drift-engine';
 import { statSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { readSource } from '../readSource';
-import { readBytes } from '../readBytes';
+import { lastChangeOf } from './lastChange';
 import { localHost, localTree } from './localHost';
 
 export interface SourceFlags {
@@ -96,7 +97,11 @@ async function prepare(
           localHost(client, scratch, config),
         );
         return withReleaseHistory(
-          { ...rendered, release: `${namespace}/${release}` },
+          {
+            ...rendered,
+            release: `${namespace}/${release}`,
+            changedAt: await lastChangeOf(folder, [folder, ...files]),
+          },
           release,
           await readReleaseRecords(client, namespace),
         );

@@ -128,6 +128,68 @@ describe('a chart', () => {
     ]);
   });
 
+  it('does not blame a hand for a revert in Git that is not deployed yet', async () => {
+    const chart = writeChart('reverted', { 'settings.yaml': SETTINGS });
+    const causeWith = async (...values) =>
+      (await diff(chart, '--release', 'reverted', ...values)).findings.map(
+        ({ cause }) => cause,
+      );
+    await helm('install', 'reverted', chart);
+    write('reverted/values.yaml', 'colour: blue\nsize: small\n');
+    await helm('upgrade', 'reverted', chart);
+    write('reverted/values.yaml', 'colour: red\nsize: small\n');
+    expect(await causeWith()).toEqual(['unknown']);
+
+    await helm(
+      'upgrade',
+      'reverted',
+      chart,
+      '--values',
+      write('reverted/own.yaml', 'colour: green'),
+    );
+    const values = ['--values', write('reverted/own.yaml', 'colour: red')];
+    expect(await causeWith(...values)).toEqual(['live-edit']);
+    const env = {
+      GIT_COMMITTER_DATE: new Date(Date.now() + 2000).toISOString(),
+    };
+    const identity = [
+      '-c',
+      'user.name=developer',
+      '-c',
+      'user.email=developer@example.com',
+    ];
+    for (const args of [
+      ['init'],
+      ['add', '.'],
+      [...identity, 'commit', '-m', 'Revert'],
+    ])
+      await execute('git', ['-C', chart, ...args], { env });
+    expect(await causeWith(...values)).toEqual(['unknown']);
+  });
+
+  it('finds a hand edit of a file that differs with each render, also through tpl', async () => {
+    write('stamped/files/app.ini', 'release = {{ .Release.Revision }}\n');
+    const body =
+      'data:\n  app.ini: {{ tpl (.Files.Get "files/app.ini") . | quote }}';
+    const chart = writeChart('stamped', {
+      'settings.yaml': template('ConfigMap', 'stamped', body),
+    });
+    await helm('install', 'stamped', chart);
+    await helm('upgrade', 'stamped', chart);
+    expect(await diff(chart, '--release', 'stamped')).toMatchObject({
+      code: 0,
+    });
+    await cluster.kubectl([
+      'patch',
+      'configmap/stamped',
+      '-p',
+      '{"data":{"app.ini":"login = off"}}',
+    ]);
+    expect((await diff(chart, '--release', 'stamped')).findings).toMatchObject([
+      { live: 'login = off', manager: 'kubectl-patch' },
+    ]);
+  });
+
   it("uses the cluster's capabilities and local dependencies, and leaves out what it cannot know", async () => {
     writeChart('library', {
       'settings.yaml': SETTINGS.replace('Name }}', 'Name }}-library'),

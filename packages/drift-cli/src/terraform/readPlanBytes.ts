@@ -1,6 +1,5 @@
-import { REPORT_LIMITS } from 'backstage-plugin-drift-engine';
+import { REPORT_LIMITS, unreadable } from 'backstage-plugin-drift-engine';
 import { createReadStream } from 'node:fs';
-import { unreadable } from '../readBytes';
 
 /** Stops just past the size limit, where the engine refuses the plan. */
 export async function readPlanBytes(path: string): Promise<Buffer> {

@@ -23,6 +23,7 @@ import { ChangePresenter } from '../services/ChangePresenter';
 import { Claims } from '../services/Claims';
 import { Clusters } from '../services/clusters/Clusters';
 import { portalClustersServiceRef } from '../services/clusters/kubernetesModule';
+import { Disguises } from '../services/Disguises';
 import { Fleet } from '../services/Fleet';
 import { Repositories } from '../services/git/Repositories';
 import { Leases } from '../services/leases/Leases';
@@ -101,6 +102,7 @@ export async function createServices(
       logger,
       portal: backstage.portalClusters,
     }),
+    disguises: new Disguises(database.knex),
     listings: new Listings({ ...backstage, database }),
     snapshots: new Snapshots(settings.snapshotKey),
   };
@@ -140,7 +142,12 @@ export async function createServices(
     changePresenter: new ChangePresenter({ ...base, callerRules, values }),
     journalReaders: new JournalReaders(base),
     fleet: new Fleet(database, settings),
-    freshTargets: new FreshTargets(scanner, settings.scopes, base.checkOptions),
+    freshTargets: new FreshTargets(
+      scanner,
+      settings.scopes,
+      base.checkOptions,
+      base.disguises,
+    ),
     rechecks: await startRechecks(
       { ...base, leases, scanner },
       backstage.events,

@@ -111,6 +111,8 @@ export class Scanner {
     const { clusters, namespaces, repositories } = this.services;
     repositories.refresh();
     await clusters.refresh();
+    // While the database is down, the known ones stand.
+    await this.services.disguises.refresh().catch(() => {});
     const monitors = [...this.monitors.values()];
     monitors.forEach(monitor => monitor.refresh());
     namespaces.refresh(monitors);

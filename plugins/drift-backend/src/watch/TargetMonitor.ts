@@ -14,6 +14,7 @@ import { type GitChanges } from '../model/history/gitChanges';
 import { isSameRevision } from '../model/history/revisions';
 import { TargetError } from '../model/problems';
 import type { GrantSubject } from '../model/scopes/coverage';
+import type { Disguises } from '../services/Disguises';
 import { FailureLog } from '../services/FailureLog';
 import { Job } from '../util/Job';
 import type { ResolvedTarget } from './findTargets';
@@ -40,6 +41,7 @@ export interface FinishedCheck {
 
 export interface MonitorServices extends AccessServices, LoaderServices {
   checkOptions: CheckOptions;
+  disguises: Disguises;
   unchangedChecks: UnchangedChecks;
   onCheck(check: FinishedCheck): void;
   database: Database;
@@ -199,7 +201,13 @@ export class TargetMonitor {
     const { cluster, loaded, plan } = target;
     const live = (this.live ??= new LiveCheck(
       cluster.watches,
-      this.services.checkOptions,
+      {
+        ...this.services.checkOptions,
+        peopleOn: object =>
+          this.services.disguises.on(cluster.client.name, object),
+        isDeclaredElsewhere: resource =>
+          this.member.whereIs(resource) === 'declared',
+      },
       () => this.recording.request(),
     ));
     const gitChanges = await this.gitChangeFinder.examine(target, loader, live);

@@ -1,4 +1,6 @@
+import { isDeepStrictEqual } from 'node:util';
 import { SourceError } from '../model/errors';
+import { type Json, get, getList } from '../model/json';
 import {
   type Application,
   type ApplicationSource,
@@ -59,4 +61,22 @@ export function withDeployedSources(app: Application): Application {
       : source;
   });
   return { ...app, spec: { ...app.spec, sourceHydrator: undefined, sources } };
+}
+
+/** Whether the last sync worked, from the present sources, and sent Git's values and no live ones. */
+export function hasSyncedAsItIs(app: Application): boolean {
+  const state = app.status.operationState as Json;
+  const last = lastDeploymentOf(app);
+  const recorded = last?.sources?.length ? last.sources : [last?.source];
+  return (
+    get(state, 'phase') === 'Succeeded' &&
+    !get(state, 'operation', 'sync', 'manifests') &&
+    !getList(state, 'operation', 'sync', 'syncOptions').includes(
+      'RespectIgnoreDifferences=true',
+    ) &&
+    isDeepStrictEqual(
+      recorded,
+      sourcesOf(app).map(({ source }) => source),
+    )
+  );
 }

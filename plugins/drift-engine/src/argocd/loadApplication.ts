@@ -10,7 +10,7 @@ import {
   sourcesOf,
 } from './application';
 import { describeDeployer, syncBehaviourOf } from './argoStatus';
-import { deployedRevisionsOf } from './deployment';
+import { deployedRevisionsOf, hasSyncedAsItIs } from './deployment';
 import { readIgnoreRules, withIgnoreRules } from './ignore/ignoreRules';
 import { findOverrides } from './overrides';
 import { type ReadingOptions, readApplication } from './readApplication';
@@ -67,6 +67,10 @@ export async function loadApplication(
       overrides: findOverrides(app),
       deployed: inventoryOf(app),
       deployer: 'Argo CD',
+      isDeployed:
+        !asDeployed &&
+        hasSyncedAsItIs(app) &&
+        revisions.every(one => one.revision === one.deployedRevision),
     },
     syncBehaviour: syncBehaviourOf(app, rules),
     deployer,

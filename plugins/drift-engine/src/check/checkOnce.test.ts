@@ -156,7 +156,7 @@ it('reads a kind that takes more than one page', async () => {
 });
 
 it.each(['client', 'server', 'create'])(
-  'accepts what mutating admission adds after %s, but not what it changes',
+  'accepts what mutating admission adds after %s, and what it changes if a record shows that',
   async method => {
     const apiVersion = 'admissionregistration.k8s.io/v1beta1';
     const patches = [
@@ -207,14 +207,33 @@ it.each(['client', 'server', 'create'])(
     );
     await cluster.deploy(namespace, method, deployment);
 
+    const mirrored = {
+      field: 'spec.template.spec.containers[name=app].image',
+      live: 'mirror/app:1',
+    };
+    const listed = {
+      ...mirrored,
+      reason: expect.stringContaining('Changed by admission'),
+    };
+    expect(await cluster.check(namespace, deployment)).toMatchObject(
+      method === 'client'
+        ? { findings: [], ignored: [listed] }
+        : { findings: [{ ...mirrored, cause: 'unknown' }] },
+    );
+    const { findings } = await cluster.check(
+      namespace,
+      JSON.stringify(deployment).replace('app:1', 'app:2'),
+    );
+    expect(findings).toMatchObject([mirrored]);
+    await cluster.kubectl(namespace, [
+      'set',
+      'image',
+      'deployment',
+      '--all',
+      'app=mirror/app:fix',
+    ]);
     expect((await cluster.check(namespace, deployment)).findings).toMatchObject(
-      [
-        {
-          field: 'spec.template.spec.containers[name=app].image',
-          live: 'mirror/app:1',
-          cause: 'unknown',
-        },
-      ],
+      [{ cause: 'live-edit' }],
     );
   },
 );
@@ -262,4 +281,24 @@ it('is Unknown when it was refused all that there is to compare', async () => {
     sync: 'Unknown',
     errors: [expect.stringContaining('"list" on secrets')],
   });
+});
+
+it('names the spelling of a kind that is written in another case', async () => {
+  await expect(
+    cluster.check(namespace, {
+      apiVersion: 'v1',
+      kind: 'configmap',
+      metadata: { name: 'settings' },
+    }),
+  ).rejects.toThrow('test.yaml:2: the kind configmap is spelt ConfigMap');
+});
+
+it("skips PipeCD's settings file", () => {
+  expect(
+    declare({
+      apiVersion: 'pipecd.dev/v1beta1',
+      kind: 'KubernetesApp',
+      spec: {},
+    }),
+  ).toEqual([]);
 });

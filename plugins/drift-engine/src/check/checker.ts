@@ -1,6 +1,7 @@
 import { controllerClaimOn, findConflict } from '../claims/claims';
+import { isMadeByHand } from '../claims/unmanaged';
 import type { Collection, CollectionState } from '../cluster/collection';
-import { autoscalerInCharge } from '../compare/autoscalers';
+import { autoscalersFor } from '../compare/autoscalers';
 import {
   type CompareOptions,
   addFinding,
@@ -33,6 +34,8 @@ import {
   type Manifest,
   type ResourceRef,
   groupKindOf,
+  isCopyOf,
+  refOf,
   resourceKey,
 } from '../model/manifest';
 import type { Placement, Plan, PlannedObject } from './plan';
@@ -44,6 +47,10 @@ import { compareUnderSourceRules } from './sourceRules';
 /** @public */
 export interface CheckOptions extends CompareOptions {
   healthChecks?: readonly HealthCheck[];
+  /** Whether a source other than the one in hand declares an object. */
+  isDeclaredElsewhere?(resource: ResourceRef): boolean;
+  /** The managers whose last write to an object was a person's, whatever their names say. */
+  peopleOn?(live: Manifest): string[];
 }
 
 /** @public */
@@ -158,7 +165,7 @@ export class Checker {
         declared: object,
         ...this.withReported(
           object,
-          this.checkObject(object, read, now, known),
+          this.checkObject(plan, object, read, now, known),
         ),
       })),
       ...part.dropped.map(({ resource, collection }) => ({
@@ -284,6 +291,7 @@ export class Checker {
   }
 
   private checkObject(
+    plan: Plan,
     object: PlannedObject,
     read: ReadCollection,
     now: Date,
@@ -320,11 +328,12 @@ export class Checker {
     return {
       live,
       health,
-      ...this.compare(object, placement, live, read, known),
+      ...this.compare(plan, object, placement, live, read, known),
     };
   }
 
   private compare(
+    plan: Plan,
     object: PlannedObject,
     { traits, autoscalers }: Placement & { is: 'served' },
     live: Manifest,
@@ -333,20 +342,26 @@ export class Checker {
   ): Outcome {
     const { manifest, resource } = object;
     const states = autoscalers.map(read);
-    const autoscaler = autoscalerInCharge(
+    const inCharge = autoscalersFor(
       live,
       states.flatMap(state =>
         state instanceof ClusterError ? [] : [...state.values()],
       ),
-    );
+    ).filter(autoscaler => this.isSanctioned(autoscaler, plan));
+    const { sent, isDeployed } = plan.source;
+    const record = { sent: sent?.find(isCopyOf(resource)), isDeployed };
+
+    const people = this.options.peopleOn?.(live);
 
     const inputs = [
+      people?.join(),
       live,
       known,
       traits.schema,
       traits.minorVersion,
-      autoscaler?.name,
-      autoscaler?.scalesToZero,
+      JSON.stringify(inCharge.map(({ metadata }) => metadata.resourceVersion)),
+      record.sent,
+      record.isDeployed,
       // A rule's reason quotes the rule.
       JSON.stringify(object.ignore),
       object.uncertain,
@@ -364,7 +379,9 @@ export class Checker {
               desired,
               live: current,
               kind: traits,
-              autoscaler,
+              autoscalers: inCharge,
+              record,
+              people,
               known,
             },
             this.options,
@@ -382,6 +399,19 @@ export class Checker {
     return error && findings.length < comparison.findings.length
       ? { error, comparison: { ...comparison, findings } }
       : { comparison };
+  }
+
+  /** An autoscaler that somebody made by hand must not excuse what it does. */
+  private isSanctioned(autoscaler: Manifest, { objects }: Plan): boolean {
+    const { settings = {}, isDeclaredElsewhere } = this.options;
+    const own = refOf(autoscaler);
+    return (
+      objects.some(
+        ({ resource }) => resourceKey(resource) === resourceKey(own),
+      ) ||
+      !isMadeByHand(autoscaler, settings) ||
+      Boolean(isDeclaredElsewhere?.(own))
+    );
   }
 
   private missing(resource: ResourceRef, detail?: string): Outcome {

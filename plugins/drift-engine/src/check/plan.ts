@@ -53,11 +53,15 @@ type Kind =
 
 async function resolveKind(
   discovery: Discovery,
-  { apiVersion, kind }: Manifest,
+  { manifest: { apiVersion, kind }, origin }: DeclaredObject,
 ): Promise<Kind> {
   try {
     const type = await discovery.findType(apiVersion, kind);
-    if (!type) return undefined;
+    if (!type) {
+      const spelling = await discovery.spellingOf(apiVersion, kind);
+      if (!spelling || spelling === kind) return undefined;
+      throw new SourceError(`${origin}: the kind ${kind} is spelt ${spelling}`);
+    }
     const [traits, ...autoscalerTypes] = await Promise.all([
       discovery.traitsOf(type),
       ...(type.scalable ? AUTOSCALER_KINDS : []).map(other =>
@@ -91,7 +95,7 @@ export async function planCheck(
   const typeKey = ({ apiVersion, kind }: Manifest | ResourceType) =>
     `${apiVersion} ${kind}`;
   const samples = new Map(
-    declared.map(({ manifest }) => [typeKey(manifest), manifest]),
+    declared.map(object => [typeKey(object.manifest), object]),
   );
   const kinds = new Map(
     await Promise.all(

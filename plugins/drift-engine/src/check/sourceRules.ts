@@ -53,16 +53,16 @@ export function compareUnderSourceRules(
       reason,
     })),
   );
-  // Of a value that varies, the deployer's verdict tells nothing without its writer.
-  const isByHand = ({ cause }: Finding) =>
-    object.reportedAsDiffering && cause === 'live-edit';
-  let findings = result.findings.filter(
-    finding =>
-      !unknownFields.some(
-        ({ path, varies }) =>
-          concerns(finding, path, desired) && !(varies && isByHand(finding)),
-      ),
-  );
+  // What Git has there is not known, but that a person has written it is.
+  let findings = result.findings.flatMap(finding => {
+    const unknown = unknownFields.find(({ path }) =>
+      concerns(finding, path, desired),
+    );
+    if (!unknown) return finding;
+    return finding.cause === 'live-edit' && finding.manager
+      ? { ...finding, desired: undefined, detail: unknown.reason }
+      : [];
+  });
 
   const setAside = (covers: (finding: Finding) => boolean) => {
     const covered = findings.filter(covers);

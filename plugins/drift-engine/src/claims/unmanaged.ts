@@ -1,7 +1,7 @@
 import type { Plan } from '../check/plan';
 import { type CompareOptions, addFinding } from '../compare/compareObject';
 import { reasonNotToCompare } from '../compare/expectations';
-import { roleOf } from '../compare/managers';
+import { isProductKey, keepersOf, roleOf } from '../compare/managers';
 import type { ComparisonSettings } from '../compare/settings';
 import { type Finding, emptyComparison } from '../model/finding';
 import {
@@ -68,6 +68,10 @@ export function kindsToSearch(
 const MADE_BY_CLUSTER =
   /^(ServiceAccount [^/]*\/default|ConfigMap [^/]*\/(kube-root-ca|openshift-service-ca)\.crt|Service default\/kubernetes)$/;
 
+// Rancher's pages put its labels on what people make there.
+const MADE_IN_PAGES =
+  /^(ConfigMap|CronJob|DaemonSet|Deployment|HorizontalPodAutoscaler|Ingress|Job|StatefulSet)$/;
+
 /** @public */
 export interface UnmanagedObject {
   finding: Finding;
@@ -105,7 +109,10 @@ function isMadeByMachinery(
   claimTemplates: string[],
   settings: ComparisonSettings,
 ): boolean {
-  const maker = makerOf(live);
+  const manager = getString(makerOf(live), 'manager') ?? '';
+  const marks = ['labels', 'annotations'].flatMap(part =>
+    Object.keys(get(live, 'metadata', part) ?? {}),
+  );
   const isStatefulSetClaim =
     live.kind === 'PersistentVolumeClaim' &&
     claimTemplates.includes(live.metadata.name?.replace(/-\d+$/, '') ?? '');
@@ -115,10 +122,24 @@ function isMadeByMachinery(
     isDriftsOwnBinding(live) ||
     MADE_BY_CLUSTER.test(resourceKey(refOf(live))) ||
     reasonNotToCompare(live) !== undefined ||
-    roleOf(getString(maker, 'manager') ?? '', 'Update', settings) ===
-      'controller'
+    roleOf(manager, 'Update', settings, keepersOf(live)) === 'controller' ||
+    (!MADE_IN_PAGES.test(live.kind) &&
+      marks.some(key => isProductKey(manager, key)))
   );
 }
+
+/** A copy made with kubectl keeps the labels and annotations of its original. */
+function genuineClaimsOn(live: Manifest) {
+  const managers = managersOf(live);
+  const isCopy =
+    managers.length > 0 &&
+    managers.every(manager => manager.startsWith('kubectl'));
+  return claimsOn(live).filter(({ tool }) => !isCopy || tool === 'Argo CD');
+}
+
+/** Whether no deployer tracks an object, and no machinery made it. */
+export const isMadeByHand = (live: Manifest, settings: ComparisonSettings) =>
+  !genuineClaimsOn(live).length && !isMadeByMachinery(live, [], settings);
 
 /** A release's own record, unless Flux or Terraform wrote it. */
 function recordedRelease(live: Manifest): string | undefined {
@@ -200,14 +221,7 @@ export function findUnmanaged(
   for (const live of objects) {
     if (isKnown(live) || live.metadata.deletionTimestamp) continue;
     const isRecord = live.type === 'helm.sh/release.v1';
-    // A copy made with kubectl keeps the labels and annotations of its original.
-    const managers = managersOf(live);
-    const isCopy =
-      managers.length > 0 &&
-      managers.every(manager => manager.startsWith('kubectl'));
-    const claims = claimsOn(live).filter(
-      ({ tool }) => !isCopy || tool === 'Argo CD',
-    );
+    const claims = genuineClaimsOn(live);
     const release = isRecord
       ? recordedRelease(live)
       : claims.length > 0 && helmReleaseOf(live);

@@ -93,6 +93,18 @@ export class Discovery {
     };
   }
 
+  /** The kind as the cluster spells it, if it serves one of that name in any case. */
+  async spellingOf(
+    apiVersion: string,
+    kind: string,
+  ): Promise<string | undefined> {
+    if (!API_VERSION.test(apiVersion)) return undefined;
+    const answer = await this.ask(apiPath(apiVersion)).catch(() => null);
+    return getList(answer, 'resources')
+      .map(resource => getString(resource, 'kind'))
+      .find(served => served?.toLowerCase() === kind.toLowerCase());
+  }
+
   async traitsOf({
     apiVersion,
     kind,

@@ -1,4 +1,4 @@
-import { type Json, get, getList, getString } from '../model/json';
+import { get, getList, getString } from '../model/json';
 import { type Manifest, groupOf } from '../model/manifest';
 
 /** The kinds whose objects take over a workload's `replicas`. */
@@ -18,46 +18,39 @@ function targets(autoscaler: Manifest, workload: Manifest): boolean {
   );
 }
 
-function canScaleToZero(autoscaler: Manifest): boolean {
-  const isKeda = (object: Json) => get(object, 'kind') === 'ScaledObject';
-  if (isKeda(autoscaler)) {
-    return (
-      !get(autoscaler, 'spec', 'minReplicaCount') ||
-      get(autoscaler, 'spec', 'idleReplicaCount') === 0 ||
-      get(
-        autoscaler,
-        'metadata',
-        'annotations',
-        'autoscaling.keda.sh/paused-replicas',
-      ) === '0'
-    );
-  }
-  return (
-    get(autoscaler, 'spec', 'minReplicas') === 0 ||
-    getList(autoscaler, 'metadata', 'ownerReferences').some(isKeda)
-  );
-}
-
 export interface Autoscaler {
   /** `Kind/name`. */
   name: string;
-  /** A count of zero turns a plain HPA off, so it is not the HPA's doing. */
-  scalesToZero: boolean;
+  /** Whether a count is within its bounds. */
+  allows(count: number): boolean;
 }
 
-export function autoscalerInCharge(
-  workload: Manifest,
-  candidates: Manifest[],
-): Autoscaler | undefined {
-  const autoscalers = candidates.filter(candidate =>
-    targets(candidate, workload),
+export function describeAutoscaler({
+  kind,
+  metadata,
+  spec,
+}: Manifest): Autoscaler {
+  const number = (key: string, fallback: number) =>
+    Number(get(spec, key) ?? fallback);
+  const [least, most] =
+    kind === 'ScaledObject'
+      ? [number('minReplicaCount', 0), number('maxReplicaCount', 100)]
+      : [number('minReplicas', 1), number('maxReplicas', Infinity)];
+  const isKedas = getList(metadata, 'ownerReferences').some(
+    owner => get(owner, 'kind') === 'ScaledObject',
   );
-  const toZero = autoscalers.find(canScaleToZero);
-  const chosen = toZero ?? autoscalers.at(0);
-  return (
-    chosen && {
-      name: `${chosen.kind}/${chosen.metadata.name}`,
-      scalesToZero: Boolean(toZero),
-    }
-  );
+  const resting = [
+    get(spec, 'idleReplicaCount'),
+    get(metadata, 'annotations', 'autoscaling.keda.sh/paused-replicas'),
+    // KEDA itself scales to zero, past the HPA that it has made.
+    isKedas ? 0 : undefined,
+  ].map(Number);
+  return {
+    name: `${kind}/${metadata.name}`,
+    allows: count =>
+      (count >= least && count <= most) || resting.includes(count),
+  };
 }
+
+export const autoscalersFor = (workload: Manifest, candidates: Manifest[]) =>
+  candidates.filter(candidate => targets(candidate, workload));

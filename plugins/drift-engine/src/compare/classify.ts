@@ -1,20 +1,24 @@
-import type { Manifest } from '../model/manifest';
 import type { Autoscaler } from './autoscalers';
 import { classifyDeclared } from './classifyDeclared';
 import { classifyUndeclared } from './classifyUndeclared';
 import { HOLD_MANAGER, isHold } from './holds';
 import { LastApplied } from './lastApplied';
 import { Ownership } from './ownership';
+import { isRewrittenByAdmission } from './rewrites';
 import type { ComparisonSettings } from './settings';
 import { type Mismatch, type Site, pathOf } from './site';
 import type { Evidence, Verdict } from './verdict';
 
-export interface ClassifierInput {
-  live: Manifest;
-  builtIn: boolean;
+const AUTOSCALING = /^(kube-controller-manager|k3s|keda)/;
+
+export interface ClassifierInput extends Pick<
+  Evidence,
+  'live' | 'declared' | 'builtIn' | 'record'
+> {
   /** The kind has a `scale` subresource. */
   scalable: boolean;
-  autoscaler?: Autoscaler;
+  autoscalers: Autoscaler[];
+  people?: string[];
   /** The server's Kubernetes 1.x. */
   minorVersion: number;
   settings: ComparisonSettings;
@@ -25,25 +29,31 @@ export class Classifier {
   private readonly evidence: Evidence;
 
   constructor(private readonly input: ClassifierInput) {
-    const { live, builtIn, minorVersion, settings } = input;
+    const { live, declared, builtIn, record, minorVersion, settings } = input;
     this.evidence = {
       live,
+      declared,
+      builtIn,
+      record,
       minorVersion,
-      ownership: new Ownership(live, settings),
+      ownership: new Ownership(live, settings, input.people),
       lastApplied: new LastApplied(live, builtIn),
       isReplicas: site => this.isReplicas(site),
     };
   }
 
   classify(mismatch: Mismatch): Verdict {
-    const { autoscaler } = this.input;
-    if (
-      autoscaler &&
-      (mismatch.live || autoscaler.scalesToZero) &&
-      this.isReplicas(mismatch.site)
-    ) {
-      return { is: 'ownedByOthers', manager: autoscaler.name };
-    }
+    const verdict = this.byWriter(mismatch);
+    return verdict.is === 'drift' &&
+      verdict.owner &&
+      isRewrittenByAdmission(this.evidence, mismatch, verdict.owner)
+      ? { ...verdict, isAdmitted: true }
+      : verdict;
+  }
+
+  private byWriter(mismatch: Mismatch): Verdict {
+    const autoscaler = this.autoscalerOf(mismatch);
+    if (autoscaler) return { is: 'ownedByOthers', manager: autoscaler.name };
     if (isHold(this.evidence, mismatch))
       return { is: 'ownedByOthers', manager: HOLD_MANAGER };
     switch (mismatch.type) {
@@ -60,6 +70,19 @@ export class Classifier {
       default:
         return classifyDeclared(this.evidence, mismatch);
     }
+  }
+
+  private autoscalerOf({ site, live }: Mismatch): Autoscaler | undefined {
+    const { autoscalers } = this.input;
+    if (!autoscalers.length || !this.isReplicas(site)) return undefined;
+    const count = Number(live ?? 0);
+    // Its own count may lie outside bounds that have just moved.
+    const isItsOwn =
+      count > 0 &&
+      this.evidence.ownership
+        .ownersOf(site)
+        .some(({ manager }) => AUTOSCALING.test(manager));
+    return autoscalers.find(({ allows }) => isItsOwn || allows(count));
   }
 
   private isReplicas(site: Site): boolean {

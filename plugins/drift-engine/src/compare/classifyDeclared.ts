@@ -1,7 +1,9 @@
+import { isEmpty } from '../edit/operations';
 import type { Json } from '../model/json';
 import { isSameDuration } from '../normalize/duration';
 import { isZero, meansUnset } from '../normalize/emptyValues';
 import { couldComeFromRuntimeClass } from './admission';
+import { isAppendedTo } from './appended';
 import { diffValues } from './diffValues';
 import { overwritesTrackingKey } from './managers';
 import {
@@ -27,6 +29,22 @@ export function classifyDeclared(
   const { site, type, desired, live } = mismatch;
   const owners = evidence.ownership.ownersOf(site);
   const owner = owners.find(({ role }) => role !== 'deployer') ?? owners.at(0);
+  // Go's encoder leaves out empty values, and reads their absence back as the same.
+  const rewriter =
+    type === 'removed' &&
+    !site.qualifiedField &&
+    !site.schema.builtIn &&
+    !isOwnMetadata(site) &&
+    (isZero(desired) || isEmpty(desired)) &&
+    owner?.role !== 'other' &&
+    evidence.ownership.rewriter;
+  if (rewriter)
+    return {
+      is: 'notCompared',
+      reason: `It is empty in Git, and absent since ${rewriter} wrote the object back`,
+    };
+  if (owner?.role === 'controller' && isAppendedTo(mismatch))
+    return { is: 'ownedByOthers', manager: owner.manager };
   if (type === 'removed' && !isInsideAtomic(site)) {
     // A removal ends the ownership too, so a field that is still owned was dropped by the server.
     if (owner && isZero(desired) && site.qualifiedField) return NOISE;

@@ -6,7 +6,7 @@ import {
 import { DEFAULTS_MINOR_VERSION, builtInDefaults } from '../normalize/defaults';
 import { meansUnset } from '../normalize/emptyValues';
 import { couldComeFromRuntimeClass } from './admission';
-import { isTrackingKey } from './managers';
+import { isProductKey, isTrackingKey } from './managers';
 import type { Owner } from './ownership';
 import {
   type Mismatch,
@@ -14,6 +14,7 @@ import {
   ancestry,
   isInsideAtomic,
   isOwnMetadata,
+  labelKey,
   metadataKey,
 } from './site';
 import { type Evidence, NOISE, type Verdict, driftBy } from './verdict';
@@ -24,17 +25,19 @@ export function classifyUndeclared(
   mismatch: Mismatch,
 ): Verdict {
   const { site, live } = mismatch;
-  const isTracking = isTrackingKey(
-    metadataKey(site) ?? '',
-    !isOwnMetadata(site),
-  );
+  const isTracking = isTrackingKey(labelKey(site) ?? '', !isOwnMetadata(site));
   if (!evidence.ownership.isRecorded) {
     return isAssigned(evidence, site, live) || isTracking
       ? NOISE
       : { is: 'drift', cause: 'unknown' };
   }
   const owners = evidence.ownership.ownersOf(site);
-  const controller = owners.find(({ role }) => role === 'controller');
+  const key =
+    site.parent?.step === 'finalizers' ? String(live) : labelKey(site);
+  const controller = owners.find(
+    ({ role, manager }) =>
+      role === 'controller' || isProductKey(manager, key ?? ''),
+  );
   if (controller) return { is: 'ownedByOthers', manager: controller.manager };
   const owner = owners.find(({ role }) => role === 'other') ?? owners.at(0);
   // A write to `scale` can leave no owner; anything else without one is a default or admission.

@@ -17,13 +17,16 @@ import {
 import { comparableForm } from '../normalize/quirks';
 import type { Schema } from '../normalize/schema';
 import { withoutAdmittedValues } from './admission';
-import type { Autoscaler } from './autoscalers';
+import { describeAutoscaler } from './autoscalers';
 import { Classifier } from './classify';
 import { diffFields } from './diffValues';
+import type { DeployerRecord } from './rewrites';
 import { maskedPaths, reasonToIgnore } from './rules';
 import type { ComparisonSettings } from './settings';
 import { type Mismatch, pathOf } from './site';
 import type { Verdict } from './verdict';
+
+const ADMITTED = 'Changed by admission: the deployer sent what Git has';
 
 export const REORDERED =
   'The items are in another order, which changes their effect';
@@ -60,7 +63,9 @@ export function compareObject(
     desired: Manifest;
     live: Manifest;
     kind: KindTraits;
-    autoscaler?: Autoscaler;
+    autoscalers?: Manifest[];
+    record?: DeployerRecord;
+    people?: string[];
     known?: KnownSecrets;
   },
   options: CompareOptions,
@@ -78,7 +83,10 @@ export function compareObject(
   });
   const classifier = new Classifier({
     live: input.live,
-    autoscaler: input.autoscaler,
+    declared: desired,
+    record: input.record ?? {},
+    people: input.people,
+    autoscalers: (input.autoscalers ?? []).map(describeAutoscaler),
     builtIn: schema.builtIn,
     scalable,
     minorVersion,
@@ -90,14 +98,12 @@ export function compareObject(
     const field = formatPath(pathOf(mismatch.site));
     if (verdict.is === 'drift') {
       const finding = toFinding(resource, mismatch, verdict);
-      addFinding(
-        result,
-        known?.isReplacedIn(mismatch.desired, mismatch.live)
-          ? hideBothSides(finding)
-          : hideInValues(finding, mask),
-        mismatch.live,
-        options,
-      );
+      const shown = known?.isReplacedIn(mismatch.desired, mismatch.live)
+        ? hideBothSides(finding)
+        : hideInValues(finding, mask);
+      if (verdict.isAdmitted)
+        result.ignored.push({ ...shown, reason: ADMITTED });
+      else addFinding(result, shown, mismatch.live, options);
       return;
     }
     if (verdict.is === 'notCompared')

@@ -15,14 +15,14 @@ export class LastApplied {
   ) {}
 
   get isPresent(): boolean {
-    return this.read() !== null;
+    return this.object !== null;
   }
 
   valueAt(site: Site): Json | undefined {
-    return valueAt(this.read(), pathOf(site));
+    return valueAt(this.object, pathOf(site));
   }
 
-  private read(): Json {
+  get object(): Json {
     if (this.sent === undefined) this.sent = this.parse();
     return this.sent;
   }

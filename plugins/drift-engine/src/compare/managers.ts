@@ -1,3 +1,5 @@
+import { type Json, get, getList, getString, isMap } from '../model/json';
+import type { Manifest } from '../model/manifest';
 import { matchesWildcard } from '../model/wildcard';
 import type { ComparisonSettings } from './settings';
 
@@ -42,7 +44,6 @@ const CONTROLLERS = new Set([
     'kubelet',
     'k3s',
     'rke2',
-    'rancher',
     'openshift-apiserver',
   ],
   ...[
@@ -81,11 +82,51 @@ const CONTROLLERS = new Set([
 const CONTROLLER_NAME =
   /controller|operator|injector|manager|^external-secrets|crossplane\.io/i;
 
-/** What a field manager's name and operation say about it. The admin's lists come first. */
+const PEOPLES_TOOL =
+  /^(kubectl|oc$|k9s|mozilla|headlamp|lens|node-fetch|dashboard|kubenav)/i;
+
+// People's edits in Rancher's pages go by the names of its controllers.
+const SHARED_NAME = /^(rancher|agent)$/;
+
+/** Writers whose plain names say nothing, and the labels, annotations and finalizers that are their own. */
+const PRODUCT_KEYS: Array<[RegExp, RegExp]> = [
+  [SHARED_NAME, /^([\w.-]+\.)?cattle\.io\//],
+  [/^(olm|catalog)$/, /^(olm\.|operators\.coreos\.com\/)/],
+  [/^(provider|crossplane)/, /^([\w.-]+\.)?crossplane\.io(\/|$)/],
+];
+
+export const isProductKey = (manager: string, key: string) =>
+  PRODUCT_KEYS.some(([name, keys]) => name.test(manager) && keys.test(key));
+
+/**
+ * Whether people edit with the program of this name. A script may use it too.
+ *
+ * @public
+ */
+export const isPeoplesTool = (manager = '') => PEOPLES_TOOL.test(manager);
+
+const hasFields = (node: Json | undefined) =>
+  isMap(node) && Object.keys(node).length > 0;
+
+/** The managers that write an object's status, or have put a finalizer on it. */
+export function keepersOf(live: Manifest): string[] {
+  return getList(live, 'metadata', 'managedFields')
+    .filter(
+      entry =>
+        hasFields(get(entry, 'fieldsV1', 'f:status')) ||
+        // One that is applied may come from a manifest.
+        (get(entry, 'operation') === 'Update' &&
+          hasFields(get(entry, 'fieldsV1', 'f:metadata', 'f:finalizers'))),
+    )
+    .flatMap(entry => getString(entry, 'manager') ?? []);
+}
+
+/** What a writer is, by the strongest evidence: the admin's lists, a known tool, its work on the object, its name. */
 export function roleOf(
   manager: string,
   operation: string,
   settings: ComparisonSettings,
+  keepers: string[] = [],
 ): Role {
   const isListed = (patterns: string[] = []) =>
     patterns.some(pattern => matchesWildcard(pattern, manager));
@@ -96,14 +137,19 @@ export function roleOf(
     DEPLOYER_PREFIX.test(manager)
   )
     return 'deployer';
-  if (CONTROLLERS.has(manager) || CONTROLLER_NAME.test(manager))
-    return 'controller';
+  const isController =
+    !isPeoplesTool(manager) &&
+    !SHARED_NAME.test(manager) &&
+    (keepers.includes(manager) ||
+      CONTROLLERS.has(manager) ||
+      CONTROLLER_NAME.test(manager));
+  if (isController) return 'controller';
   // Server-side apply sends whole manifests, whatever the pipeline calls itself.
   return operation === 'Apply' ? 'deployer' : 'other';
 }
 
 const TRACKING_KEY =
-  /^(argocd\.argoproj\.io\/(tracking-id|installation-id|instance)|app\.kubernetes\.io\/(instance|managed-by)|(kustomize|helm)\.toolkit\.fluxcd\.io\/(name|namespace)|kustomize\.toolkit\.fluxcd\.io\/checksum|meta\.helm\.sh\/release-name(space)?|applyset\.kubernetes\.io\/part-of|(kapp\.k14s\.io|objectset\.rio\.cattle\.io|configsync\.gke\.io|configmanagement\.gke\.io)\/.*|config\.k8s\.io\/owning-inventory)$/;
+  /^(argocd\.argoproj\.io\/(tracking-id|installation-id|instance)|app\.kubernetes\.io\/(instance|managed-by)|(kustomize|helm)\.toolkit\.fluxcd\.io\/(name|namespace)|kustomize\.toolkit\.fluxcd\.io\/checksum|meta\.helm\.sh\/release-name(space)?|applyset\.kubernetes\.io\/part-of|(kapp\.k14s\.io|pipecd\.dev|objectset\.rio\.cattle\.io|configsync\.gke\.io|configmanagement\.gke\.io)\/.*|config\.k8s\.io\/owning-inventory)$/;
 
 /** A label or annotation that deployers add to recognise their objects. */
 export function isTrackingKey(key: string, isOnTemplate: boolean): boolean {

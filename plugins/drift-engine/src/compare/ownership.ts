@@ -9,7 +9,7 @@ import {
 } from '../model/json';
 import { type Manifest, groupKindOf } from '../model/manifest';
 import { LAST_APPLIED } from '../normalize/quirks';
-import { type Role, roleOf } from './managers';
+import { type Role, keepersOf, roleOf } from './managers';
 import type { ComparisonSettings } from './settings';
 import { type Site, ancestry } from './site';
 
@@ -81,16 +81,34 @@ const claimsItself = (node: Json | undefined) =>
 /** Answers who wrote a field, from an object's `managedFields`. */
 export class Ownership {
   private readonly entries: Json[];
+  private keepers?: string[];
 
   constructor(
     private readonly live: Manifest,
     private readonly settings: ComparisonSettings,
+    /** The managers that are known to stand for a person. */
+    private readonly people: string[] = [],
   ) {
     this.entries = getList(live, 'metadata', 'managedFields');
   }
 
   get isRecorded(): boolean {
     return this.entries.length > 0;
+  }
+
+  /** A controller that has written the whole object back, and so may have dropped fields from it. */
+  get rewriter(): string | undefined {
+    return this.entries
+      .filter(entry => !get(entry, 'subresource'))
+      .map(entry => this.describe(entry))
+      .find(({ role, applied }) => role === 'controller' && !applied)?.manager;
+  }
+
+  timeOf(manager: string): string | undefined {
+    return getString(
+      this.entries.find(entry => get(entry, 'manager') === manager),
+      'time',
+    );
   }
 
   /** The owners of the value at a site, or of the atomic value around it, newest first. */
@@ -137,7 +155,14 @@ export class Ownership {
   private describe(entry: Json): Owner {
     const manager = getString(entry, 'manager') ?? 'unknown';
     const operation = getString(entry, 'operation') ?? 'Update';
-    const role = roleOf(manager, operation, this.settings);
+    const role = this.people.includes(manager)
+      ? 'other'
+      : roleOf(
+          manager,
+          operation,
+          this.settings,
+          (this.keepers ??= keepersOf(this.live)),
+        );
     return {
       manager,
       role,

@@ -62,6 +62,15 @@ export function metadataKey({ parent, step }: Site): string | undefined {
     : undefined;
 }
 
+/** The key, if the site is a label or an annotation of any kind, or a label in a selector. */
+export function labelKey({ parent, step }: Site): string | undefined {
+  return /^(labels|annotations|matchLabels|selector)$/.test(
+    String(parent?.step),
+  )
+    ? String(step)
+    : undefined;
+}
+
 export function isOwnMetadata(site: Site): boolean {
   return pathOf(site)[0] === 'metadata';
 }

@@ -16,7 +16,7 @@ import { type Manifest, groupKindOf } from '../model/manifest';
 import { comparableForm } from '../normalize/quirks';
 import { type CompareOptions, hashLiveValue } from './compareObject';
 import { LastApplied } from './lastApplied';
-import { type Role, roleOf } from './managers';
+import { type Role, keepersOf, roleOf } from './managers';
 
 /**
  * What a live object tells of a field that no longer differs.
@@ -79,7 +79,12 @@ export function traceField(
     writer: manager
       ? {
           manager,
-          role: roleOf(manager, getString(entry, 'operation') ?? '', settings),
+          role: roleOf(
+            manager,
+            getString(entry, 'operation') ?? '',
+            settings,
+            keepersOf(live),
+          ),
           time: getString(entry, 'time'),
           ownsField: owner !== undefined,
         }

@@ -1,18 +1,29 @@
 import type { Finding } from '../model/finding';
+import type { JsonMap } from '../model/json';
 import type { Manifest } from '../model/manifest';
 import type { LastApplied } from './lastApplied';
 import type { Owner, Ownership } from './ownership';
+import type { DeployerRecord } from './rewrites';
 import type { Site } from './site';
 
 export type Verdict =
   | { is: 'noise' }
-  | { is: 'drift'; cause: Finding['cause']; owner?: Owner }
+  | {
+      is: 'drift';
+      cause: Finding['cause'];
+      owner?: Owner;
+      isAdmitted?: boolean;
+    }
   | { is: 'ownedByOthers'; manager: string }
   | { is: 'notCompared'; reason: string };
 
 /** What is known about how the live object came to be. */
 export interface Evidence {
   live: Manifest;
+  /** In its comparable form. */
+  declared: JsonMap;
+  builtIn: boolean;
+  record: DeployerRecord;
   ownership: Ownership;
   lastApplied: LastApplied;
   /** The server's Kubernetes 1.x. */

@@ -44,3 +44,10 @@ export function resourceKey(ref: ResourceRef): string {
 export function formatResource({ kind, namespace, name }: ResourceRef): string {
   return `${kind} ${namespace ? `${namespace}/` : ''}${name}`;
 }
+
+/** Whether a manifest, which may leave its namespace out, is that of an object. */
+export const isCopyOf = (resource: ResourceRef) => (object: Manifest) =>
+  groupKindOf(object) === groupKindOf(resource) &&
+  object.metadata.name === resource.name &&
+  (!resource.namespace ||
+    (object.metadata.namespace ?? resource.namespace) === resource.namespace);

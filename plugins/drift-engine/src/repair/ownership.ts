@@ -27,6 +27,8 @@ export interface Heir extends Holder {
   fields: Keys[];
   /** Other managers whose hold on the fields ends too. */
   relieves?: string[];
+  /** It gets an entry with the time of the write, and no field. */
+  isMark?: boolean;
 }
 
 // An object without entries would go whole to `before-first-apply`, which conflicts with every deployer.
@@ -148,10 +150,16 @@ export function withFieldsHandedOver(
 ): Manifest {
   const { apiVersion } = live;
   const time = entriesOf(live).find(entry => entry.manager === manager)?.time;
+  const marks = heirs.flatMap(heir =>
+    heir.isMark && time ? heir.manager : [],
+  );
   const entries = entriesOf(live)
-    .filter(entry => entry.manager !== manager)
+    .filter(
+      entry =>
+        entry.manager !== manager && !marks.includes(String(entry.manager)),
+    )
     .flatMap(entry => withoutRelievedFields(entry, heirs, apiVersion));
-  const give = ({ fields, relieves, ...holder }: Heir) => {
+  const give = ({ fields, relieves, isMark, ...holder }: Heir) => {
     const index = entries.findIndex(
       entry => idOf(holderOf(entry)) === idOf(holder),
     );
@@ -169,7 +177,11 @@ export function withFieldsHandedOver(
   for (const heir of heirs) {
     const givers = [manager, ...(heir.relieves ?? [])];
     const isHeld = among(givers.flatMap(giver => fieldsHeldBy(live, giver)));
-    give({ ...heir, fields: heir.fields.filter(isHeld) });
+    const isMark = marks.includes(heir.manager);
+    give({
+      ...heir,
+      fields: isMark ? [PLACEHOLDER] : heir.fields.filter(isHeld),
+    });
   }
   if (!entries.length && time)
     give({ manager, operation: 'Update', fields: [PLACEHOLDER] });

@@ -99,6 +99,12 @@ export interface DesiredState {
   release?: string;
   /** The objects in that release's latest revision, with raw values. */
   released?: Manifest[];
+  /** The same, if that revision succeeded. */
+  sent?: Manifest[];
+  /** The deployer has applied this very revision, with its present settings and nothing left out. */
+  isDeployed?: boolean;
+  /** When the source last changed, in milliseconds, if that is known. */
+  changedAt?: number;
   /** What a chart was rendered from, to hold against its release. */
   helmInputs?: { version: string; values: JsonMap };
   /** Values that were set on the deployer's own object and not in Git, still unmasked. */

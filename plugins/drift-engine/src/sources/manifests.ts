@@ -8,7 +8,7 @@ import { parseDocuments } from './parseDocuments';
 
 // Files of other tools that borrow the shape of a manifest.
 const FOREIGN_API =
-  /^(([a-z]+\.)?backstage\.io|kustomize\.config\.k8s\.io|skaffold|kind\.x-k8s\.io|eksctl\.io|kpt\.dev)\//;
+  /^(([a-z]+\.)?backstage\.io|kustomize\.config\.k8s\.io|skaffold|kind\.x-k8s\.io|eksctl\.io|kpt\.dev|pipecd\.dev)\//;
 
 function isForeign(value: Json): boolean {
   return (

@@ -8,7 +8,7 @@ import {
 } from '../model/json';
 import { entriesOf } from './marks';
 import type { TerraformPlan } from './parsePlan';
-import { stateOf } from './state';
+import { isManaged, stateOf } from './state';
 
 const MODULE_STEP = /(module\.[^.[]+)(\[(?:\d+|"(?:[^"\\]|\\.)*")\])?\./gy;
 // Terraform escapes other keys in its own way.
@@ -19,8 +19,8 @@ const PLAIN_KEY = /^[\w ./:@-]*$/;
  * `-target` or `-exclude`. A whole plan lists each resource, even if it has nothing to do there.
  */
 export function findLeftOut(plan: TerraformPlan): string | undefined {
-  const changes = (plan.resource_changes ?? []).filter(
-    ({ mode }) => mode !== 'data',
+  const changes = (plan.resource_changes ?? []).filter(({ mode }) =>
+    isManaged(mode),
   );
   const state = stateOf(plan)
     .filter(({ isManaged }) => isManaged)

@@ -26,6 +26,7 @@ resource "local_file" "motd" {
   content  = "Welcome"
 }
 resource "random_password" "db" { length = var.length }
+ephemeral "random_password" "once" { length = 8 }
 resource "terraform_data" "app" {
   input = { size = var.size, pin = var.pin }
   lifecycle {

@@ -10,7 +10,7 @@ import {
 } from './parsePlan';
 import { type ScreeningOptions, screenFindings } from './screenFindings';
 import { Secrets } from './Secrets';
-import { stateOf } from './state';
+import { isManaged, stateOf } from './state';
 
 function entriesByAddress(plan: TerraformPlan): Map<string, ResourceEntries> {
   const entries = new Map<string, ResourceEntries>();
@@ -20,7 +20,7 @@ function entriesByAddress(plan: TerraformPlan): Map<string, ResourceEntries> {
   ] as const) {
     for (const change of changes ?? []) {
       const { mode, type, address, deposed } = change;
-      if (mode === 'data') continue;
+      if (!isManaged(mode)) continue;
       const name = deposed ? `${address} (deposed ${deposed})` : address;
       entries.set(name, {
         resource: { apiVersion: 'terraform', kind: type, name },
@@ -62,7 +62,7 @@ export function readTerraformPlan(
   const plan = parsePlan(bytes, file);
   const secrets = new Secrets(plan);
   const entries = entriesByAddress(plan);
-  const state = stateOf(plan).filter(({ isManaged }) => isManaged);
+  const state = stateOf(plan).filter(resource => resource.isManaged);
   const { findings, ignored } = screenFindings(
     [...entries.values()].flatMap(entry =>
       compareResource(entry, { secrets, hashKey: options.hashKey }),

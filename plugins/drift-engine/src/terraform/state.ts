@@ -17,7 +17,7 @@ function resourcesIn(module: Json | undefined): StateResource[] {
       return {
         address: getString(resource, 'address') ?? '',
         type,
-        isManaged: get(resource, 'mode') !== 'data',
+        isManaged: isManaged(get(resource, 'mode')),
         values: get(resource, 'values'),
         sensitive: sensitiveMarks(type, [get(resource, 'sensitive_values')]),
       };
@@ -29,4 +29,9 @@ function resourcesIn(module: Json | undefined): StateResource[] {
 /** The resources that existed when the plan was made. */
 export function stateOf(plan: TerraformPlan): StateResource[] {
   return resourcesIn(get(plan.prior_state, 'values', 'root_module'));
+}
+
+/** Data sources and ephemeral resources are read at each run, and hold nothing that could drift. */
+export function isManaged(mode: unknown): boolean {
+  return mode !== 'data' && mode !== 'ephemeral';
 }

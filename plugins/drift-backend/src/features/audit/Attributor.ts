@@ -10,11 +10,13 @@ import {
   writeAttribution,
 } from '../../database/auditedWrites';
 import type { Database } from '../../database/Database';
+import { writeDisguise } from '../../database/disguises';
 import { readJournal } from '../../database/journal';
 import type { JournalFilter } from '../../database/journalFilter';
 import type { ObjectName, Write } from '../../model/auditedWrite';
 import type { AuditedCluster } from '../../model/auditSettings';
 import { hasAuthor } from '../../model/history/entries';
+import { isPeoplesTool } from '../../model/history/writers';
 import type { Clusters } from '../../services/clusters/Clusters';
 import { DAY_MS, MINUTE_MS, shift } from '../../util/durations';
 import { Job } from '../../util/Job';
@@ -25,6 +27,7 @@ import { CLOCK_SKEW_MS, matchWrites } from './matchWrites';
 export const WRITES_KEPT_MS = DAY_MS;
 // Earlier entries tell which writes had been seen already.
 const CONTEXT_MS = MINUTE_MS;
+const LONGEST_MANAGER = 128;
 const TYPES = ['finding.opened', 'finding.changed', 'finding.resolved'];
 
 const ago = (milliseconds: number) =>
@@ -65,6 +68,7 @@ export class Attributor {
 
   async writesArrived(cluster: string, writes: Write[]): Promise<void> {
     if (!writes.length) return;
+    await this.noteDisguises(cluster, writes);
     const keys = new Set(writes.map(write => objectKey(cluster, write)));
     const [earliest] = writes.map(({ startedAt }) => startedAt).sort();
     const from = shift(earliest, -CLOCK_SKEW_MS);
@@ -85,6 +89,28 @@ export class Attributor {
   async stop(): Promise<void> {
     this.stopped = true;
     await this.job.idle();
+  }
+
+  /** Only a catalog user counts: a cloud's service accounts look like any other name. */
+  private async noteDisguises(cluster: string, writes: Write[]): Promise<void> {
+    const { usernamePrefix } = this.clusters.get(cluster)!;
+    const unusual = writes.filter(
+      ({ effect, manager, subresource }) =>
+        effect !== 'delete' &&
+        subresource !== 'status' &&
+        manager &&
+        !isPeoplesTool(manager),
+    );
+    for (const [username, own] of groupBy(unusual, write => write.username)) {
+      if (!(await findCatalogUser(this.services, username, usernamePrefix)))
+        continue;
+      for (const write of own)
+        await writeDisguise(this.services.database.knex, {
+          object: objectKey(cluster, write),
+          manager: write.manager!.slice(0, LONGEST_MANAGER),
+          at: write.at,
+        });
+    }
   }
 
   private request(entityRef: string, from: string): void {

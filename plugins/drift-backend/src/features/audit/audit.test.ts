@@ -5,7 +5,7 @@ import { SECRET_VALUE } from '../../__testUtils__/world';
 
 jest.setTimeout(120_000);
 
-const NAMES = ['edits', 'early', 'scaled', 'rehearsed', 'acted'];
+const NAMES = ['edits', 'early', 'scaled', 'rehearsed', 'acted', 'disguised'];
 const token = (subject, permission?) => ({
   type: 'static',
   options: { subject, token: `token-of-${subject}` },
@@ -138,6 +138,23 @@ it('names the caller, and whom they acted as', async () => {
   expect(await actorOf('acted', 'data.colour')).toEqual({
     ...certainly('team-lead'),
     impersonatedUser: 'developer',
+  });
+});
+
+it("finds what a person adds under a controller's name, and not what the controller adds", async () => {
+  const asOperator = '--field-manager=tuning-operator';
+  await world.cluster.kubectl([
+    '-n',
+    'disguised',
+    'label',
+    'deployment/disguised',
+    'tuned=yes',
+    asOperator,
+  ]);
+  await patch('developer', 'disguised', { extra: '1' }, asOperator);
+  await portal.until('disguised', {
+    findings: [{ field: 'data.extra', cause: 'live-edit' }],
+    targets: [{ ownedByOthers: [{ field: 'metadata.labels.tuned' }] }],
   });
 });
 

@@ -1,5 +1,8 @@
 import { ConflictError } from '@backstage/errors';
-import { controllerClaimOn } from 'backstage-plugin-drift-engine';
+import {
+  DEPLOYED_BY_DRIFT,
+  controllerClaimOn,
+} from 'backstage-plugin-drift-engine';
 import { UnprocessableError } from '../../model/errors';
 import { whyNoDeploy } from '../../model/offers';
 import type {
@@ -34,10 +37,22 @@ export function requireDeployable(
     );
 }
 
+const MARK = {
+  manager: DEPLOYED_BY_DRIFT,
+  operation: 'Update',
+  fields: [],
+  isMark: true,
+};
+
 /** The goal of a deployment. */
 export function newestCommit(fresh: FreshTarget): Goal {
   return {
     admit: async finding => requireWritable(fresh, [finding]),
-    prepare: findings => prepareWrite(fresh, findings),
+    async prepare(findings) {
+      const { write, ...prepared } = await prepareWrite(fresh, findings);
+      if (write.action !== 'update') return { ...prepared, write };
+      const heirs = [...(write.heirs ?? []), MARK];
+      return { ...prepared, write: { ...write, heirs } };
+    },
   };
 }

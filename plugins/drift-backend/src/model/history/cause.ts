@@ -4,6 +4,13 @@ import { keyOf } from './gitChanges';
 import { type Circumstances, isDeployed } from './resolution';
 import { isDeployedRevision, isSameRevision } from './revisions';
 
+/** What blamed a hand goes with the blame. */
+const asRelease = ({ detail, ...difference }: Difference): Difference => ({
+  ...difference,
+  ...(difference.cause !== 'live-edit' && detail && { detail }),
+  cause: 'git-change',
+});
+
 /**
  * Decides a finding's cause. The comparison only says who wrote the value; this weighs that against
  * Git's history, Drift's own writes and what earlier checks saw.
@@ -15,7 +22,7 @@ export function withCause(
 ): Difference {
   const fromGit = gitChanges?.get(keyOf({ ...seen.difference, liveHash }));
   const difference: Difference = fromGit
-    ? { ...seen.difference, ...fromGit, cause: 'git-change' }
+    ? { ...asRelease(seen.difference), ...fromGit }
     : seen.difference;
   const was = stored?.difference;
   const isSameLive = stored?.liveHash === liveHash;
@@ -25,8 +32,7 @@ export function withCause(
     (isSameLive || isDeployed(difference, trace))
   )
     return {
-      ...difference,
-      cause: was.cause,
+      ...asRelease(difference),
       commit: was.commit ?? difference.commit,
     };
   // A manager's time moves with each of its writes to the object; the first seen is this field's.

@@ -21,6 +21,9 @@ export const adoptionKeyOf = (finding: Finding) => `ended ${keyOf(finding)}`;
 export const fieldOf = ({ resource, field }: Finding) =>
   `${resourceKey(resource)} ${field}`;
 
+/** Helm's history cannot tell an upgrade by hand from a revert in Git that is not deployed yet. */
+const isHelms = ({ manager }: Finding) => manager === 'helm';
+
 /** What a commit wants where a finding is. */
 function stanceOf(differences: Differences, finding: Finding): string {
   if (!differences) return 'unreadable';
@@ -51,7 +54,9 @@ export async function findGitChanges(evidence: {
   const suspects = current.filter(finding =>
     previous
       ? stanceOf(previous, finding) === 'matches'
-      : finding.cause === 'unknown' || finding.cause === 'git-change',
+      : finding.cause === 'unknown' ||
+        finding.cause === 'git-change' ||
+        isHelms(finding),
   );
   const changes: GitChanges = new Map();
   if (!suspects.length) return changes;
@@ -86,7 +91,13 @@ export async function findGitChanges(evidence: {
 
   for (const finding of suspects) {
     const commit = await partingCommit(finding);
-    if (commit || previous) changes.set(keyOf(finding), { commit });
+    // An upgrade by hand may return to what an older commit had.
+    const isByHand =
+      !previous &&
+      finding.cause === 'live-edit' &&
+      (commit?.at ?? '') <= (finding.writtenAt ?? '');
+    if ((commit || previous) && !isByHand)
+      changes.set(keyOf(finding), { commit });
   }
   return changes;
 }

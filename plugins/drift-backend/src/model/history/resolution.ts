@@ -58,12 +58,16 @@ export function explainResolution(
   const { type, resource, path, cause } = difference;
   const own = ownWrites.endingOf(finding);
   if (own) return own;
+  const seen = trace?.(resource, path);
   const comment = result && whyLeftOut(difference, result);
-  if (comment) return { resolution: 'not-compared', comment };
+  // A deployment may replace an edit by a value that is not compared.
+  const isRewritten =
+    typeof seen === 'object' &&
+    path.length > 0 &&
+    seen.liveHash !== finding.liveHash;
+  if (comment && !isRewritten) return { resolution: 'not-compared', comment };
   if (difference.override) return { resolution: 'undone' };
-  if (!trace) return {};
-
-  const seen = trace(resource, path);
+  if (!seen) return {};
   if (seen === 'undeclared') return asUndeclared(finding, circumstances);
   if (isDeletion(difference)) return asAdopted(finding, circumstances);
   if (seen === 'absent') return { resolution: 'deleted' };

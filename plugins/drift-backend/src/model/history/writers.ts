@@ -1,10 +1,9 @@
 import type { Difference } from 'backstage-plugin-drift-common';
+import { isPeoplesTool as isEditor } from 'backstage-plugin-drift-engine';
 
-const PEOPLES_TOOL =
-  /^(kubectl|oc$|helm$|k9s|mozilla|headlamp|lens|node-fetch|dashboard|kubenav|unknown$)/i;
-
-/** Whether people edit with the program of this name. A script may use it too. */
-export const isPeoplesTool = (manager = '') => PEOPLES_TOOL.test(manager);
+/** Helm is a pipeline's tool too, and a client may give no name; neither is surely a machine. */
+export const isPeoplesTool = (manager = '') =>
+  isEditor(manager) || manager === 'helm' || manager === 'unknown';
 
 /** Whether a person made the change, given who has just removed it. */
 export function isHotfix(

@@ -1,4 +1,5 @@
 import { type Cluster, type User, KubeConfig } from '@kubernetes/client-node';
+import { openKubeconfig } from 'backstage-plugin-drift-engine';
 import { stat } from 'node:fs/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { cached } from '../../util/cached';
@@ -35,52 +36,36 @@ export function withUser(
   };
 }
 
+const PLUGIN_TIMEOUT_MS = 15_000;
+
 /** A changed file is read at once, as the old token may already be void. */
 export function fromFile(file: string, context?: string): KubeConfigSource {
   let current: { changedAt?: number; source: KubeConfigSource } | undefined;
   return async () => {
     const changedAt = (await stat(file).catch(() => undefined))?.ctimeMs;
-    if (!current || current.changedAt !== changedAt)
-      current = { changedAt, source: readFile(file, context) };
+    if (!current || current.changedAt !== changedAt) {
+      const choice = {
+        file,
+        context,
+        contextOption: '"context"',
+        timeoutMs: PLUGIN_TIMEOUT_MS,
+      };
+      current = { changedAt, source: openKubeconfig(choice).kubeConfig };
+    }
     return current.source();
   };
 }
 
-function readFile(file: string, context?: string): KubeConfigSource {
-  return reloaded(kubeConfig => {
-    try {
-      kubeConfig.loadFromFile(file);
-    } catch (error) {
-      // A parser's message would quote the file, which holds credentials.
-      throw new Error(
-        `its kubeconfig cannot be read (${(error as NodeJS.ErrnoException).code ?? 'invalid content'})`,
-      );
-    }
-    if (context) kubeConfig.setCurrentContext(context);
-    if (!kubeConfig.getCurrentCluster())
-      throw new Error(
-        `its kubeconfig has no context "${kubeConfig.getCurrentContext()}"`,
-      );
-  });
-}
+const RELOAD_MS = 5 * 60_000;
 
 export function fromOwnPod(): KubeConfigSource {
-  return reloaded(kubeConfig => {
-    if (!process.env.KUBERNETES_SERVICE_HOST) {
+  return cached(RELOAD_MS, async () => {
+    if (!process.env.KUBERNETES_SERVICE_HOST)
       throw new Error(
         'it has no serviceAccountToken, and the backend does not run in a cluster',
       );
-    }
-    kubeConfig.loadFromCluster();
-  });
-}
-
-const RELOAD_MS = 5 * 60_000;
-
-function reloaded(load: (kubeConfig: KubeConfig) => void): KubeConfigSource {
-  return cached(RELOAD_MS, async () => {
     const kubeConfig = new KubeConfig();
-    load(kubeConfig);
+    kubeConfig.loadFromCluster();
     return kubeConfig;
   });
 }

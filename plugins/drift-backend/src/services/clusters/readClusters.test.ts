@@ -1,5 +1,8 @@
 import { mockServices } from '@backstage/backend-test-utils';
 import { ConfigReader } from '@backstage/config';
+import { temporaryFolder } from 'drift-testbed';
+import { rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { Clusters } from './Clusters';
 import { readClusters } from './readClusters';
 
@@ -72,6 +75,53 @@ it("uses the pod's service account when there is no token", async () => {
   expect((await kubeConfig()).getCurrentCluster().server).toBe(
     'https://127.0.0.1:6443',
   );
+});
+
+describe('a kubeconfig', () => {
+  const folder = temporaryFolder();
+  afterAll(() => rmSync(folder, { recursive: true }));
+
+  async function tokenOf(user) {
+    const kubeconfig = join(folder, 'config');
+    writeFileSync(
+      kubeconfig,
+      JSON.stringify({
+        clusters: [{ name: 'c', cluster: { server: URL } }],
+        users: [{ name: 'u', user }],
+        contexts: [{ name: 'x', context: { cluster: 'c', user: 'u' } }],
+        'current-context': 'x',
+      }),
+    );
+    const kubeConfig = read(
+      { drift: { clusters: [{ name: 'own', kubeconfig }] } },
+      'own',
+    );
+    return (await kubeConfig()).getCurrentUser().token;
+  }
+  const plugin = script => ({
+    exec: { apiVersion: 'v', command: process.execPath, args: ['-e', script] },
+  });
+
+  it('may name a token file', async () => {
+    writeFileSync(join(folder, 'token'), 'from-a-file\n');
+    expect(await tokenOf({ tokenFile: 'token' })).toBe('from-a-file');
+  });
+
+  it('tells its plugin that it cannot ask', async () => {
+    const script =
+      'console.log(JSON.stringify({status: {token: process.env.KUBERNETES_EXEC_INFO}}))';
+    expect(JSON.parse(await tokenOf(plugin(script)))).toMatchObject({
+      spec: { interactive: false },
+    });
+  });
+
+  it('gives up on a plugin that hangs', async () => {
+    const soon = AbortSignal.timeout(100);
+    jest.spyOn(AbortSignal, 'timeout').mockReturnValue(soon);
+    await expect(
+      tokenOf(plugin('setInterval(() => {}, 1000)')),
+    ).rejects.toThrow('has not answered within 15 seconds');
+  });
 });
 
 it('names the locators that it cannot read when a cluster is unknown', () => {

@@ -2,6 +2,7 @@ import { NotFoundError } from '@backstage/errors';
 import { type CheckOptions, Inspection } from 'backstage-plugin-drift-engine';
 import type { Scope } from '../../model/scopes/scopes';
 import { WriteGrant } from '../../model/scopes/WriteGrant';
+import type { Disguises } from '../../services/Disguises';
 import type { TargetLoader } from '../loading/TargetLoader';
 import type { Scanner } from '../Scanner';
 import { FreshTarget, examine } from './FreshTarget';
@@ -12,6 +13,7 @@ export class FreshTargets {
     private readonly scanner: Scanner,
     private readonly scopes: Scope[],
     private readonly checkOptions: CheckOptions,
+    private readonly disguises: Disguises,
   ) {}
 
   loaderOf(entityRef: string, name: string): TargetLoader | undefined {
@@ -27,7 +29,10 @@ export class FreshTargets {
     const target = await loader.loadAfresh();
     const { subject } = target.grant;
     const identity = { entityRef, target: name, cluster: subject.cluster };
-    const inspection = new Inspection(target.cluster.client, this.checkOptions);
+    const inspection = new Inspection(target.cluster.client, {
+      ...this.checkOptions,
+      peopleOn: live => this.disguises.on(identity.cluster, live),
+    });
     return new FreshTarget(
       identity,
       loader,

@@ -11,12 +11,7 @@ import {
   isEqual,
   parseJson,
 } from '../../model/json';
-import {
-  type Manifest,
-  type ResourceRef,
-  groupKindOf,
-  refOf,
-} from '../../model/manifest';
+import { type Manifest, isCopyOf, refOf } from '../../model/manifest';
 import { comparableForm } from '../../normalize/quirks';
 import type { DeclaredObject, DesiredState } from '../../sources/desiredState';
 import { LIMITS } from '../../sources/limits';
@@ -25,16 +20,11 @@ import { parseOutput } from './renderHelm';
 interface Revision {
   number: number;
   description: string;
-  hasFailed: boolean;
-  inputs: Json;
+  status?: string;
+  deployedAt: number;
+  inputs: { version?: Json; values: Json };
   objects: Manifest[];
 }
-
-const isSame = (resource: ResourceRef) => (object: Manifest) =>
-  groupKindOf(object) === groupKindOf(resource) &&
-  object.metadata.name === resource.name &&
-  (!resource.namespace ||
-    (object.metadata.namespace ?? resource.namespace) === resource.namespace);
 
 const decoded = new WeakMap<Manifest, Revision | undefined>();
 
@@ -57,7 +47,8 @@ function decode(secret: Manifest): Revision | undefined {
     return {
       number: Number(get(release, 'version')),
       description: getString(release, 'info', 'description') ?? '',
-      hasFailed: get(release, 'info', 'status') === 'failed',
+      status: getString(release, 'info', 'status'),
+      deployedAt: Date.parse(getString(release, 'info', 'last_deployed') ?? ''),
       inputs: {
         version: get(release, 'chart', 'metadata', 'version'),
         values: get(release, 'config') ?? {},
@@ -102,13 +93,20 @@ export function withReleaseHistory(
   const [latest, ...earlier] = revisions;
   if (!latest) return desired;
 
+  // Git, too, can return to an earlier revision: by a later commit, or in the chart alone.
+  const mayBeRevert =
+    (desired.changedAt ?? 0) > latest.deployedAt ||
+    isEqual(desired.helmInputs?.values, latest.inputs.values);
   const explain = (
     finding: Finding,
     declared: Manifest | undefined,
   ): Finding | undefined => {
     const inGit = valueIn(declared, finding);
     const agreesWithGit = ({ objects }: Revision) =>
-      isEqual(valueIn(objects.find(isSame(finding.resource)), finding), inGit);
+      isEqual(
+        valueIn(objects.find(isCopyOf(finding.resource)), finding),
+        inGit,
+      );
     const isHelms = !finding.manager || finding.manager.startsWith('helm');
     if (!isHelms) return finding;
     // An update owns the defaults that the server once filled in; the release shows that Helm sent none.
@@ -120,9 +118,10 @@ export function withReleaseHistory(
     const isRollback = latest.description.startsWith('Rollback to');
     // Helm rolls a failed upgrade back by itself, and Git moving ahead leaves no revision that agrees with it.
     const isByHand = isRollback
-      ? !earlier[0]?.hasFailed
-      : earlier.some(
-          revision => !revision.hasFailed && agreesWithGit(revision),
+      ? earlier[0]?.status !== 'failed'
+      : !mayBeRevert &&
+        earlier.some(
+          revision => revision.status !== 'failed' && agreesWithGit(revision),
         );
     if (finding.manager === 'helm-controller' || !isByHand) {
       return { ...finding, detail: `As Helm deployed it in ${release}` };
@@ -140,6 +139,7 @@ export function withReleaseHistory(
     ),
     deployed: [...(desired.deployed ?? []), ...latest.objects.map(refOf)],
     released: latest.objects,
+    sent: latest.status === 'deployed' ? latest.objects : undefined,
     explain,
   };
 }
@@ -152,7 +152,7 @@ function settle(
 ): DeclaredObject {
   if (helmInputs && !isEqual(helmInputs, release.inputs))
     return { ...object, uncertain: undefined };
-  return release.objects.some(isSame(refOf(object.manifest)))
+  return release.objects.some(isCopyOf(refOf(object.manifest)))
     ? object
     : { ...object, excluded: object.uncertain };
 }

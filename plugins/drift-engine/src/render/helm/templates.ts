@@ -25,7 +25,9 @@ export function mapActions(
   }
 }
 
-/** The files of a staged chart that can hold actions, by their path in it. */
+const TEMPLATE = /^(\/charts\/[^/]+)*\/(templates\/|values\.yaml$)/;
+
+/** The files of a staged chart that can hold actions, by their path in it. Others than templates run through `tpl`. */
 export async function readTemplates(
   folder: string,
 ): Promise<Map<string, string>> {
@@ -36,11 +38,13 @@ export async function readTemplates(
   })) {
     const file = join(entry.parentPath, entry.name);
     const path = file.slice(folder.length);
+    if (!entry.isFile()) continue;
+    const text = await readFile(file, 'utf8');
     if (
-      entry.isFile() &&
-      /^(\/charts\/[^/]+)*\/(templates\/|values\.yaml$)/.test(path)
+      TEMPLATE.test(path) ||
+      (!text.includes('\0') && asOfAnotherRelease(text) !== text)
     )
-      files.set(path, await readFile(file, 'utf8'));
+      files.set(path, text);
   }
   return files;
 }

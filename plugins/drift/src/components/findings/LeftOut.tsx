@@ -28,9 +28,7 @@ export function LeftOut({ target }: { target: Target }) {
           <DifferenceList
             differences={ignored}
             note={({ reason }) => (
-              <Typography variant="body2">
-                Ignored by a rule: {reason}
-              </Typography>
+              <Typography variant="body2">{reason}</Typography>
             )}
           />
         </Disclosure>

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 
+/** @public */
 export function unreadable(file: string, error: unknown): Error {
   const { code } = error as NodeJS.ErrnoException;
   return new Error(
@@ -9,6 +10,7 @@ export function unreadable(file: string, error: unknown): Error {
   );
 }
 
+/** @public */
 export function readBytes(file: string): Buffer {
   try {
     return readFileSync(file);

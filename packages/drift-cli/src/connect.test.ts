@@ -1,5 +1,5 @@
 import { startControlPlane } from 'drift-testbed';
-import { object, setUpCommand } from '../__testUtils__/command';
+import { object, setUpCommand } from './__testUtils__/command';
 
 const { drift, write } = setUpCommand();
 

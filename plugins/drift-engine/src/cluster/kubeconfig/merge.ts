@@ -1,7 +1,13 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
-import { type Fields, isRecord, readYamlFile } from '../readYamlFile';
+import { readBytes } from '../../sources/readBytes';
+import { parseSettingsFile } from '../../sources/settingsFile';
+
+export type Fields = Record<string, unknown>;
+
+export const isRecord = (value: unknown): value is Fields =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 const SECTIONS = ['cluster', 'context', 'user'] as const;
 const PATH_FIELDS = [
@@ -49,7 +55,7 @@ export function mergeKubeconfigs(flag: string | undefined): MergedKubeconfig {
     user: new Map(),
   };
   for (const file of findFiles(flag)) {
-    const config = readYamlFile(file);
+    const config = parseSettingsFile(readBytes(file), file);
     merged.currentContext ||= String(config['current-context'] ?? '');
     for (const section of SECTIONS) {
       for (const item of [config[`${section}s`]].flat().filter(isRecord)) {
