@@ -170,6 +170,13 @@ need_gitea() {
   PATH=$PATH:$prefix/bin
 }
 
+# Flux's command, which the tests hold Drift's build of a Kustomization against.
+need_flux() {
+  has flux && return
+  from_conda flux flux=2.8.8
+  PATH=$PATH:$prefix/bin
+}
+
 # conda-forge's argocd-cli is Argo CD's one binary, which holds every component. It renders with the Helm beside it.
 need_argocd() {
   has argocd && has redis-server && return

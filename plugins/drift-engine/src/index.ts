@@ -68,6 +68,7 @@ export {
   proveEdit,
 } from './edit/proveEdit';
 export { variablesReplacedBy } from './edit/variables';
+export { readRemoteServer } from './flux/remoteServer';
 export { describeFluxSource } from './flux/describeFluxSource';
 export { type FluxReference, FluxCluster } from './flux/FluxCluster';
 export { readFluxInventory } from './flux/fluxStatus';

@@ -64,6 +64,8 @@ export interface ClusterReader extends ObjectLister {
   /** The clusters to search: not those that need a signed-in user. */
   clusterNames: string[];
   allClusterNames: string[];
+  /** The name of the cluster whose API server has this address. */
+  findCluster(server: string): Promise<string | undefined>;
 }
 
 /** @public */

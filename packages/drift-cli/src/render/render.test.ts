@@ -168,24 +168,24 @@ describe('a chart', () => {
   });
 
   it('finds a hand edit of a file that differs with each render, also through tpl', async () => {
-    write('stamped/files/app.ini', 'release = {{ .Release.Revision }}\n');
+    write('counted/files/app.ini', 'release = {{ .Release.Revision }}\n');
     const body =
       'data:\n  app.ini: {{ tpl (.Files.Get "files/app.ini") . | quote }}';
-    const chart = writeChart('stamped', {
-      'settings.yaml': template('ConfigMap', 'stamped', body),
+    const chart = writeChart('counted', {
+      'settings.yaml': template('ConfigMap', 'counted', body),
     });
-    await helm('install', 'stamped', chart);
-    await helm('upgrade', 'stamped', chart);
-    expect(await diff(chart, '--release', 'stamped')).toMatchObject({
+    await helm('install', 'counted', chart);
+    await helm('upgrade', 'counted', chart);
+    expect(await diff(chart, '--release', 'counted')).toMatchObject({
       code: 0,
     });
     await cluster.kubectl([
       'patch',
-      'configmap/stamped',
+      'configmap/counted',
       '-p',
       '{"data":{"app.ini":"login = off"}}',
     ]);
-    expect((await diff(chart, '--release', 'stamped')).findings).toMatchObject([
+    expect((await diff(chart, '--release', 'counted')).findings).toMatchObject([
       { live: 'login = off', manager: 'kubectl-patch' },
     ]);
   });

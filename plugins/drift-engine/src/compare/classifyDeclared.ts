@@ -35,6 +35,8 @@ export function classifyDeclared(
     !site.qualifiedField &&
     !site.schema.builtIn &&
     !isOwnMetadata(site) &&
+    // A removal records no writer, so it may as well be that person's.
+    !evidence.ownership.isEditedByHand &&
     (isZero(desired) || isEmpty(desired)) &&
     owner?.role !== 'other' &&
     evidence.ownership.rewriter;

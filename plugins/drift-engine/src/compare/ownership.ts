@@ -104,6 +104,10 @@ export class Ownership {
       .find(({ role, applied }) => role === 'controller' && !applied)?.manager;
   }
 
+  get isEditedByHand(): boolean {
+    return this.entries.some(entry => this.describe(entry).role === 'other');
+  }
+
   timeOf(manager: string): string | undefined {
     return getString(
       this.entries.find(entry => get(entry, 'manager') === manager),

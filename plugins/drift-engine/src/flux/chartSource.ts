@@ -22,7 +22,10 @@ export type ChartSource = Pick<
   HelmChartSpec,
   'valuesFiles' | 'ignoreMissingValuesFiles' | 'reconcileStrategy'
 > & { suspend?: boolean } & (
-    { git: GitSource; path: string } | { remote: RemoteChart }
+    | { git: GitSource; path: string }
+    | { remote: RemoteChart }
+    /** What it is, if only Flux can fetch it. */
+    | { opaque: string }
   );
 
 export async function readChartSource(
@@ -34,9 +37,9 @@ export async function readChartSource(
   if (!chartRef)
     throw unsupported(release, 'a spec without chart and chartRef');
   const { kind, name } = chartRef;
-  if (kind !== 'HelmChart' && kind !== 'OCIRepository')
-    throw unsupported(release, `spec.chartRef of kind ${kind}`);
   const namespace = chartRef.namespace || namespaceOf(release);
+  if (kind !== 'HelmChart' && kind !== 'OCIRepository')
+    return opaque(`a chart from a source of kind ${kind}`);
   const object = await cluster.require({ kind, namespace, name });
   return kind === 'HelmChart'
     ? fromChartSpec(object, parseSpec(object, helmChartSpec), cluster)
@@ -63,7 +66,7 @@ async function fromChartSpec(
     return { ...options, git, path: fromRoot(chart), suspend: git.suspend };
   }
   if (kind !== 'HelmRepository')
-    throw unsupported(holder, `a chart's sourceRef of kind ${kind}`);
+    return opaque(`a chart from a source of kind ${kind}`);
   const { url, suspend } = parseSpec(
     await cluster.require({ kind, namespace, name }),
     helmRepositorySpec,
@@ -75,13 +78,18 @@ async function fromChartSpec(
   };
 }
 
+const opaque = (what: string): ChartSource => ({
+  valuesFiles: [],
+  opaque: what,
+});
+
 function fromOciRepository(object: Manifest): ChartSource {
   const { url, ref, suspend } = parseSpec(object, ociRepositorySpec);
   const tag = ref.semver ? requireArtifact(object, 'name') : ref.tag;
-  // Helm pulls by version only.
-  if (!tag || !/^v?\d+\.\d+\.\d+/.test(tag))
-    throw unsupported(object, 'a spec.ref.tag that is no chart version');
   const address = withoutCredentials(url).replace(/(?<!\/)\/+$/, '');
+  // Helm pulls by version only.
+  if (ref.digest || !tag || !/^v?\d+\.\d+\.\d+/.test(tag))
+    return opaque('a chart by a digest, or by a tag that is no version');
   const slash = address.lastIndexOf('/');
   return {
     suspend,

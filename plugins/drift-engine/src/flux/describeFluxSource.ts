@@ -7,14 +7,14 @@ import { resolveKustomization } from './loadKustomization';
 import { helmReleaseSpec, parseSpec } from './specs';
 
 /**
- * The repository, ref and path that a Kustomization or HelmRelease deploys.
+ * The repository, ref and path that a Kustomization or HelmRelease deploys. Undefined if only Flux can fetch it.
  *
  * @public
  */
 export async function describeFluxSource(
   cluster: FluxCluster,
   object: Manifest,
-): Promise<{ repository: string; path: string; ref?: string }> {
+): Promise<{ repository: string; path: string; ref?: string } | undefined> {
   const inGit = ({ git, path }: { git: GitSource; path: string }) => ({
     repository: toHttpUrl(git.url),
     ref: git.ref,
@@ -28,6 +28,7 @@ export async function describeFluxSource(
     cluster,
   );
   if ('git' in source) return inGit(source);
+  if ('opaque' in source) return undefined;
   const { repository, name, version } = source.remote;
   return { repository, path: name, ref: version };
 }

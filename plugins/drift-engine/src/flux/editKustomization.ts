@@ -35,7 +35,7 @@ export async function editKustomization(
       known => getString(known, 'name') === image.name,
     );
     if (index < 0) images.push(image);
-    else images[index] = { ...images[index], ...image };
+    else images[index] = image;
   }
   return {
     ...base,

@@ -43,6 +43,9 @@ function lastSyncOf(object: Manifest): Deployer['lastSync'] {
   return { phase, message: getString(ready, 'reason') ?? '', at };
 }
 
+/** Whether its last run worked, and was for its present spec. */
+export const isReconciled = (object: Manifest) => readiness(object) === 'Ready';
+
 function readiness(object: Manifest): string {
   const ready = conditionOf(object, 'Ready');
   const observed =

@@ -1,5 +1,5 @@
 import { SourceError } from '../model/errors';
-import { type Json, type JsonMap, leavesOf } from '../model/json';
+import { type Json, type JsonMap, get, isEqual, leavesOf } from '../model/json';
 import { parseYamlMap } from '../render/files';
 import { mergeValues } from '../render/helm/chartValues';
 import type { FluxCluster } from './FluxCluster';
@@ -12,6 +12,8 @@ export interface ReleaseValues {
   /** The same, with other values in place of those from Secrets. */
   standIns: JsonMap;
   sensitive: string[];
+  /** A values file makes every number a float, which prints 10485760 as 1.048576e+07. */
+  integers: Array<{ name: string; value: string }>;
 }
 
 export async function readValues(
@@ -22,6 +24,8 @@ export async function readValues(
   let values: JsonMap = {};
   let standIns: JsonMap = {};
   const sensitive: string[] = [];
+  const inline = { values: spec.values ?? {}, standIns: spec.values ?? {} };
+  const integers: Array<[string, number]> = [];
   for (const reference of spec.valuesFrom) {
     const { kind, name, targetPath, literal, optional } = reference;
     const key = reference.valuesKey || 'values.yaml';
@@ -42,13 +46,30 @@ export async function readValues(
         ? setAtPath(base, targetPath, added)
         : mergeValues(base, added as JsonMap);
     values = add(values, value);
-    standIns = add(standIns, isSecret ? standInFor(value) : value);
+    const standIn = isSecret ? standInFor(value) : value;
+    standIns = add(standIns, standIn);
+    // Flux lays the inline values on top, but has by then written into their maps.
+    if (
+      targetPath &&
+      typeof get(inline.values, targetPath.split(/[.[]/)[0]) === 'object'
+    ) {
+      inline.values = add(inline.values, value);
+      inline.standIns = add(inline.standIns, standIn);
+    }
+    // A command line would show a Secret to other processes.
+    if (targetPath && typeof value === 'number' && !isSecret)
+      integers.push([targetPath, value]);
     if (isSecret) sensitive.push(...leavesOf(value));
   }
-  const inline = spec.values ?? {};
+  const merged = mergeValues(values, inline.values);
   return {
-    values: mergeValues(values, inline),
-    standIns: mergeValues(standIns, inline),
+    values: merged,
+    standIns: mergeValues(standIns, inline.standIns),
+    integers: integers
+      .filter(([path, value]) =>
+        isEqual(setAtPath(merged, path, value), merged),
+      )
+      .map(([name, value]) => ({ name, value: String(value) })),
     sensitive,
   };
 }

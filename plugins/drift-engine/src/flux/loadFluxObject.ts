@@ -8,7 +8,7 @@ import { deployedWithoutSecrets } from './secretAddresses';
 
 /**
  * Renders a Kustomization or HelmRelease as Flux would. `cluster` remembers the Secrets that it has
- * read, so it serves one call.
+ * read, so it serves one call. `destination` is the cluster that it deploys to.
  *
  * @public
  */
@@ -16,10 +16,11 @@ export async function loadFluxObject(
   object: Manifest,
   cluster: FluxCluster,
   access: SourceAccess,
+  destination = cluster,
 ): Promise<LoadedDeployment> {
   const load =
     object.kind === 'Kustomization' ? loadKustomization : loadHelmRelease;
-  const loaded = await load(object, cluster, access);
+  const loaded = await load(object, cluster, access, destination);
   const desired = {
     ...loaded.desired,
     // Used or not, since an earlier commit may have used them.

@@ -6,21 +6,17 @@ import {
   releaseSecretPrefix,
   withReleaseHistory,
 } from '../render/helm/releases';
-import type { HelmRequest } from '../render/helm/renderHelm';
-import type { RenderHost } from '../render/host';
 import type { LoadedDeployment, SourceAccess } from '../sources/deployment';
-import { madeBy } from '../sources/desiredState';
 import { type FluxCluster, namespaceOf } from './FluxCluster';
-import { withArtifact } from './artifact';
 import { readChartSource } from './chartSource';
+import { chooseObjects } from './chooseObjects';
 import { describeState, readFluxInventory } from './fluxStatus';
-import { fromRoot } from './gitRepository';
-import { type ReleaseValues, readValues } from './helmValues';
+import { readValues } from './helmValues';
 import { applyIgnoreRules } from './ignoreRules';
-import { renderKeepingSecrets } from './renderKeepingSecrets';
+import { renderChart } from './renderChart';
 import type { Release } from './renderRelease';
-import { readPacking } from './sourceIgnore';
 import { type HelmReleaseSpec, helmReleaseSpec, parseSpec } from './specs';
+import { findStoredRelease } from './storedRelease';
 
 const LONGEST_RELEASE_NAME = 53;
 
@@ -28,6 +24,7 @@ export async function loadHelmRelease(
   object: Manifest,
   cluster: FluxCluster,
   context: SourceAccess,
+  destination: FluxCluster,
 ): Promise<LoadedDeployment> {
   const spec = parseSpec(object, helmReleaseSpec);
   const source = await readChartSource(object, spec, cluster);
@@ -41,28 +38,37 @@ export async function loadHelmRelease(
     namespace: spec.targetNamespace || namespaceOf(object),
     deployedVersion: getString(lastDeployed, 'chartVersion'),
   };
-  const { objects, ignoreRules, sensitive, ...revisions } = await loadChart(
-    release,
-    await readValues(cluster, namespaceOf(object), spec),
-    context,
-  );
-
-  const { releaseName } = release;
+  const { releaseName, namespace } = release;
+  const values = await readValues(cluster, namespaceOf(object), spec);
   const storageNamespace = spec.storageNamespace || namespaceOf(object);
-  const records = await cluster
+  const records = await destination
     .list('Secret', storageNamespace, releaseSecretPrefix(releaseName))
     .catch(error => {
-      // Without Secrets, findings go without their release.
+      // Without Secrets, there is only Drift's own render.
       if (isForbidden(error)) return [];
       throw error;
     });
+  const stored = findStoredRelease(object, releaseName, records);
+  const { objects: declared, ...revisions } = await chooseObjects(
+    { object, release, values, stored },
+    () => renderChart(release, values, context),
+  );
+  const { objects, ignoreRules } = applyIgnoreRules(
+    declared,
+    spec.driftDetection?.ignore ?? [],
+    'helm',
+    namespace,
+  );
   const desired = withReleaseHistory(
     {
       objects,
       skippedFiles: [],
-      sensitive,
+      sensitive: values.sensitive,
       deployer: 'Flux',
-      deployed: readFluxInventory(object),
+      // It lists the chart's crds folder too, even if that is skipped. Helm never deletes those.
+      deployed: readFluxInventory(object)?.filter(
+        ({ kind }) => kind !== 'CustomResourceDefinition',
+      ),
       release: `${storageNamespace}/${releaseName}`,
     },
     releaseName,
@@ -71,7 +77,6 @@ export async function loadHelmRelease(
   const state = describeState(object, source.suspend);
   return {
     ...revisions,
-
     desired,
     // An upgrade deletes what the chart has dropped.
     syncBehaviour: { prunes: true, isSuspended: spec.suspend },
@@ -103,58 +108,6 @@ export function releaseNameOf(
   if (name.length <= LONGEST_RELEASE_NAME) return name;
   const hash = createHash('sha256').update(name).digest('hex').slice(0, 12);
   return `${name.slice(0, LONGEST_RELEASE_NAME - hash.length - 1)}-${hash}`;
-}
-
-async function loadChart(
-  release: Release,
-  values: ReleaseValues,
-  context: SourceAccess,
-) {
-  const { source, spec, namespace } = release;
-  const render = async (chart: HelmRequest['chart'], host: RenderHost) => {
-    const { objects, version } = await renderKeepingSecrets(
-      release,
-      chart,
-      values,
-      host,
-    );
-    const rules = spec.driftDetection?.ignore ?? [];
-    return {
-      ...applyIgnoreRules(objects, rules, 'helm', namespace),
-      sensitive: values.sensitive,
-      revision: version,
-    };
-  };
-  if ('remote' in source) {
-    const rendered = await context.memo([release, values], host =>
-      render(source.remote, host),
-    );
-    return { ...rendered, deployedRevision: release.deployedVersion };
-  }
-  const { url, ref } = source.git;
-  const repository = await context.openRepository(url, ref);
-  const packing = await readPacking(repository, source.git, context);
-  const rendered = await context.memo(
-    [packing, release, values],
-    async host => {
-      const tree = await host.openRepository(url, ref);
-      const files = source.valuesFiles.map(file => ({
-        tree,
-        path: fromRoot(file),
-      }));
-      return withArtifact(tree, packing, async artifact =>
-        madeBy(
-          { tool: 'helm', values: files },
-          await render({ tree: artifact, path: source.path }, host),
-        ),
-      );
-    },
-  );
-  return {
-    ...rendered,
-    revision: repository.commit,
-    revisionUrl: repository.url,
-  };
 }
 
 function blindSpotsOf({ spec, source }: Release): string {

@@ -7,7 +7,12 @@ import { madeBy } from '../sources/desiredState';
 import { type FluxCluster, namespaceOf, titleOf } from './FluxCluster';
 import { withArtifact } from './artifact';
 import { editKustomization } from './editKustomization';
-import { conditionOf, describeState, readFluxInventory } from './fluxStatus';
+import {
+  conditionOf,
+  describeState,
+  isReconciled,
+  readFluxInventory,
+} from './fluxStatus';
 import {
   type GitSource,
   fromRoot,
@@ -109,6 +114,9 @@ export async function loadKustomization(
       sensitive,
       deployer: 'Flux',
       deployed: readFluxInventory(object),
+      isDeployed:
+        isReconciled(object) &&
+        parseRevision(applied).digest === repository.commit,
     },
     syncBehaviour: { prunes: Boolean(spec.prune), isSuspended: spec.suspend },
     deployer: {

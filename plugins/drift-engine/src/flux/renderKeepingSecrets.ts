@@ -5,7 +5,11 @@ import type { HelmRequest } from '../render/helm/renderHelm';
 import type { RenderHost } from '../render/host';
 import type { DeclaredObject } from '../sources/desiredState';
 import type { ReleaseValues } from './helmValues';
-import { type Release, renderRelease } from './renderRelease';
+import {
+  type Release,
+  type RenderedRelease,
+  renderRelease,
+} from './renderRelease';
 import { markSecretFields } from './standIns';
 
 const TEMPLATE = /(?<![\w./-])[\w./-]+\/templates\/[\w./-]+(:\d+)*/;
@@ -14,11 +18,11 @@ const TEMPLATE = /(?<![\w./-])[\w./-]+\/templates\/[\w./-]+(:\d+)*/;
 export async function renderKeepingSecrets(
   release: Release,
   chart: HelmRequest['chart'],
-  { values, standIns, sensitive }: ReleaseValues,
+  { values, standIns, sensitive, integers }: ReleaseValues,
   host: RenderHost,
-): Promise<{ objects: DeclaredObject[]; version: string }> {
+): Promise<RenderedRelease> {
   const render = (given: typeof values) =>
-    renderRelease(release, chart, given, host);
+    renderRelease(release, chart, given, host, integers);
   if (isDeepStrictEqual(values, standIns)) return render(values);
 
   const rendered = await render(values).catch(error => {

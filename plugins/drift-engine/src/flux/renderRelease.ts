@@ -4,6 +4,7 @@ import { SourceError } from '../model/errors';
 import { type JsonMap, canonicalText } from '../model/json';
 import { refOf, resourceKey } from '../model/manifest';
 import { parseYamlMap, readTreeFile } from '../render/files';
+import { digestOfFolder } from '../render/helm/chartDigest';
 import { mergeValues } from '../render/helm/chartValues';
 import { type HelmRequest, renderHelm } from '../render/helm/renderHelm';
 import type { RenderHost, Tree } from '../render/host';
@@ -26,23 +27,31 @@ export interface Release {
   deployedVersion?: string;
 }
 
+export interface RenderedRelease {
+  objects: DeclaredObject[];
+  version: string;
+  chartDigest: string;
+}
+
 /** Renders as helm-controller would, and gives the chart's version. */
 export async function renderRelease(
   release: Release,
   chart: HelmRequest['chart'],
   values: JsonMap,
   host: RenderHost,
-): Promise<{ objects: DeclaredObject[]; version: string }> {
+  integers: HelmRequest['parameters'] = [],
+): Promise<RenderedRelease> {
   const { spec, releaseName, namespace } = release;
   const { install = {}, upgrade: { crds: onUpgrade = 'Skip' } = {} } = spec;
   const onInstall = install.crds ?? (install.skipCRDs ? 'Skip' : 'Create');
-  let version = '';
+  let [version, chartDigest] = ['', ''];
   const { objects } = await renderHelm(
     {
       chart,
       releaseName,
       namespace,
       values: [values],
+      parameters: integers,
       skipCrds: onInstall === 'Skip' && onUpgrade === 'Skip',
       async prepare(folder) {
         const staged: Tree = { id: folder, withFiles: read => read(folder) };
@@ -52,6 +61,7 @@ export async function renderRelease(
           folder,
         );
         version = await stampVersion(staged, folder, release.deployedVersion);
+        chartDigest = await digestOfFolder(folder);
       },
     },
     host,
@@ -74,6 +84,7 @@ export async function renderRelease(
       templated = await postRender(templated, kustomize, host);
   return {
     version,
+    chartDigest,
     objects: [
       ...definitions,
       ...templated.map(object =>
@@ -109,7 +120,9 @@ async function stampVersion(
   const text = (await readTreeFile(chart, 'Chart.yaml')) ?? '';
   const version = String(parseYamlMap(text, 'Chart.yaml').version);
   const [, base] = /^([\w.-]+)\+[\w.-]+$/.exec(deployed) ?? [];
-  if (base !== version.split('+')[0]) return version;
+  // It drops a leading `v` on the way.
+  if (base?.replace(/^v/, '') !== version.replace(/^v|\+.*/g, ''))
+    return version;
   await writeFile(
     join(folder, 'Chart.yaml'),
     text.replace(/^version:.*$/m, `version: ${deployed}`),

@@ -82,6 +82,9 @@ export function withholdIfRevealing(
   };
 }
 
+export const isWithheld = ({ excluded }: DeclaredObject) =>
+  excluded === WITHHELD;
+
 /** Such as `tls-***`. */
 function commonWords(text: string, other = ''): string {
   const words = other.split('-');
@@ -97,7 +100,7 @@ export function deployedWithoutSecrets(
   { deployed, objects, sensitive = [] }: DesiredState,
   knownNamespace: string,
 ): ResourceRef[] | undefined {
-  const withheld = objects.filter(({ excluded }) => excluded === WITHHELD);
+  const withheld = objects.filter(isWithheld);
   const telling = sensitive.filter(text => text.length >= SHORTEST_TELLING);
   const fits = (pattern = '', text = '') =>
     matchesWildcard(pattern.replaceAll('***', '*') || '*', text);

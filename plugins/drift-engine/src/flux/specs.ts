@@ -57,6 +57,8 @@ const overlay = {
 };
 const deployment = {
   ...inert('interval timeout dependsOn serviceAccountName healthCheckExprs'),
+  // The target's cluster is found from it beforehand.
+  ...inert('kubeConfig'),
   suspend: flag,
   targetNamespace: text,
   commonMetadata: z
@@ -183,7 +185,9 @@ export const helmRepositorySpec = z.strictObject({
 export const ociRepositorySpec = z.strictObject({
   ...repository,
   ...inert('layerSelector'),
-  ref: z.strictObject({ tag: text, semver: text, semverFilter: text }),
+  ref: z
+    .strictObject({ tag: text, digest: text, semver: text, semverFilter: text })
+    .default({}),
 });
 
 export type KustomizationSpec = z.infer<typeof kustomizationSpec>;

@@ -23,7 +23,7 @@ export function findLeftOut(plan: TerraformPlan): string | undefined {
     isManaged(mode),
   );
   const state = stateOf(plan)
-    .filter(({ isManaged }) => isManaged)
+    .filter(resource => resource.isManaged)
     .map(({ address }) => address);
   const root = get(plan.configuration, 'root_module');
 

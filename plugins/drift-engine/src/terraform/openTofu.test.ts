@@ -26,7 +26,6 @@ resource "local_file" "motd" {
   content  = "Welcome"
 }
 resource "random_password" "db" { length = var.length }
-ephemeral "random_password" "once" { length = 8 }
 resource "terraform_data" "app" {
   input = { size = var.size, pin = var.pin }
   lifecycle {
@@ -69,6 +68,14 @@ it.each([[[]], [['-refresh-only']]])(
     });
   },
 );
+
+it('leaves an ephemeral resource out', () => {
+  const file = join(cwd, 'ephemeral.tf');
+  writeFileSync(file, 'ephemeral "random_password" "once" { length = 8 }');
+  const report = plan();
+  rmSync(file);
+  expect(report).toMatchObject({ sync: 'Synced', objectCount: 4 });
+});
 
 it('tells a change made outside from configuration not yet applied', () => {
   rmSync(join(cwd, 'motd.txt'));

@@ -8,19 +8,17 @@ import {
   describeFluxSource,
   getString,
   isForbidden,
+  readRemoteServer,
 } from 'backstage-plugin-drift-engine';
-import type {
-  ClusterReader,
-  FoundTargets,
-  SourceTarget,
-} from 'backstage-plugin-drift-node';
+import type { ClusterReader, FoundTargets } from 'backstage-plugin-drift-node';
 import { toProblem } from '../../model/problems';
 
 export const KUBERNETES_ID = 'backstage.io/kubernetes-id';
 const CLUSTER = 'backstage.io/kubernetes-cluster';
 const KINDS = ['Kustomization', 'HelmRelease'] as const;
 
-export type FluxSpec = FluxReference<(typeof KINDS)[number]>;
+/** `home` is the cluster that has the object, which may deploy to another. */
+export type FluxSpec = FluxReference<(typeof KINDS)[number]> & { home: string };
 
 export async function findFluxTargets(
   { metadata }: Entity,
@@ -44,7 +42,7 @@ export async function findFluxTargets(
               getString(object.metadata, 'labels', KUBERNETES_ID) ===
               annotations[KUBERNETES_ID],
           )
-          .map(object => toTarget(cluster, kind, object)),
+          .map(object => toTarget(reader, cluster, kind, object)),
       );
     } catch (error) {
       const problem = toProblem(error);
@@ -92,18 +90,35 @@ async function listVisible(
 }
 
 async function toTarget(
+  reader: ClusterReader,
   cluster: FluxCluster,
   kind: FluxSpec['kind'],
   object: Manifest,
-): Promise<SourceTarget<FluxSpec>> {
+): Promise<FoundTargets<FluxSpec>['targets'][number]> {
   const spec = {
     kind,
+    home: cluster.name,
     namespace: object.metadata.namespace ?? '',
     name: object.metadata.name ?? '',
   };
+  const name = `${kind.toLowerCase()}/${spec.namespace}/${spec.name}@${cluster.name.replaceAll(':', '-')}`;
+  let destination: string | undefined;
+  try {
+    const server = await readRemoteServer(object, cluster);
+    destination = server ? await reader.findCluster(server) : cluster.name;
+  } catch (error) {
+    if (error instanceof SourceError) return { name, fault: error.message };
+    throw error;
+  }
+  if (!destination)
+    return {
+      name,
+      fault:
+        "spec.kubeConfig names a server that is none of the portal's clusters",
+    };
   return {
-    name: `${kind.toLowerCase()}/${spec.namespace}/${spec.name}@${cluster.name.replaceAll(':', '-')}`,
-    cluster: cluster.name,
+    name,
+    cluster: destination,
     namespace: getString(object, 'spec', 'targetNamespace') || spec.namespace,
     source: await describeFluxSource(cluster, object).catch(error => {
       // Loading meets the same fault, and reports it for this target alone.

@@ -21,22 +21,27 @@ export const fluxSource: DriftSource<FluxSpec> = {
   annotations: [KUBERNETES_ID],
   findTargets: findFluxTargets,
   async load(target, context) {
-    const cluster = new FluxCluster(context, target.cluster);
-
+    const cluster = new FluxCluster(context, target.spec.home);
     const object = await cluster.require(target.spec);
-    const { repository } = await describeFluxSource(cluster, object);
+    const source = await describeFluxSource(cluster, object);
     context.vouchFor({
-      repositories: cluster.sourcesRead.every(vouchesForItsHost)
-        ? [repository]
-        : [],
+      repositories:
+        source && cluster.sourcesRead.every(vouchesForItsHost)
+          ? [source.repository]
+          : [],
       namespaces: namespacesVouchedBy(object),
     });
     // Before the render, which reads Secrets and ConfigMaps and may quote them in an error.
-    context.authorize(repository);
+    if (source) context.authorize(source.repository);
     for (const destination of destinationsOf(object))
       await context.requireClaim(destination);
     return {
-      ...(await loadFluxObject(object, cluster, context)),
+      ...(await loadFluxObject(
+        object,
+        cluster,
+        context,
+        new FluxCluster(context, target.cluster),
+      )),
       sourceType: 'flux',
     };
   },

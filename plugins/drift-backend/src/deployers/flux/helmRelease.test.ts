@@ -5,6 +5,7 @@ import { SECRET_VALUE, startWorld } from '../../__testUtils__/world';
 import { CHART, deployed, release } from './__testUtils__/chart';
 import {
   READY,
+  SERVICES,
   apply,
   configMap,
   fluxEntity,
@@ -21,6 +22,14 @@ let world;
 let charts;
 let portal;
 
+/** The same API server, under another address. */
+const remote = () => ({
+  ...world.mainCluster,
+  name: 'remote',
+  url: world.cluster.url.replace('127.0.0.1', 'localhost'),
+  skipTLSVerify: true,
+});
+
 beforeAll(async () => {
   world = await startWorld();
   await world.repository.commit(CHART);
@@ -33,7 +42,7 @@ beforeAll(async () => {
     { url: charts.ociUrl, plainHttp: true, ...login },
   ];
   portal = await startPortal({
-    ...world.config(),
+    ...world.config(remote()),
     drift: { helm: { repositories } },
   });
 });
@@ -105,6 +114,160 @@ it('labels an upgrade run by hand', async () => {
     ],
   });
   expect(findings[0]).toMatchObject({ desired: 'large', live: 'huge' });
+});
+
+/** Installs as helm-controller does, and gives the status that it would write. */
+async function install(name, chart, ...args) {
+  await apply(world, namespace(name));
+  await run(
+    'helm',
+    [
+      'install',
+      name,
+      join(world.repository.folder, chart),
+      `--namespace=${name}`,
+      '--skip-crds',
+      ...args,
+    ],
+    { env: { KUBECONFIG: world.cluster.kubeconfig, HOME: world.folder } },
+  );
+  const history = [
+    {
+      name,
+      namespace: name,
+      version: 1,
+      status: 'deployed',
+      chartVersion: '1.0.0',
+    },
+  ];
+  const entries = [
+    {
+      id: '_widgets.example.com_apiextensions.k8s.io_CustomResourceDefinition',
+      v: 'v1',
+    },
+  ];
+  return { ...READY, history, inventory: { entries } };
+}
+
+it("compares a chart that only Flux can fetch with Flux's release, and says when that will not do", async () => {
+  const status = await install('bucket', 'chart', '--set=data.size=large');
+  const spec = size => ({
+    storageNamespace: 'bucket',
+    chart: {
+      spec: { chart: 'app', sourceRef: { kind: 'Bucket', name: 'charts' } },
+    },
+    values: { data: { size } },
+  });
+  await apply(world, release('bucket', spec('large'), status));
+  await portal.register(fluxEntity('bucket'));
+  await portal.until('bucket', {
+    sync: 'Synced',
+    targets: [{ objectCount: 1, revision: '1.0.0' }],
+  });
+  await world.setData('bucket', { size: 'hotfix' });
+  await portal.until('bucket', {
+    findings: [{ desired: 'large', live: 'hotfix' }],
+  });
+
+  await apply(world, release('bucket', spec('huge'), status));
+  await portal.until('bucket', unknownBecause('a source of kind Bucket'));
+});
+
+it("takes Flux's release over its own render, until Git moves on", async () => {
+  const template = colour => `apiVersion: v1
+kind: ConfigMap
+metadata: {name: stored}
+data:
+  colour: ${colour}
+  sees: {{ .Capabilities.APIVersions.Has "flowcontrol.apiserver.k8s.io/v1beta1" | quote }}
+`;
+  await world.repository.commit({
+    'stored/Chart.yaml': CHART['chart/Chart.yaml'],
+    'stored/templates/settings.yaml': template('red'),
+  });
+  const spec = {
+    storageNamespace: 'stored',
+    chart: { spec: { chart: './stored', sourceRef: SERVICES } },
+  };
+  await apply(world, release('stored', spec));
+  const status = await install('stored', 'stored');
+  await portal.register(fluxEntity('stored'));
+  // `helm template` adds APIs that the cluster lacks.
+  await portal.until('stored', { findings: [{ field: 'data.sees' }] });
+  await apply(world, release('stored', spec, status));
+  await portal.until('stored', { sync: 'Synced' });
+
+  await world.repository.commit({
+    'stored/templates/settings.yaml': template('blue'),
+  });
+  await portal.until('stored', {
+    findings: expect.arrayContaining([
+      expect.objectContaining({ desired: 'blue', cause: 'git-change' }),
+    ]),
+  });
+});
+
+it('renders a targetPath over inline values as an integer, and a stamped version without its v', async () => {
+  await world.repository.commit({
+    'limits/Chart.yaml': 'apiVersion: v2\nname: app\nversion: v1.0.0\n',
+    'limits/templates/settings.yaml': CHART[
+      'chart/templates/settings.yaml'
+    ].replace(
+      '{{ toJson .Values.data }}',
+      '{bytes: "{{ .Values.data.bytes }}"}',
+    ),
+  });
+  const chartVersion = '1.0.0+0123456789ab';
+  const spec = {
+    chart: { spec: { chart: './limits', sourceRef: SERVICES } },
+    values: { data: { bytes: 1 } },
+    valuesFrom: [
+      {
+        kind: 'ConfigMap',
+        name: 'limits',
+        valuesKey: 'bytes',
+        targetPath: 'data.bytes',
+      },
+    ],
+  };
+  await apply(
+    world,
+    namespace('limits'),
+    configMap('limits', { bytes: '10485760' }),
+    deployed('limits', { bytes: '10485760' }, chartVersion),
+    release('limits', spec, {
+      history: [{ status: 'deployed', chartVersion }],
+    }),
+  );
+  await portal.register(fluxEntity('limits'));
+  await portal.until('limits', { sync: 'Synced' });
+});
+
+it('follows a kubeConfig to a cluster that the portal knows, and to no other', async () => {
+  const kubeconfig = server =>
+    secret('remote', {
+      value: JSON.stringify({
+        clusters: [{ name: 'c', cluster: { server } }],
+        contexts: [{ name: 'x', context: { cluster: 'c' } }],
+        'current-context': 'x',
+      }),
+    });
+  await apply(
+    world,
+    namespace('remote'),
+    kubeconfig(`${remote().url}/`),
+    deployed('remote', { colour: 'red', size: 'small' }),
+    release('remote', { kubeConfig: { secretRef: { name: 'remote' } } }),
+  );
+  await portal.register(fluxEntity('remote'));
+  await portal.until('remote', {
+    sync: 'Synced',
+    targets: [
+      { cluster: 'remote', deployer: { resource: { cluster: 'main' } } },
+    ],
+  });
+  await apply(world, kubeconfig('https://unknown.example.com'));
+  await portal.until('remote', unknownBecause("none of the portal's clusters"));
 });
 
 it('merges values, post-renders, honours ignore rules and shows nothing from a Secret', async () => {

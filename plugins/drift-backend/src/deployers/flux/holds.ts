@@ -103,7 +103,9 @@ export async function fluxHolds(
         })),
       ),
     );
-  if (parts.every(({ type }) => type !== 'missing')) {
+  // Holds are written in the cluster that has Flux's own object.
+  const isLocal = !get(live, 'spec', 'kubeConfig');
+  if (isLocal && parts.every(({ type }) => type !== 'missing')) {
     const mark = isRelease
       ? 'helm.toolkit.fluxcd.io/driftDetection'
       : 'kustomize.toolkit.fluxcd.io/reconcile';

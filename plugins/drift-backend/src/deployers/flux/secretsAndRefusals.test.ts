@@ -208,7 +208,6 @@ it('names an option that it does not support', async () => {
     source('including', { include: [{ repository: { name: 'services' } }] }),
   );
   for (const [spec, option] of [
-    [{ kubeConfig: { secretRef: { name: 'other' } } }, 'spec.kubeConfig'],
     [{ postBuild: { invented: true } }, 'spec.postBuild.invented'],
     [{ sourceRef: { kind: 'Bucket', name: 'files' } }, 'Bucket'],
     [{ sourceRef: { ...SERVICES, name: 'modules' } }, 'spec.recurseSubmodules'],

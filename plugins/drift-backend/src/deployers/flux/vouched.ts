@@ -15,6 +15,8 @@ const FLUX_NAMESPACE = 'flux-system';
  */
 export function namespacesVouchedBy(object: Manifest): string[] {
   const own = object.metadata.namespace ?? '';
+  // A team could name any cluster's address, and keep the status that another has given.
+  if (get(object, 'spec', 'kubeConfig') && own !== FLUX_NAMESPACE) return [];
   const destination = getString(object, 'spec', 'targetNamespace') || own;
   const released = getList(object, 'status', 'history')
     .filter(release => getString(release, 'status') === 'deployed')

@@ -91,8 +91,25 @@ export class Clusters {
         name => !this.kubeConfigOf(name).needsUser,
       ),
       allClusterNames: this.names,
+      findCluster: server => this.findByServer(server),
       listObjects: query => reader.list(query),
     };
+  }
+
+  private async findByServer(server: string): Promise<string | undefined> {
+    const plain = (url = '') => url.replace(/(:443)?\/*$/, '').toLowerCase();
+    const servers = await Promise.allSettled(
+      this.names.map(
+        async name =>
+          (await this.kubeConfigOf(name)()).getCurrentCluster()?.server,
+      ),
+    );
+    return this.names.find((_, index) => {
+      const known = servers[index];
+      return (
+        known?.status === 'fulfilled' && plain(known.value) === plain(server)
+      );
+    });
   }
 
   async refresh(): Promise<void> {

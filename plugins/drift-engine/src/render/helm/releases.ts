@@ -15,14 +15,17 @@ import { type Manifest, isCopyOf, refOf } from '../../model/manifest';
 import { comparableForm } from '../../normalize/quirks';
 import type { DeclaredObject, DesiredState } from '../../sources/desiredState';
 import { LIMITS } from '../../sources/limits';
+import { digestOfStoredChart } from './chartDigest';
 import { parseOutput } from './renderHelm';
 
-interface Revision {
+export interface Revision {
   number: number;
   description: string;
   status?: string;
   deployedAt: number;
   inputs: { version?: Json; values: Json };
+  /** See `digestOfStoredChart`. */
+  chart: string;
   objects: Manifest[];
 }
 
@@ -53,6 +56,7 @@ function decode(secret: Manifest): Revision | undefined {
         version: get(release, 'chart', 'metadata', 'version'),
         values: get(release, 'config') ?? {},
       },
+      chart: digestOfStoredChart(get(release, 'chart')),
       objects: parseOutput(getString(release, 'manifest') ?? '').map(
         ({ manifest }) => manifest,
       ),
@@ -68,6 +72,24 @@ export function releaseSecretPrefix(releaseName: string): string {
   return `sh.helm.release.v1.${releaseName}.v`;
 }
 
+/** Newest first. */
+export function readRevisions(
+  releaseName: string,
+  secrets: Iterable<Manifest>,
+): Revision[] {
+  return [...secrets]
+    .filter(
+      secret =>
+        secret.type === 'helm.sh/release.v1' &&
+        get(secret, 'metadata', 'labels', 'name') === releaseName,
+    )
+    .flatMap(secret => {
+      if (!decoded.has(secret)) decoded.set(secret, decode(secret));
+      return decoded.get(secret) ?? [];
+    })
+    .sort((a, b) => b.number - a.number);
+}
+
 /**
  * Adds what Helm's own records tell: the objects that the release holds, and which findings an
  * upgrade or a rollback made.
@@ -79,17 +101,7 @@ export function withReleaseHistory(
   releaseName: string,
   secrets: Iterable<Manifest>,
 ): DesiredState {
-  const revisions = [...secrets]
-    .filter(
-      secret =>
-        secret.type === 'helm.sh/release.v1' &&
-        get(secret, 'metadata', 'labels', 'name') === releaseName,
-    )
-    .flatMap(secret => {
-      if (!decoded.has(secret)) decoded.set(secret, decode(secret));
-      return decoded.get(secret) ?? [];
-    })
-    .sort((a, b) => b.number - a.number);
+  const revisions = readRevisions(releaseName, secrets);
   const [latest, ...earlier] = revisions;
   if (!latest) return desired;
 
