@@ -26,7 +26,7 @@ export type { ReadingMemory, ReadingOptions } from './argocd/readApplication';
 export { compileGlob } from './argocd/glob';
 export { describeLastSync } from './argocd/lastSync';
 export { checkOnce } from './check/checkOnce';
-export { type CheckOptions } from './check/checker';
+export { type CheckOptions } from './check/options';
 export { Inspection } from './check/Inspection';
 export { LiveCheck, type Tracer } from './check/liveCheck';
 export { type Plan, planCheck } from './check/plan';

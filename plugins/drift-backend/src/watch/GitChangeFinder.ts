@@ -37,7 +37,7 @@ export class GitChangeFinder {
     const position = positionOf(loaded);
     if (!loaded.revision || isDeepStrictEqual(position, this.examined))
       return undefined;
-    const report = await live.preview(plan, new Date());
+    const report = await live.preview(plan);
     if (!report || report.errors.length) return undefined;
     const followed = this.examined && live.report(new Date());
     // What Argo CD or Flux has deployed is a better start than the oldest commit at hand.
@@ -53,7 +53,7 @@ export class GitChangeFinder {
       // What a deployer renders, or a chart's version, does not move with a ref.
       if (!earlier || !isDeepStrictEqual(positionOf(earlier.loaded), at))
         return undefined;
-      const seen = await live.preview(earlier.plan, new Date());
+      const seen = await live.preview(earlier.plan);
       return seen?.errors.length ? undefined : seen?.findings;
     };
     const atCommit = async (index: number) =>

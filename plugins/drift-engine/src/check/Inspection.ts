@@ -16,14 +16,16 @@ import {
   type ResourceRef,
   resourceKey,
 } from '../model/manifest';
-import { type CheckOptions, Checker, liveSecretsOf } from './checker';
+import { Checker } from './checker';
+import { liveSecretsOf } from './liveSecrets';
+import type { CheckOptions } from './options';
 import type { Plan, PlannedObject } from './plan';
 import type { ClusterReport } from './report';
 import { type ObjectSides, showObject } from './showObject';
 
 /**
  * The cluster as it is now, read past the watches. Each collection is read once, so that several
- * plans are judged against the same objects.
+ * plans are judged against the same objects. It does not judge health.
  *
  * @public
  */
@@ -44,7 +46,7 @@ export class Inspection {
     states.forEach((state, collection) =>
       this.states.set(collectionPath(collection), state),
     );
-    return new Checker(this.options).check(plan, this.read, new Date());
+    return new Checker(this.options).check(plan, this.read);
   }
 
   /** The counterpart of an object of a checked plan. */
@@ -73,7 +75,7 @@ export class Inspection {
         ? new Map([[resource.name, live]])
         : this.read(collection);
     const alone = { objects: [object], dropped: [] };
-    return new Checker(this.options).check(plan, read, new Date(), alone)
+    return new Checker(this.options).check(plan, read, { part: alone })
       .findings;
   }
 
@@ -106,7 +108,7 @@ export class Inspection {
     const dropped = plan.dropped.filter(isIt);
     const { findings, ignored, notCompared, errors } = new Checker(
       this.options,
-    ).check(plan, this.read, new Date(), { objects, dropped });
+    ).check(plan, this.read, { part: { objects, dropped } });
     if (errors.length || notCompared.some(({ field }) => !field)) return {};
 
     const [declared] = objects;

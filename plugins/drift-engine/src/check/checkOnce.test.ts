@@ -1,6 +1,10 @@
 import { waitFor } from 'drift-testbed';
 import { clientFor, declare, setUpCluster } from '../__testUtils__/TestCluster';
+import { Discovery } from '../cluster/discovery';
+import { Watches } from '../cluster/watches';
 import { checkOnce } from './checkOnce';
+import { LiveCheck } from './liveCheck';
+import { planCheck } from './plan';
 
 const cluster = setUpCluster({
   apiServerFlags: [
@@ -301,4 +305,120 @@ it("skips PipeCD's settings file", () => {
       spec: {},
     }),
   ).toEqual([]);
+});
+
+describe('a workload that is not ready', () => {
+  const create = async (path, body) =>
+    JSON.parse(await cluster.controlPlane.request('POST', path, body));
+  const setStatus = (name, status) =>
+    cluster.kubectl(namespace, [
+      ...['patch', name, '--subresource=status', '--type=merge'],
+      ...['-p', JSON.stringify({ status })],
+    ]);
+  const childOf = ({ apiVersion, kind, metadata: { name, uid } }, own) => ({
+    name: own,
+    labels: { app: 'web' },
+    ownerReferences: [{ apiVersion, kind, name, uid, controller: true }],
+  });
+  const setWaiting = (name, reason, message?) =>
+    setStatus(`pod/${name}`, {
+      containerStatuses: [
+        {
+          name: 'app',
+          image: 'app:1',
+          state: { waiting: { reason, message } },
+        },
+      ],
+    });
+  const counts = ready => ({
+    observedGeneration: 1,
+    replicas: 2,
+    updatedReplicas: 2,
+    readyReplicas: ready,
+    availableReplicas: ready,
+  });
+  const WAITING = {
+    status: 'Progressing',
+    message: 'Waiting for pods: 0 of 2 available',
+  };
+
+  beforeEach(async () => {
+    const apps = `/apis/apps/v1/namespaces/${namespace}`;
+    const owner = await create(`${apps}/deployments`, deployment);
+    const replicaSet = await create(`${apps}/replicasets`, {
+      metadata: childOf(owner, 'web-1'),
+      spec: deployment.spec,
+    });
+    const other = { ...replicaSet, metadata: { name: 'other', uid: 'other' } };
+    for (const metadata of [
+      childOf(replicaSet, 'own'),
+      childOf(other, 'alien'),
+    ])
+      await create(`/api/v1/namespaces/${namespace}/pods`, {
+        metadata,
+        spec: deployment.spec.template.spec,
+      });
+    await setStatus('deployment/web', counts(0));
+    await setWaiting('alien', 'CrashLoopBackOff');
+  });
+
+  it('says why, masked, unless the pods are withheld', async () => {
+    await setWaiting('own', 'RunContainerError', 'no file from-a-secret');
+    const source = {
+      objects: declare(deployment),
+      sensitive: ['from-a-secret'],
+    };
+    const { health } = await checkOnce(source, cluster.client, { namespace });
+    expect(health).toMatchObject({
+      status: 'Degraded',
+      message: expect.stringMatching(
+        /^own cannot start \(RunContainerError\): no file /,
+      ),
+    });
+    expect(health.message).not.toContain('from-a-secret');
+
+    expect(
+      await checkWithAccessTo(
+        ['deployments', 'horizontalpodautoscalers'],
+        deployment,
+      ),
+    ).toMatchObject({ sync: 'Synced', health: WAITING });
+  });
+
+  it('sees its own pod fail later, and reads none once it is ready', async () => {
+    const { client } = cluster;
+    const onChange = jest.fn();
+    const live = new LiveCheck(new Watches(client), {}, onChange);
+    const get = jest.spyOn(client, 'get');
+    const podReads = () =>
+      get.mock.calls.filter(([path]) => path.includes('/pods'));
+    const health = () => live.report(new Date()).health;
+    try {
+      const source = { objects: declare(deployment) };
+      await live.follow(
+        await planCheck(source, new Discovery(client), namespace),
+      );
+      expect((await cluster.check(namespace, deployment)).health).toMatchObject(
+        WAITING,
+      );
+      expect(health()).toMatchObject(WAITING);
+
+      onChange.mockClear();
+      await setWaiting('own', 'CrashLoopBackOff');
+      await waitFor(() => {
+        expect(onChange).toHaveBeenCalled();
+        expect(health().message).toBe('own crashes (0 restarts)');
+      });
+      expect(podReads()[0][0]).toContain('labelSelector=app%3Dweb');
+
+      await setStatus('deployment/web', counts(2));
+      await waitFor(() => expect(health().status).toBe('Healthy'));
+      get.mockClear();
+      await cluster.check(namespace, deployment);
+      expect(podReads()).toEqual([]);
+    } finally {
+      live.close();
+      get.mockRestore();
+    }
+  });
 });

@@ -4,7 +4,9 @@ import { type Collection, listCollections } from '../cluster/collection';
 import { Discovery } from '../cluster/discovery';
 import { ClusterError } from '../model/errors';
 import type { DesiredState } from '../sources/desiredState';
-import { type CheckOptions, Checker } from './checker';
+import { Checker } from './checker';
+import { HealthJudge } from './HealthJudge';
+import type { CheckOptions } from './options';
 import { planCheck } from './plan';
 import type { ClusterReport } from './report';
 
@@ -42,7 +44,11 @@ export async function checkOnce(
     options.onProgress,
   );
   const read = (collection: Collection) => states.get(collection)!;
-  const report = new Checker(options).check(plan, read, new Date());
+  const checker = new Checker(options);
+  const judge = new HealthJudge(client, options);
+  const report = await judge.once(plan, healthOf =>
+    checker.check(plan, read, { healthOf }),
+  );
   if (!searched.length || report.errors.length) return report;
 
   const lists = searched.map(read);

@@ -5,7 +5,9 @@ import { ClusterError } from '../model/errors';
 import type { FieldPath } from '../model/fieldPath';
 import type { Finding } from '../model/finding';
 import { type ResourceRef, resourceKey } from '../model/manifest';
-import { type CheckOptions, Checker } from './checker';
+import { Checker } from './checker';
+import { HealthJudge } from './HealthJudge';
+import type { CheckOptions } from './options';
 import type { Plan } from './plan';
 import type { ClusterReport } from './report';
 
@@ -28,6 +30,7 @@ export type Tracer = (
  */
 export class LiveCheck {
   private readonly checker: Checker;
+  private readonly judge: HealthJudge;
   private readonly subscriptions = new Map<string, Subscription>();
   private plan?: Plan;
   /** The names that matter in each collection; all do in one that is absent here. */
@@ -41,6 +44,7 @@ export class LiveCheck {
     private readonly onChange: () => void,
   ) {
     this.checker = new Checker(options);
+    this.judge = new HealthJudge(watches.client, options, onChange);
   }
 
   /** Switches to a plan once its objects are known; until then `report` keeps to the last one. */
@@ -53,13 +57,17 @@ export class LiveCheck {
 
   /** Undefined before the first plan. */
   report(now: Date): ClusterReport | undefined {
-    return this.plan && this.check(this.plan, now);
+    const { plan } = this;
+    if (!plan || this.closed) return undefined;
+    return this.judge.round(plan, now, healthOf =>
+      this.checker.check(plan, this.read, { healthOf }),
+    );
   }
 
-  /** The report that another plan would give. Its watches last until the next `follow`. */
-  async preview(plan: Plan, now: Date): Promise<ClusterReport | undefined> {
+  /** The report that another plan would give, without health. Its watches last until the next `follow`. */
+  async preview(plan: Plan): Promise<ClusterReport | undefined> {
     await this.watch(plan);
-    return this.check(plan, now);
+    return this.check(plan);
   }
 
   /** What differed after each event since the last call, oldest first, even if the next event undid it. */
@@ -94,6 +102,7 @@ export class LiveCheck {
 
   close(): void {
     this.closed = true;
+    this.judge.close();
     this.keepOnly(new Set());
   }
 
@@ -106,9 +115,13 @@ export class LiveCheck {
     return !this.closed;
   }
 
-  private check(plan: Plan, now: Date, part = plan): ClusterReport | undefined {
-    const read = (collection: Collection) => this.subscribe(collection).state();
-    return this.closed ? undefined : this.checker.check(plan, read, now, part);
+  private readonly read = (collection: Collection) =>
+    this.subscribe(collection).state();
+
+  private check(plan: Plan, part = plan): ClusterReport | undefined {
+    return this.closed
+      ? undefined
+      : this.checker.check(plan, this.read, { part });
   }
 
   /** The comparison is remembered, so the report that follows does not repeat it. */
@@ -122,7 +135,7 @@ export class LiveCheck {
         collectionPath(placement.collection) === path,
     );
     try {
-      const report = this.check(this.plan, new Date(), {
+      const report = this.check(this.plan, {
         ...this.plan,
         objects,
         dropped: [],

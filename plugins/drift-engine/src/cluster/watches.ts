@@ -22,7 +22,7 @@ export interface Subscription {
 export class Watches {
   private readonly informers = new Map<string, Informer>();
 
-  constructor(private readonly client: ClusterClient) {}
+  constructor(readonly client: ClusterClient) {}
 
   /** `onChange` is told the name of the object that changed, or none when any may have. */
   subscribe(

@@ -5,13 +5,16 @@ import { explanationIn, getNumber, withDetail } from '../fields';
 import { readPhase } from '../phases';
 import { degraded, progressing, type Health } from '../status';
 
-const STUCK_REASON = /^Err|^Invalid|Error$|BackOff$/;
+export const STUCK_REASON = /^Err|^Invalid|Error$|BackOff$/;
+
+export const containersOf = (pod: Manifest) =>
+  ['initContainerStatuses', 'containerStatuses'].flatMap(key =>
+    getList(pod, 'status', key),
+  );
 
 export function podHealth(live: Manifest): Health {
   const phase = getString(live, 'status', 'phase');
-  const containers = ['initContainerStatuses', 'containerStatuses'].flatMap(
-    key => getList(live, 'status', key),
-  );
+  const containers = containersOf(live);
   if (phase === 'Failed') {
     const cause =
       explanationIn(get(live, 'status')) ??

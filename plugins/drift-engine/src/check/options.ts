@@ -1,0 +1,16 @@
+import type { Collection, CollectionState } from '../cluster/collection';
+import type { CompareOptions } from '../compare/compareObject';
+import type { HealthCheck } from '../health';
+import type { Manifest, ResourceRef } from '../model/manifest';
+
+/** @public */
+export interface CheckOptions extends CompareOptions {
+  healthChecks?: readonly HealthCheck[];
+  /** Whether a source other than the one in hand declares an object. */
+  isDeclaredElsewhere?(resource: ResourceRef): boolean;
+  /** The managers whose last write to an object was a person's, whatever their names say. */
+  peopleOn?(live: Manifest): string[];
+}
+
+/** @public */
+export type ReadCollection = (collection: Collection) => CollectionState;
