@@ -23,6 +23,9 @@ const ESSENTIAL =
 const NOT_A_GOAL =
   /(Created|Initialized|Registered|Requested|Scheduled|Started|Submitted|Validated|(Update|Upgrade)s?Available)$/;
 
+/** These are false on an object that is merely idle or plain. */
+const MAY_BE_FALSE = /(Active|Enabled|Running)$/;
+
 /** Some controllers set a goal to true as they start on it. */
 const UNDER_WAY =
   /^(Creating|Deleting|Initializing|Installing|Pending|Provisioning|Starting|Terminating)$/;
@@ -33,26 +36,23 @@ function meaningOfType(type: string): Meaning | undefined {
   return meaning !== 'absence' && type.endsWith('Ready') ? 'success' : meaning;
 }
 
-function whyUnmet({ reason, message, severity }: Condition): Verdict {
+/** The reason only tells which way a goal is not met. */
+function whyUnmet({ reason, severity }: Condition): Verdict {
   const meaning = meaningOf(reason);
   if (meaning === 'failure' || severity === 'Error') return 'failed';
-  // The reason may still name the step in which it failed.
-  if (/^(error|failed)\b/i.test(message)) return 'failed';
   if (meaning === 'pause') return 'paused';
-  if (meaning === 'work' || severity === 'Info') return 'working';
-  const told = meaningOf(message);
-  if (told === 'failure') return 'failed';
-  return told === 'work' ? 'working' : 'unmet';
+  return meaning === 'work' || severity === 'Info' ? 'working' : 'unmet';
 }
 
-function judgeGoal(condition: Condition): Verdict | undefined {
+function judgeGoal(condition: Condition): Verdict {
   const { type, status, reason } = condition;
-  const hasFailed = meaningOf(reason) === 'failure';
-  if (status === 'Unknown') return hasFailed ? 'failed' : 'working';
   if (status === 'True') {
-    if (hasFailed) return 'doubtful';
+    // As in `Complete=True` with the reason `JobFailed`.
+    if (reason.endsWith('Failed')) return 'doubtful';
     return UNDER_WAY.test(reason) ? 'working' : 'good';
   }
+  if (status === 'Unknown')
+    return meaningOf(reason) === 'failure' ? 'failed' : 'working';
   const verdict = whyUnmet(condition);
   const isUnfinished = /(Completed?|Finished|Done)$/.test(type);
   return verdict === 'unmet' && isUnfinished ? 'working' : verdict;
@@ -72,25 +72,16 @@ function judgeByReason({ status, reason }: Condition): Verdict | undefined {
   return status === 'False' ? 'failed' : 'doubtful';
 }
 
-/** Kinds built with the Ansible Operator SDK are Running while a playbook runs. */
-function isRunUnfinished(
-  { reason, message }: Condition,
-  kind: string,
-): boolean {
-  return (
-    isOneOffTask(kind) || (reason === 'Running' && /reconcil/i.test(message))
-  );
-}
-
 function judge(condition: Condition, kind: string): Verdict | undefined {
   const { type, status } = condition;
   const holds = status === 'True';
   if (NOT_A_GOAL.test(type)) return judgeByReason(condition);
-  if (type === 'Running' && isRunUnfinished(condition, kind)) {
+  if (type === 'Running' && isOneOffTask(kind)) {
     return holds ? 'working' : judgeByReason(condition);
   }
   switch (meaningOfType(type)) {
     case 'failure':
+      if (status === 'Unknown') return 'doubtful';
       return holds ? 'failed' : undefined;
     case 'pause':
       return holds ? 'paused' : undefined;
@@ -111,20 +102,29 @@ function weightOf(
 ): Sign['weight'] {
   if (SUMMARY.test(type)) return 'summary';
   const isOptional = status !== 'True' && !ESSENTIAL.test(type);
-  return isOptional && verdict !== 'failed' ? 'hint' : 'detail';
+  const isFault = verdict === 'failed' || verdict === 'doubtful';
+  return isOptional && !isFault ? 'hint' : 'detail';
 }
 
 export function conditionSigns(
   live: Manifest,
   conditions: Condition[],
 ): Sign[] {
-  return conditions.flatMap((condition): Sign | [] => {
+  return conditions.flatMap((condition): Sign | Sign[] => {
     const verdict = judge(condition, live.kind);
     if (!verdict) return [];
     const weight = weightOf(condition, verdict);
     const stale = awaitCondition(live, condition);
-    if (!stale)
-      return { verdict, weight, message: describeCondition(condition) };
+    if (!stale) {
+      const message = describeCondition(condition);
+      const sign = { verdict, weight, message };
+      // A good summary outweighs a lesser goal that is not met, but does not make it well.
+      return weight === 'hint' &&
+        verdict === 'unmet' &&
+        !MAY_BE_FALSE.test(condition.type)
+        ? [sign, { verdict: 'doubtful', weight: 'detail', message }]
+        : sign;
+    }
     // A controller may leave the conditions of finished steps as they were.
     return {
       verdict: 'working',

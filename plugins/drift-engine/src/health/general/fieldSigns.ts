@@ -1,8 +1,7 @@
-import { get, getList, getString, isMap, type Json } from '../../model/json';
+import { get, getList, getString, type Json } from '../../model/json';
 import type { Manifest } from '../../model/manifest';
 import { explanationIn, getNumber } from '../fields';
 import type { Sign, Verdict } from './signs';
-import { meaningOf } from './vocabulary';
 
 const ERROR_FIELDS = [
   'errMsg',
@@ -47,31 +46,6 @@ function errorSigns(status: Json | undefined): Sign[] {
   });
 }
 
-/** Prose and past errors prove no failure, but they rule out Healthy. */
-function proseSigns(status: Json | undefined): Sign[] {
-  const told = explanationIn(status) ?? '';
-  const message =
-    meaningOf(told) === 'failure'
-      ? told
-      : getString(status, 'lastError')?.trim();
-  return message ? [{ verdict: 'doubtful', weight: 'detail', message }] : [];
-}
-
-/** Such as `failedNamespaces`, which may be past or present. */
-function failureListSigns(status: Json | undefined): Sign[] {
-  return Object.keys(isMap(status) ? status : {})
-    .filter(
-      key =>
-        /^(failed|invalid|unhealthy)/.test(key) &&
-        getList(status, key).length > 0,
-    )
-    .map(key => ({
-      verdict: 'doubtful',
-      weight: 'detail',
-      message: `status.${key} is not empty`,
-    }));
-}
-
 function flagSigns(status: Json | undefined): Sign[] {
   return Object.entries(FLAGS).flatMap(([key, verdicts]): Sign | [] => {
     const flag = get(status, key);
@@ -104,11 +78,5 @@ function replicaSigns(live: Manifest): Sign[] {
 /** Reads the errors, flags and counters of a status. */
 export function fieldSigns(live: Manifest): Sign[] {
   const status = get(live, 'status');
-  return [
-    ...errorSigns(status),
-    ...proseSigns(status),
-    ...failureListSigns(status),
-    ...flagSigns(status),
-    ...replicaSigns(live),
-  ];
+  return [...errorSigns(status), ...flagSigns(status), ...replicaSigns(live)];
 }

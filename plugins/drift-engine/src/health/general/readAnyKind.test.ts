@@ -35,10 +35,7 @@ it.each([
   ['Unknown', 'Initialized=True'],
   ['Unknown', 'Purple=True'],
   ['Unknown', 'Ready=True Connected=False'],
-  ['Unknown', 'Ready=True/PartiallyApplied'],
-  ['Unknown', 'Ready=True Drifted=True'],
   ['Unknown', 'Ready=True Degraded=Unknown'],
-  ['Unknown', 'Ready=True Quorum=False/Unavailable'],
   ['Healthy', 'Ready=True Drifted=False Quorum=True UpgradeAvailable=False'],
 ])('is %s with the conditions %s', (expected, texts) => {
   expect(widget(conditions(...texts.split(' ')))).toMatch(`${expected}: `);
@@ -79,7 +76,7 @@ it.each([
     'Healthy: status.phase is Ready',
     { phase: 'Ready', readyNodes: 3, totalNodes: 3, totalDisks: 6 },
   ],
-  ['Unknown: sync failed', { phase: 'Ready', message: 'sync failed' }],
+  ['Unknown: status.phase is Listening', { phase: 'Listening' }],
   [
     'Unknown: status.failedZones is not empty',
     { phase: 'Ready', failedZones: ['b'] },
@@ -97,11 +94,6 @@ it.each([
     'Healthy: status.phase is Done: 3 pods succeeded, 0 pods failed',
     { phase: 'Done', message: '3 pods succeeded, 0 pods failed' },
   ],
-  ['Unknown: 10 pods failed', { phase: 'Done', message: '10 pods failed' }],
-  [
-    'Unknown: status.gates.phase is pending',
-    { phase: 'Ready', gates: [{ phase: 'pending' }] },
-  ],
   [
     'Healthy: status.phase is Running',
     { phase: 'Running', phaseTimestamps: [{ phase: 'Pending' }] },
@@ -117,11 +109,21 @@ it('quotes the reason and message of the condition at fault', () => {
   );
 });
 
-it('believes an error in the message over a step in the reason', () => {
-  const fault = condition('Ready=False/Migrating', {
-    message: 'Error: bad checksum',
-  });
-  expect(widget({ conditions: [fault] })).toMatch(/^Degraded/);
+it.each([
+  ['Ready=True', 'Healthy'],
+  ['Ready=True/ErrorPagesDeployed', 'Healthy'],
+  ['Ready=False', 'Degraded'],
+  ['Ready=False/Migrating', 'Progressing'],
+])('reads %s as %s whatever the messages say', (text, expected) => {
+  for (const message of [
+    'Deployed error-pages',
+    'timeout 30s',
+    'Waiting',
+    'All is ready',
+  ])
+    expect(
+      widget({ message, conditions: [condition(text, { message })] }),
+    ).toMatch(`${expected}: `);
 });
 
 it.each([

@@ -2,18 +2,17 @@ import type { Manifest } from '../../model/manifest';
 import { conditionsOf } from '../conditions';
 import { awaitGeneration } from '../fields';
 import { unknown, type Health } from '../status';
-import { conditionDoubts } from './conditionDoubts';
 import { conditionSigns } from './conditionSigns';
-import { doubtSigns } from './doubtSigns';
 import { fieldSigns } from './fieldSigns';
 import { labelDoubts } from './labelDoubts';
+import { partDoubts } from './partDoubts';
 import { partSigns } from './partSigns';
 import { weighSigns } from './signs';
 import { stateSigns } from './stateSigns';
 import { readSuspension } from './suspension';
 import { wrappedSigns } from './wrappedSigns';
 
-/** Reads a status by the conventions that most operators share. */
+/** Reads a status by the conventions that most operators share. Messages are quoted, never read. */
 export function readAnyKind(live: Manifest): Health {
   const own = [
     ...conditionSigns(live, conditionsOf(live)),
@@ -25,8 +24,7 @@ export function readAnyKind(live: Manifest): Health {
     readSuspension(live) ??
     weighSigns([
       ...(own.length > 0 ? own : wrappedSigns(live)),
-      ...doubtSigns(live),
-      ...conditionDoubts(conditionsOf(live)),
+      ...partDoubts(live),
       ...labelDoubts(live),
     ]) ??
     unknown('The status has no condition, phase or state with a known meaning');

@@ -24,8 +24,6 @@ function judge(word: string, kind: string): Verdict | undefined {
   if (/^running$/i.test(word) && isOneOffTask(kind)) return 'working';
   if (/^(unknown|warn(ing)?)$/i.test(word)) return 'doubtful';
   const meaning = meaningOf(word);
-  // One good word does not make a good sentence: "Another one already exists".
-  if (meaning === 'success' && word.split(' ').length > 4) return 'doubtful';
   return meaning && VERDICTS[meaning];
 }
 

@@ -20,7 +20,6 @@ it.each([
       'IN_PROGRESS',
       'WaitingForReady',
       'DependencyNotReady',
-      'Setting up primary',
     ],
   ],
   ['pause', ['ReconcilePaused', 'Stopped']],
@@ -29,7 +28,10 @@ it.each([
     'success',
     ['Running', 'NoErrors', 'ProvisioningSucceeded', 'UpToDate', 'InSync'],
   ],
-  [undefined, ['Monitoring', 'NotPaused', 'Purple', '']],
+  [
+    undefined,
+    ['Listening', 'Serves the error pages', 'NotPaused', 'Purple', ''],
+  ],
 ])('reads as %s: %j', (meaning, texts) => {
   expect(texts.map(meaningOf)).toEqual(texts.map(() => meaning));
 });

@@ -22,9 +22,16 @@ const PAUSE = wordSet(`
   suspend suspended
 `);
 
+// Listed, as an ending tells nothing: what is Listening or Watching has arrived.
 const WORK = wordSet(`
-  awaiting init initial inprogress new ongoing pending progress queued requested
-  retry scheduled started startup submitted wait yellow
+  activating applying attaching awaiting bootstrapping building configuring
+  connecting creating deleting deploying destroying draining importing init
+  initial initializing inprogress installing issuing launching migrating
+  modifying new ongoing pending preparing processing progress progressing
+  promoting provisioning queued rebalancing reconciling recovering requested
+  resizing restarting restoring resuming retry retrying rolling scaling scheduled
+  scheduling started starting startup stopping submitted syncing terminating
+  updating upgrading validating verifying wait waiting yellow
 `);
 
 const ABSENCE = wordSet(`
@@ -48,40 +55,17 @@ const OUTCOMES = wordSet(`
   success successful successfully
 `);
 
-/** No failure in themselves, but no word for an object that is well. */
-const UNEASY = wordSet(`
-  blocked deleted disabled drift drifted inactive killed orphaned outdated stale
-  terminated throttled unknown violated warn warning warnings
-`);
-
 const WAITS = wordSet('awaiting pending wait waiting');
 
 const NEGATIONS = wordSet('cannot no non not without');
 
-/** Nouns that would pass for work under way by their ending. */
-const NOUNS_IN_ING = wordSet(`
-  billing binding logging mapping monitoring networking nothing peering ping
-  ring routing string tracing warning
-`);
+/** More words than this make a sentence. */
+const LONGEST_NAME = 3;
 
-/** Splits `CamelCase`, `SNAKE_CASE` and prose alike. */
+/** Splits `CamelCase`, `SNAKE_CASE` and spaced words alike. */
 export function wordsOf(text: string): string[] {
   const words = text.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g) ?? [];
   return words.map(word => word.toLowerCase());
-}
-
-export function isUneasy(text: string): boolean {
-  const words = wordsOf(text);
-  return words.some(
-    (word, index) => UNEASY.has(word) && !NEGATIONS.has(words[index - 1]),
-  );
-}
-
-function isWork(word: string): boolean {
-  return (
-    WORK.has(word) ||
-    (word.endsWith('ing') && !SUCCESS.has(word) && !NOUNS_IN_ING.has(word))
-  );
 }
 
 function isFailure(word: string, index: number, words: string[]): boolean {
@@ -90,12 +74,10 @@ function isFailure(word: string, index: number, words: string[]): boolean {
   return FAILURE.has(word);
 }
 
-/** The gravest meaning among the words, so that `UpgradeFailed` is a failure. */
-export function meaningOf(text: string): Meaning | undefined {
-  // "0 pods failed" tells of no failure.
-  const words = wordsOf(
-    text.replace(/(?<![\w./-])0 (\w+ )?(errors?|failed|failures?)\b/gi, ''),
-  );
+/** The gravest meaning among a name's words, so that `UpgradeFailed` is a failure. A sentence has none. */
+export function meaningOf(name: string): Meaning | undefined {
+  if (name.trim().split(/\s+/).length > LONGEST_NAME) return undefined;
+  const words = wordsOf(name);
   const phrase = words.join(' ');
   const has = (set: Set<string>) => words.some(word => set.has(word));
   const failures = words.flatMap((word, index) =>
@@ -112,7 +94,7 @@ export function meaningOf(text: string): Meaning | undefined {
   if (has(PAUSE)) return 'pause';
   if (has(ABSENCE) || /\bout of (sync|date)\b/.test(phrase)) return 'absence';
   if (OUTCOMES.has(words.at(-1) ?? '')) return 'success';
-  if (words.some(isWork)) return 'work';
+  if (has(WORK)) return 'work';
   return has(SUCCESS) || /\bin sync\b/.test(phrase) ? 'success' : undefined;
 }
 

@@ -19,9 +19,7 @@ it.each([
     'status.storage.health is HEALTH_WARN',
   ],
   [{ robustness: 'degraded' }, 'status.robustness is degraded'],
-  [{ exhaustions: { cpu: '10' } }, 'status.exhaustions is not empty'],
   [{ summary: { failedNodes: 2 } }, 'status.summary.failedNodes is 2'],
-  [{ sync: { lastError: 'No route' } }, 'status.sync.lastError is No route'],
   [
     { zones: [{ conditions: [{ type: 'Ready', status: 'False' }] }] },
     'status.zones: ',
@@ -39,6 +37,8 @@ it.each([
   { maxUnavailable: 1 },
   { errors: { total: 0 } },
   { logLevel: 'error' },
+  { service: 'error-pages', message: 'timeout 30s' },
+  { phase: 'Listening' },
 ])('finds no doubt in %j', status => {
   expect(read(status).status).toBe('Healthy');
 });
