@@ -28,6 +28,8 @@ const { outputFiles } = await build({
   alias: {
     '@kubernetes/client-node': '@kubernetes/client-node/dist/config.js',
   },
+  // Only the sandbox of `--checks` loads Lua, from its own files, and the command runs no CEL.
+  external: ['wasmoon', '@marcbachmann/cel-js'],
   plugins: [withoutGeneratedClients],
   banner: { js: '#!/usr/bin/env node' },
   bundle: true,

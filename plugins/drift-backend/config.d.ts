@@ -262,6 +262,18 @@ export interface Config {
       }>;
     };
 
+    health?: {
+      /** Lua checks in Argo CD's layout: `GROUP/KIND/health.lua`. */
+      checks?: {
+        /** A Git repository. Without it, `path` is a folder on the backend's disk. */
+        repository?: string;
+        /** Default: the default branch. */
+        ref?: string;
+        /** Default in a repository: its root. */
+        path?: string;
+      };
+    };
+
     /** In names and paths, `*` stands for any characters. */
     comparison?: {
       /** More field managers whose additions are not drift. */

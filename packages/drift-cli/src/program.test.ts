@@ -67,6 +67,43 @@ describe('drift health', () => {
     ]);
   });
 
+  it('runs the checks of a folder before its own rules', async () => {
+    const saying = status =>
+      `return { status = '${status}', message = obj.metadata.name }`;
+    write('checks/_.example.com/_/health.lua', saying('Degraded'));
+    write('checks/a.example.com/Queue/health.lua', saying('Suspended'));
+    write('checks/Pod/health.lua', 'return nil');
+    const queue = group =>
+      object('Queue', group, { apiVersion: `${group}.example.com/v1` });
+    const { stdout } = await drift(
+      ['health', '-', '--checks', 'checks', '-o', 'json'],
+      {
+        input: list([queue('a'), queue('b'), pod('c', { phase: 'Succeeded' })]),
+      },
+    );
+    expect(JSON.parse(stdout).resources).toMatchObject([
+      { health: 'Suspended', message: 'a' },
+      { health: 'Degraded', message: 'b' },
+      { health: 'Healthy' },
+    ]);
+  });
+
+  it('refuses a folder without checks, and a link out of one', async () => {
+    const outside = write('linked/other.lua', '');
+    const refusal = async folder =>
+      drift(['health', '-', '--checks', folder], { input });
+    expect(await refusal('linked')).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('holds no GROUP/KIND/health.lua'),
+    });
+    const link = write('linking/Pod/health.lua', '');
+    await execute('ln', ['-sf', outside, link]);
+    expect(await refusal('linking')).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('links out of linking'),
+    });
+  });
+
   it('prints a table', async () => {
     const { stdout } = await drift(['health', '-'], { input });
     expect(stdout).toMatch(

@@ -23,7 +23,7 @@ Exit codes: 0 whatever the health, 2 an error.
 
 Examples:
   kubectl get deployments,certificates -o yaml | drift health -
-  drift health export.json -o json`;
+  drift health export.json --checks resource_customizations -o json`;
 
 const outputOption = () =>
   new Option('-o, --output <format>', 'output format')
@@ -91,6 +91,10 @@ export function createProgram(): Command {
     .command('health')
     .description('judge the health of exported objects; needs no cluster')
     .argument('<path>', PATH_HELP)
+    .option(
+      '--checks <folder>',
+      "Lua checks in Argo CD's layout: GROUP/KIND/health.lua",
+    )
     .addOption(outputOption())
     .addHelpText('after', HEALTH_HELP)
     .action(runHealth);

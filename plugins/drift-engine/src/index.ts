@@ -80,6 +80,10 @@ export {
   assessHealth,
   worstHealth,
 } from './health';
+export type { ReportedHealth } from './health/reportedHealth';
+export type { HealthScript } from './healthScripts/HealthScript';
+export { readChecksFolder } from './healthScripts/readChecksFolder';
+export { ScriptRunner } from './healthScripts/ScriptRunner';
 export {
   ClusterError,
   SourceError,

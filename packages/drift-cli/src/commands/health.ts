@@ -1,4 +1,10 @@
-import { assessHealth, hideInText, refOf } from 'backstage-plugin-drift-engine';
+import {
+  ScriptRunner,
+  assessHealth,
+  hideInText,
+  readChecksFolder,
+  refOf,
+} from 'backstage-plugin-drift-engine';
 import { type Format, asJson } from '../output/formats';
 import {
   type HealthReport,
@@ -15,13 +21,18 @@ const RENDERERS = {
 
 export async function runHealth(
   path: string,
-  { output }: { output: Format },
+  { output, checks }: { output: Format; checks?: string },
 ): Promise<void> {
+  const scripts = checks === undefined ? [] : await readChecksFolder(checks);
   const { objects, skippedFiles } = await readSource(path);
+  const runner = new ScriptRunner();
+  const scripted = await Promise.all(
+    objects.map(({ manifest }) => runner.judge(scripts, manifest)),
+  );
   const now = new Date();
   const report: HealthReport = {
-    resources: objects.map(({ manifest }) => {
-      const health = assessHealth(manifest, { now });
+    resources: objects.map(({ manifest }, index) => {
+      const health = assessHealth(manifest, { now, scripted: scripted[index] });
       return {
         resource: refOf(manifest),
         health: health?.status ?? null,

@@ -38,6 +38,8 @@ export interface Settings {
   routes: Route[];
   serviceTypes: string[];
   comparison: ComparisonSettings;
+  /** `path` is in the repository, or without one, on the backend's disk. */
+  healthChecks?: { repository?: string; ref?: string; path: string };
   hashKey?: string;
   snapshotKey?: string;
   selfHeal: HealSettings;
@@ -57,6 +59,19 @@ function readSnapshotKey(config: Config, scopes: Scope[]): string | undefined {
       `A scope allows writing to a cluster, so drift.writes.snapshotKey must be a secret of at least ${SHORTEST_KEY} characters. It encrypts the snapshots.`,
     );
   return key;
+}
+
+function readHealthChecks(config: Config): Settings['healthChecks'] {
+  const checks = config.getOptionalConfig('drift.health.checks');
+  if (!checks) return undefined;
+  const repository = checks.getOptionalString('repository');
+  return {
+    repository,
+    ref: checks.getOptionalString('ref'),
+    path: repository
+      ? (checks.getOptionalString('path') ?? '.')
+      : checks.getString('path'),
+  };
 }
 
 export function readSettings(config: Config): Settings {
@@ -97,6 +112,7 @@ export function readSettings(config: Config): Settings {
       config.getOptional('drift.comparison'),
       'drift.comparison',
     ),
+    healthChecks: readHealthChecks(config),
     hashKey: config.getOptionalString('drift.hashKey'),
     chartRepositories: (
       config.getOptionalConfigArray('drift.helm.repositories') ?? []

@@ -26,6 +26,7 @@ import { portalClustersServiceRef } from '../services/clusters/kubernetesModule'
 import { Disguises } from '../services/Disguises';
 import { Fleet } from '../services/Fleet';
 import { Repositories } from '../services/git/Repositories';
+import { HealthChecksFolder } from '../services/HealthChecksFolder';
 import { Leases } from '../services/leases/Leases';
 import { readPortalSecrets } from '../services/portalSecrets';
 import { Snapshots } from '../services/writes/Snapshots';
@@ -88,6 +89,15 @@ export async function createServices(
   const integrations = ScmIntegrations.fromConfig(config);
   const hashKey = settings.hashKey ?? database.hashKey;
   const { deployers, healthChecks } = extensions;
+  const repositories = await Repositories.create(
+    integrations,
+    config.getOptionalString('backend.workingDirectory'),
+  );
+  const checksFolder = new HealthChecksFolder(
+    settings.healthChecks,
+    repositories,
+    logger,
+  );
   const base = {
     ...backstage,
     database,
@@ -96,7 +106,12 @@ export async function createServices(
     integrations,
     settings,
     access: new Access({ ...backstage, ...settings }),
-    checkOptions: { settings: settings.comparison, hashKey, healthChecks },
+    checkOptions: {
+      settings: settings.comparison,
+      hashKey,
+      healthChecks,
+      healthScripts: () => checksFolder.scripts,
+    },
     clusters: new Clusters({
       config,
       logger,
@@ -117,10 +132,7 @@ export async function createServices(
     isConfiguredHost: readConfiguredHosts(config, integrations),
     leases,
     namespaces: new Namespaces(base),
-    repositories: await Repositories.create(
-      integrations,
-      config.getOptionalString('backend.workingDirectory'),
-    ),
+    repositories,
     scopes: settings.scopes,
     sources: createSources(integrations, extensions.sources),
     unchangedChecks: new UnchangedChecks(database),
@@ -137,6 +149,7 @@ export async function createServices(
     ...base,
     leases,
     callerRules,
+    checksFolder,
     scanner,
     authorizer: new EntityAuthorizer(base.access, callerRules, database.knex),
     changePresenter: new ChangePresenter({ ...base, callerRules, values }),

@@ -93,6 +93,9 @@ export async function scheduleTasks(
     scope: 'local',
     frequency: eachScan,
     timeout: { minutes: 10 },
-    fn: () => scanner.scan(),
+    fn: async () => {
+      await services.checksFolder.refresh();
+      await scanner.scan();
+    },
   });
 }

@@ -31,16 +31,20 @@ const healthModule = createBackendModule({
     }),
 });
 
+const CHECK = 'checks/ConfigMap/health.lua';
+
 let world;
 let portal;
 let config;
 
 beforeAll(async () => {
   world = await startWorld();
+  await world.repository.commit({ [CHECK]: 'return nil' });
   config = {
     ...world.config(),
     backend: world.databaseOnDisk,
     drift: {
+      health: { checks: { repository: world.repositoryUrl, path: 'checks' } },
       comparison: {
         ignore: [
           {
@@ -277,6 +281,22 @@ it('checks each environment of a list on its own', async () => {
   expect(status.targets[0].revision).toBe(
     await world.repository.git('rev-parse', '1.10^{commit}'),
   );
+});
+
+it("follows the admin's repository of health checks", async () => {
+  await synced('scripted');
+  await world.repository.commit({
+    [CHECK]: `if obj.data.colour == 'mauve' then
+      return { status = 'Degraded', message = 'Too ' .. obj.data.colour }
+    end`,
+  });
+  await world.setData('scripted', { colour: 'mauve' });
+  await portal.until('scripted', {
+    health: 'Degraded',
+    culprit: { message: 'Too mauve' },
+  });
+  await world.setData('scripted', { colour: 'red' });
+  await portal.until('scripted', { sync: 'Synced', health: 'Progressing' });
 });
 
 it("applies the admin's ignore rules and a module's health check", async () => {

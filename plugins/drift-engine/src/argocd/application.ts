@@ -104,6 +104,8 @@ const application = z.object({
   status: z
     .object({
       controllerNamespace: text,
+      reconciledAt: text,
+      resourceHealthSource: text,
       sourceType: text,
       sourceTypes: texts,
       sync: z
@@ -142,6 +144,7 @@ const application = z.object({
             name: z.string(),
             hook: flag,
             requiresPruning: flag,
+            health: z.object({ status: text, message: text }).optional(),
             status: text,
           }),
         )

@@ -11,6 +11,7 @@ import {
 } from './application';
 import { describeDeployer, syncBehaviourOf } from './argoStatus';
 import { deployedRevisionsOf, hasSyncedAsItIs } from './deployment';
+import { readHealthScripts, withArgoHealth } from './health';
 import { readIgnoreRules, withIgnoreRules } from './ignore/ignoreRules';
 import { findOverrides } from './overrides';
 import { type ReadingOptions, readApplication } from './readApplication';
@@ -63,7 +64,10 @@ export async function loadApplication(
     revisions: revisions.length > 1 ? revisions : undefined,
     desired: {
       ...rendered.desired,
-      objects: asDeployed ? objects : withArgoVerdicts(objects, app),
+      objects: asDeployed
+        ? objects
+        : await withArgoHealth(withArgoVerdicts(objects, app), app, options),
+      healthScripts: readHealthScripts(argoConfig),
       overrides: findOverrides(app),
       deployed: inventoryOf(app),
       deployer: 'Argo CD',

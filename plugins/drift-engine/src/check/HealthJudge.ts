@@ -1,13 +1,19 @@
 import limitConcurrency from 'p-limit';
 import type { ClusterClient } from '../cluster/client';
 import { isWorkload } from '../cluster/workloadPods';
-import { type Health, assessHealth } from '../health';
+import { assessHealth } from '../health';
+import { isBuiltinGroup } from '../health/builtin';
 import { isStatusBlank } from '../health/general/absentStatus';
-import type { Manifest } from '../model/manifest';
+import { ifCurrent } from '../health/reportedHealth';
+import { type Health, unknown } from '../health/status';
+import { type HealthScript, findScript } from '../healthScripts/HealthScript';
+import { ScriptRunner } from '../healthScripts/ScriptRunner';
+import { type Manifest, groupKindOf, groupOf } from '../model/manifest';
 import type { HealthOf } from './checker';
 import type { CheckOptions } from './options';
 import type { Plan, PlannedObject } from './plan';
 import { PodPoll } from './PodPoll';
+import { ScriptVerdict } from './ScriptVerdict';
 
 const PARALLEL_POD_READS = 4;
 
@@ -26,8 +32,10 @@ function hasStatus({ placement }: PlannedObject): boolean | undefined {
  */
 export class HealthJudge {
   private readonly polls = new Map<string, PodPoll>();
-  private readonly polled = new Set<string>();
+  private readonly verdicts = new Map<string, ScriptVerdict>();
+  private readonly asked = new Set<PodPoll | ScriptVerdict>();
   private readonly throttle = limitConcurrency(PARALLEL_POD_READS);
+  private readonly runner = new ScriptRunner();
 
   constructor(
     private readonly client: ClusterClient,
@@ -36,36 +44,64 @@ export class HealthJudge {
   ) {}
 
   /** `check` must ask about all of the plan's objects: what it leaves out is forgotten. */
-  round<T>(_plan: Plan, now: Date, check: (healthOf: HealthOf) => T): T {
-    const result = check((object, live) =>
-      this.withPods(
-        live,
-        assessHealth(live, {
-          now,
-          checks: this.options.healthChecks,
-          hasStatus: hasStatus(object),
-        }),
-      ),
-    );
+  round<T>(plan: Plan, now: Date, check: (healthOf: HealthOf) => T): T {
+    const result = check((object, live) => {
+      const health = assessHealth(live, {
+        now,
+        checks: this.options.healthChecks,
+        scripted: this.byScript(live, plan.source.healthScripts),
+        reported: ifCurrent(object.reportedHealth, live),
+        hasStatus: hasStatus(object),
+      });
+      return this.withPods(live, health);
+    });
     this.forgetUnasked();
     return result;
   }
 
   /** Waits for all answers, and closes. */
   async once<T>(plan: Plan, check: (healthOf: HealthOf) => T): Promise<T> {
+    const round = () => this.round(plan, new Date(), check);
     try {
-      const result = this.round(plan, new Date(), check);
+      let result = round();
+      if (this.verdicts.size) {
+        await Promise.all([...this.verdicts.values()].map(one => one.pending));
+        result = round();
+      }
       if (!this.polls.size) return result;
       await Promise.all([...this.polls.values()].map(poll => poll.firstRead));
-      return this.round(plan, new Date(), check);
+      return round();
     } finally {
       this.close();
     }
   }
 
   close(): void {
-    this.polled.clear();
+    this.asked.clear();
     this.forgetUnasked();
+    this.runner.close();
+  }
+
+  private byScript(
+    live: Manifest,
+    deployers: HealthScript[] = [],
+  ): Health | undefined {
+    // As in Argo CD, whose scripts expect this.
+    if (live.metadata.deletionTimestamp) return undefined;
+    const kind = groupKindOf(live);
+    const admins = this.options.healthScripts?.() ?? [];
+    let script = findScript(deployers, kind);
+    if (!(admins instanceof Error)) script ??= findScript(admins, kind);
+    else if (!script && !isBuiltinGroup(groupOf(live.apiVersion)))
+      return unknown(admins.message);
+    if (!script) return undefined;
+
+    const key = String(live.metadata.uid);
+    const verdict =
+      this.verdicts.get(key) ?? new ScriptVerdict(this.runner, this.onChange);
+    this.verdicts.set(key, verdict);
+    this.asked.add(verdict);
+    return verdict.of(script, live);
   }
 
   private withPods(live: Manifest, health?: Health): Health | undefined {
@@ -77,7 +113,7 @@ export class HealthJudge {
       this.polls.get(key) ??
       new PodPoll(this.client, live, this.throttle, this.onChange);
     this.polls.set(key, poll);
-    this.polled.add(key);
+    this.asked.add(poll);
     if (!poll.trouble) return health;
     return health.status === 'Degraded'
       ? { ...health, message: `${poll.trouble.message}. ${health.message}` }
@@ -86,10 +122,12 @@ export class HealthJudge {
 
   private forgetUnasked(): void {
     for (const [key, poll] of this.polls) {
-      if (this.polled.has(key)) continue;
+      if (this.asked.has(poll)) continue;
       poll.stop();
       this.polls.delete(key);
     }
-    this.polled.clear();
+    for (const [key, verdict] of this.verdicts)
+      if (!this.asked.has(verdict)) this.verdicts.delete(key);
+    this.asked.clear();
   }
 }

@@ -307,6 +307,30 @@ it("skips PipeCD's settings file", () => {
   ).toEqual([]);
 });
 
+it("prefers the deployer's script to the admin's, and runs none on an object that is leaving", async () => {
+  const held = {
+    ...configMap,
+    metadata: { name: 'web', finalizers: ['example.com/hold'] },
+  };
+  await cluster.deploy(namespace, 'server', held);
+  const saying = status => [
+    {
+      kinds: 'ConfigMap',
+      origin: 'here',
+      lua: `return { status = '${status}' }`,
+    },
+  ];
+  const statusWith = async healthScripts => {
+    const source = { objects: declare(held), healthScripts };
+    const options = { namespace, healthScripts: () => saying('Healthy') };
+    return (await checkOnce(source, cluster.client, options)).health?.status;
+  };
+  expect(await statusWith(saying('Suspended'))).toBe('Suspended');
+  expect(await statusWith([])).toBe('Healthy');
+  await cluster.kubectl(namespace, ['delete', 'configmap/web', '--wait=false']);
+  expect(await statusWith([])).toBeUndefined();
+});
+
 describe('a workload that is not ready', () => {
   const create = async (path, body) =>
     JSON.parse(await cluster.controlPlane.request('POST', path, body));
@@ -377,12 +401,13 @@ describe('a workload that is not ready', () => {
     });
     expect(health.message).not.toContain('from-a-secret');
 
-    expect(
-      await checkWithAccessTo(
-        ['deployments', 'horizontalpodautoscalers'],
-        deployment,
-      ),
-    ).toMatchObject({ sync: 'Synced', health: WAITING });
+    const check = await checkWithAccessTo(
+      ['deployments', 'horizontalpodautoscalers'],
+      deployment,
+    );
+    await waitFor(async () =>
+      expect(await check()).toMatchObject({ sync: 'Synced', health: WAITING }),
+    );
   });
 
   it('sees its own pod fail later, and reads none once it is ready', async () => {

@@ -2,6 +2,7 @@ import { getString } from '../model/json';
 import { type Manifest, refOf } from '../model/manifest';
 import type { LoadedDeployment, SourceAccess } from '../sources/deployment';
 import { type FluxCluster, namespaceOf } from './FluxCluster';
+import { readHealthCheckExprs } from './healthCheckExprs';
 import { loadHelmRelease } from './loadHelmRelease';
 import { loadKustomization } from './loadKustomization';
 import { deployedWithoutSecrets } from './secretAddresses';
@@ -30,6 +31,7 @@ export async function loadFluxObject(
     ],
     readsSecrets: cluster.secretsRead.size > 0,
     isDeployedExact: true,
+    healthScripts: readHealthCheckExprs(object),
   };
   const namespace =
     getString(object, 'spec', 'targetNamespace') || namespaceOf(object);

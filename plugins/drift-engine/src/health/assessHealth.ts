@@ -9,6 +9,7 @@ import { runChecks } from './runChecks';
 import {
   progressing,
   unknown,
+  worstHealth,
   type Health,
   type HealthCheck,
   type Rule,
@@ -29,6 +30,10 @@ export function assessHealth(
     now: Date;
     /** Tried in order, before the engine's own rules. */
     checks?: readonly HealthCheck[];
+    /** The verdict of a script, which replaces the engine's own. */
+    scripted?: Health;
+    /** The deployer's verdict on the object as it is now. */
+    reported?: Health;
     /** Whether the kind's schema declares a status, if the schema is known. */
     hasStatus?: boolean;
   },
@@ -36,10 +41,15 @@ export function assessHealth(
   if (typeof live?.apiVersion !== 'string' || typeof live.kind !== 'string') {
     return unknown('The object has no apiVersion or no kind');
   }
-  const { now, checks = [], hasStatus } = options;
-  const checked = runChecks(live, checks, now);
+  const { now, checks = [], scripted, reported, hasStatus } = options;
+  const checked = runChecks(live, checks, now) ?? scripted;
   if (checked) return checked;
-  const health = applyRules(live, now, hasStatus);
+  const own = applyRules(live, now, hasStatus);
+  // Kubernetes defines its own kinds' status, so there a deployer can add a fault but hide none.
+  const health =
+    own && reported && isBuiltinGroup(groupOf(live.apiVersion))
+      ? worstHealth([own, reported])
+      : (reported ?? own);
   // A failure is often the reason that a deletion hangs, so it stays in view.
   if (!health || health.status === 'Degraded') return health;
   return awaitDeletion(live) ?? health;

@@ -1,3 +1,5 @@
+import type { ReportedHealth } from '../health/reportedHealth';
+import type { HealthScript } from '../healthScripts/HealthScript';
 import type { FieldPath } from '../model/fieldPath';
 import type { Finding } from '../model/finding';
 import type { JsonMap } from '../model/json';
@@ -66,6 +68,7 @@ export interface DeclaredObject {
   }>;
   /** The deployer's word that the object differs. It is a finding where Drift cannot compare. */
   reportedAsDiffering?: string;
+  reportedHealth?: ReportedHealth;
   /** Why any value that Helm deployed may differ from the render. Other writers' edits are still drift. */
   uncertain?: string;
   /** It was deployed under a name that the source cannot know. */
@@ -107,6 +110,8 @@ export interface DesiredState {
   changedAt?: number;
   /** What a chart was rendered from, to hold against its release. */
   helmInputs?: { version: string; values: JsonMap };
+  /** The deployer's own health checks. */
+  healthScripts?: HealthScript[];
   /** Values that were set on the deployer's own object and not in Git, still unmasked. */
   overrides?: Finding[];
   /** Adds what the source knows about how a finding came about; undefined if that shows it to be none. */

@@ -36,6 +36,31 @@ const SETTINGS = {
   'resource.exclusions': '- kinds: [ServiceAccount]',
 };
 
+/** A kind for which Argo CD has a health check built in. */
+const SEALED_SECRETS = {
+  apiVersion: 'apiextensions.k8s.io/v1',
+  kind: 'CustomResourceDefinition',
+  metadata: { name: 'sealedsecrets.bitnami.com' },
+  spec: {
+    group: 'bitnami.com',
+    scope: 'Namespaced',
+    names: { kind: 'SealedSecret', plural: 'sealedsecrets' },
+    versions: [
+      {
+        name: 'v1alpha1',
+        served: true,
+        storage: true,
+        schema: {
+          openAPIV3Schema: {
+            type: 'object',
+            'x-kubernetes-preserve-unknown-fields': true,
+          },
+        },
+      },
+    ],
+  },
+};
+
 let world;
 let argo;
 /** It has no API. */
@@ -113,6 +138,10 @@ const FILES = {
     configMap('till', {}, { tier: 'till' }),
     configMap('common', {}),
   ),
+  'sealed/a.yaml': documents({
+    ...object('SealedSecret', 'a', { spec: {} }),
+    apiVersion: 'bitnami.com/v1alpha1',
+  }),
   'odd/a.yaml': documents(configMap('a', {})),
   'broken/a.yaml': `apiVersion: v1\nmetadata: {}\nkind: [${LEAK}`,
   // Drift passes over what is marked as local. Argo CD deploys it.
@@ -148,6 +177,10 @@ beforeAll(async () => {
   ({ argo } = world);
   await allowWrites(world);
   await argo.configure(SETTINGS);
+  await world.cluster.kubectl(
+    ['create', '-f', '-'],
+    JSON.stringify(SEALED_SECRETS),
+  );
   firstCommit = await world.repository.commit(FILES);
   values = await GitRepository.create(join(world.folder, 'acme/values.git'));
   await values.commit({ 'wrapped.yaml': 'a: first' });
@@ -188,7 +221,7 @@ beforeAll(async () => {
       }),
     },
   };
-  for (const name of 'both plugged scripted jsonnet shop disputed released reloader excluding'.split(
+  for (const name of 'both plugged scripted jsonnet shop disputed released reloader excluding sealed'.split(
     ' ',
   ))
     deployed[name] = {};
@@ -855,6 +888,21 @@ describe('with the API', () => {
     await register(withApi, entity(name));
     const { targets } = await withApi.until(name, { sync: 'Synced' });
     expect(targets[0].deployer).toMatchObject(renderedByArgoCd(why));
+  });
+
+  it("judges health by Argo CD's verdict, and by the checks in argocd-cm", async () => {
+    await Promise.all(['sealed', 'scripted'].map(name => isDeployed(name)));
+    await register(withApi, entity('sealed'), entity('scripted'));
+    await withApi.until('sealed', {
+      health: 'Progressing',
+      culprit: { message: 'Waiting for Sealed Secret to be decrypted' },
+    });
+    await withApi.until('scripted', {
+      health: 'Unknown',
+      culprit: {
+        message: expect.stringContaining('argocd-cm for LimitRange failed'),
+      },
+    });
   });
 
   it("takes a plugin's output without the tracking id, and shows no Secret's value", async () => {

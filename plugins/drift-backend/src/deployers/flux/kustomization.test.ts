@@ -237,3 +237,32 @@ it('honours ignore rules, opt-outs and SOPS, and reads the inventory', async () 
     true,
   ]);
 });
+
+it('judges health by healthCheckExprs, and again when they change', async () => {
+  await world.repository.commit({
+    'judged/a.yaml': file('a', { mood: 'bad' }),
+  });
+  const judging = failed =>
+    kustomization(
+      'judged',
+      {
+        wait: true,
+        healthCheckExprs: [
+          { apiVersion: 'v1', kind: 'ConfigMap', current: 'true', failed },
+        ],
+      },
+      READY,
+    );
+  await start(
+    'judged',
+    configMap('a', { mood: 'bad' }, { namespace: 'judged' }),
+    judging("data.mood == 'bad'"),
+  );
+  await portal.until('judged', { sync: 'Synced', health: 'Degraded' });
+  await apply(world, judging('data.absent'));
+  await portal.until('judged', {
+    sync: 'Synced',
+    health: 'Unknown',
+    culprit: { message: expect.stringContaining('no such key') },
+  });
+});

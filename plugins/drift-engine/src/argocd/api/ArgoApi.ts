@@ -84,6 +84,15 @@ export class ArgoApi {
     );
   }
 
+  /** The live objects as Argo CD last saw them, each with its health and `resourceVersion`. */
+  async listTreeNodes({ metadata }: Application): Promise<Json[]> {
+    const tree = await this.call(
+      `applications/${encodeURIComponent(metadata.name)}/resource-tree`,
+      `?${new URLSearchParams({ appNamespace: metadata.namespace })}`,
+    );
+    return getList(tree, 'nodes');
+  }
+
   /** The keys of `argocd-cm` that bear on a render, as far as the API tells them. */
   async readConfig(): Promise<Json> {
     const settings = await this.call('settings', '');
