@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import limitConcurrency from 'p-limit';
 import type { ClusterClient } from '../cluster/client';
 import { isWorkload } from '../cluster/workloadPods';
@@ -10,12 +11,13 @@ import { type HealthScript, findScript } from '../healthScripts/HealthScript';
 import { ScriptRunner } from '../healthScripts/ScriptRunner';
 import { type Manifest, groupKindOf, groupOf } from '../model/manifest';
 import type { HealthOf } from './checker';
-import type { CheckOptions } from './options';
+import type { CheckOptions, ReadCollection } from './options';
 import type { Plan, PlannedObject } from './plan';
 import { PodPoll } from './PodPoll';
 import { ScriptVerdict } from './ScriptVerdict';
 
 const PARALLEL_POD_READS = 4;
+const LONGEST_WARM_UP_MS = 3000;
 
 function hasStatus({ placement }: PlannedObject): boolean | undefined {
   if (placement.is !== 'served') return undefined;
@@ -57,6 +59,23 @@ export class HealthJudge {
     });
     this.forgetUnasked();
     return result;
+  }
+
+  /** Gives new objects' scripts a moment, so that a first report need not call them Unknown. */
+  async warmUp({ source, objects }: Plan, read: ReadCollection): Promise<void> {
+    const known = new Set(this.verdicts.values());
+    for (const { placement, resource } of objects) {
+      const state = placement.is === 'served' && read(placement.collection);
+      const live =
+        state && !(state instanceof Error) && state.get(resource.name);
+      if (live) this.byScript(live, source.healthScripts);
+    }
+    const added = [...this.verdicts.values()].filter(one => !known.has(one));
+    if (added.length)
+      await Promise.race([
+        Promise.all(added.map(one => one.pending)),
+        setTimeout(LONGEST_WARM_UP_MS, null, { ref: false }),
+      ]);
   }
 
   /** Waits for all answers, and closes. */

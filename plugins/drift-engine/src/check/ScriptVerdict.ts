@@ -40,7 +40,7 @@ export class ScriptVerdict {
 
   private async ask(script: HealthScript, live: Manifest): Promise<void> {
     this.askedAt = Date.now();
-    const graceEnds = setTimeout(this.onChange, GRACE_MS + 1).unref();
+    const graceEnds = setTimeout(this.onChange, GRACE_MS + 100).unref();
     const health = await this.runner.judge([script], live);
     clearTimeout(graceEnds);
     this.answer = { script, live, health, at: Date.now() };

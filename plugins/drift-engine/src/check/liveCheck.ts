@@ -50,6 +50,7 @@ export class LiveCheck {
   /** Switches to a plan once its objects are known; until then `report` keeps to the last one. */
   async follow(plan: Plan): Promise<void> {
     if (!(await this.watch(plan))) return;
+    await this.judge.warmUp(plan, this.read);
     this.plan = plan;
     this.names = namesThatMatter(plan);
     this.keepOnly(new Set(plan.collections.map(collectionPath)));
@@ -116,7 +117,9 @@ export class LiveCheck {
   }
 
   private readonly read = (collection: Collection) =>
-    this.subscribe(collection).state();
+    this.closed
+      ? new ClusterError('No longer watching')
+      : this.subscribe(collection).state();
 
   private check(plan: Plan, part = plan): ClusterReport | undefined {
     return this.closed
