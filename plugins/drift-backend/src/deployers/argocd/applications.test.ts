@@ -37,14 +37,14 @@ const SETTINGS = {
 };
 
 /** A kind for which Argo CD has a health check built in. */
-const SEALED_SECRETS = {
+const SCALED_OBJECTS = {
   apiVersion: 'apiextensions.k8s.io/v1',
   kind: 'CustomResourceDefinition',
-  metadata: { name: 'sealedsecrets.bitnami.com' },
+  metadata: { name: 'scaledobjects.keda.sh' },
   spec: {
-    group: 'bitnami.com',
+    group: 'keda.sh',
     scope: 'Namespaced',
-    names: { kind: 'SealedSecret', plural: 'sealedsecrets' },
+    names: { kind: 'ScaledObject', plural: 'scaledobjects' },
     versions: [
       {
         name: 'v1alpha1',
@@ -138,9 +138,9 @@ const FILES = {
     configMap('till', {}, { tier: 'till' }),
     configMap('common', {}),
   ),
-  'sealed/a.yaml': documents({
-    ...object('SealedSecret', 'a', { spec: {} }),
-    apiVersion: 'bitnami.com/v1alpha1',
+  'scaling/a.yaml': documents({
+    ...object('ScaledObject', 'a', { spec: {} }),
+    apiVersion: 'keda.sh/v1alpha1',
   }),
   'odd/a.yaml': documents(configMap('a', {})),
   'broken/a.yaml': `apiVersion: v1\nmetadata: {}\nkind: [${LEAK}`,
@@ -179,7 +179,7 @@ beforeAll(async () => {
   await argo.configure(SETTINGS);
   await world.cluster.kubectl(
     ['create', '-f', '-'],
-    JSON.stringify(SEALED_SECRETS),
+    JSON.stringify(SCALED_OBJECTS),
   );
   firstCommit = await world.repository.commit(FILES);
   values = await GitRepository.create(join(world.folder, 'acme/values.git'));
@@ -221,7 +221,7 @@ beforeAll(async () => {
       }),
     },
   };
-  for (const name of 'both plugged scripted jsonnet shop disputed released reloader excluding sealed'.split(
+  for (const name of 'both plugged scripted jsonnet shop disputed released reloader excluding scaling'.split(
     ' ',
   ))
     deployed[name] = {};
@@ -891,11 +891,11 @@ describe('with the API', () => {
   });
 
   it("judges health by Argo CD's verdict, and by the checks in argocd-cm", async () => {
-    await Promise.all(['sealed', 'scripted'].map(name => isDeployed(name)));
-    await register(withApi, entity('sealed'), entity('scripted'));
-    await withApi.until('sealed', {
+    await Promise.all(['scaling', 'scripted'].map(name => isDeployed(name)));
+    await register(withApi, entity('scaling'), entity('scripted'));
+    await withApi.until('scaling', {
       health: 'Progressing',
-      culprit: { message: 'Waiting for Sealed Secret to be decrypted' },
+      culprit: { message: 'Creating HorizontalPodAutoscaler Object' },
     });
     await withApi.until('scripted', {
       health: 'Unknown',
