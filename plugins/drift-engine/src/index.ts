@@ -52,7 +52,6 @@ export { hideInText } from './credentials/findCredentials';
 export { type Maskable, hideCredentials } from './credentials/hideCredentials';
 export type { Trace } from './compare/trace';
 export { isPeoplesTool } from './compare/managers';
-export { DEPLOYED_BY_DRIFT } from './compare/rewrites';
 export {
   type KubeconfigChoice,
   openKubeconfig,
@@ -119,6 +118,7 @@ export { mergePatch } from './repair/mergePatch';
 export { CannotWrite, type ObjectWrite } from './repair/ObjectWrite';
 export { Drafts } from './repair/drafts';
 export { LostEdit } from './repair/LostEdit';
+export { PAST_THE_RECORD } from './repair/ownership';
 export { Repairer } from './repair/Repairer';
 export { holdsMuch, inWriteOrder } from './repair/kinds';
 export { handBack, intentOf, readObject, sendWrite } from './repair/sending';

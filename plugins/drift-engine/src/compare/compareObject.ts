@@ -20,11 +20,10 @@ import { withoutAdmittedValues } from './admission';
 import { describeAutoscaler } from './autoscalers';
 import { Classifier } from './classify';
 import { diffFields } from './diffValues';
-import type { DeployerRecord } from './rewrites';
 import { maskedPaths, reasonToIgnore } from './rules';
 import type { ComparisonSettings } from './settings';
 import { type Mismatch, pathOf } from './site';
-import type { Verdict } from './verdict';
+import type { DeployerRecord, Verdict } from './verdict';
 
 const ADMITTED = 'Changed by admission: the deployer sent what Git has';
 

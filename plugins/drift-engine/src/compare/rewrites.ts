@@ -1,6 +1,5 @@
 import { type FieldPath, valueAt } from '../model/fieldPath';
 import { type Json, isEqual } from '../model/json';
-import type { Manifest } from '../model/manifest';
 import { isSameDuration } from '../normalize/duration';
 import { isSameQuantity } from '../normalize/quantity';
 import { comparableForm } from '../normalize/quirks';
@@ -9,20 +8,8 @@ import type { Owner } from './ownership';
 import { type Mismatch, pathOf } from './site';
 import type { Evidence } from './verdict';
 
-/**
- * The manager of a mark that Drift leaves when it deploys. It writes under the deployer's name, past its records.
- *
- * @public
- */
+/** See `PAST_THE_RECORD`. */
 export const DEPLOYED_BY_DRIFT = 'backstage-drift-deployed';
-
-/** What a deployer has on record of an object. */
-export interface DeployerRecord {
-  /** As Helm last sent it, in a release that succeeded. */
-  sent?: Manifest;
-  /** Argo CD or Flux has applied this very revision, with its present settings. */
-  isDeployed?: boolean;
-}
 
 const HELM = /^(helm|terraform-provider-helm)/;
 const RECONCILER = /^(argocd-|kustomize-controller)/;

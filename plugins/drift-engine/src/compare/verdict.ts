@@ -3,7 +3,6 @@ import type { JsonMap } from '../model/json';
 import type { Manifest } from '../model/manifest';
 import type { LastApplied } from './lastApplied';
 import type { Owner, Ownership } from './ownership';
-import type { DeployerRecord } from './rewrites';
 import type { Site } from './site';
 
 export type Verdict =
@@ -16,6 +15,14 @@ export type Verdict =
     }
   | { is: 'ownedByOthers'; manager: string }
   | { is: 'notCompared'; reason: string };
+
+/** What a deployer has on record of an object. */
+export interface DeployerRecord {
+  /** As Helm last sent it, in a release that succeeded. */
+  sent?: Manifest;
+  /** Argo CD or Flux has applied this very revision, with its present settings. */
+  isDeployed?: boolean;
+}
 
 /** What is known about how the live object came to be. */
 export interface Evidence {

@@ -2,6 +2,7 @@ import type { Inspection } from '../check/Inspection';
 import type { Plan, PlannedObject } from '../check/plan';
 import type { ResourceType } from '../cluster/discovery';
 import { REORDERED, hashLiveValue } from '../compare/compareObject';
+import { roleOf } from '../compare/managers';
 import { put } from '../edit/operations';
 import { valueAt } from '../model/fieldPath';
 import type { Finding } from '../model/finding';
@@ -10,7 +11,7 @@ import { type Manifest, formatResource, resourceKey } from '../model/manifest';
 import { comparableForm } from '../normalize/quirks';
 import { mergePatch } from './mergePatch';
 import { CannotWrite, type ObjectWrite } from './ObjectWrite';
-import { fieldsHeldBy } from './ownership';
+import { PAST_THE_RECORD, fieldsHeldBy } from './ownership';
 import { sendWrite } from './sending';
 
 // Not a deployer's name: what it puts back differs from Git.
@@ -96,7 +97,10 @@ export class LostEdit {
       operation: 'Update',
       fields: fieldsHeldBy(result, manager),
     };
-    return heir ? { ...write, heirs: [heir] } : write;
+    if (!heir) return write;
+    const { settings = {} } = this.inspection.options;
+    const isDeployer = roleOf(first, 'Update', settings) === 'deployer';
+    return { ...write, heirs: isDeployer ? [heir, PAST_THE_RECORD] : [heir] };
   }
 
   /** Makes the inspection see the fields, so that Git can be edited to match. It writes nothing. */

@@ -1,4 +1,5 @@
 import { OWN_MANAGER, roleOf } from '../compare/managers';
+import { DEPLOYED_BY_DRIFT } from '../compare/rewrites';
 import type { ComparisonSettings } from '../compare/settings';
 import type { FieldPath, ItemKey } from '../model/fieldPath';
 import {
@@ -30,6 +31,18 @@ export interface Heir extends Holder {
   /** It gets an entry with the time of the write, and no field. */
   isMark?: boolean;
 }
+
+/**
+ * Marks a write under a deployer's name that its record lacks, so that it does not pass for admission's.
+ *
+ * @public
+ */
+export const PAST_THE_RECORD: Heir = {
+  manager: DEPLOYED_BY_DRIFT,
+  operation: 'Update',
+  fields: [],
+  isMark: true,
+};
 
 // An object without entries would go whole to `before-first-apply`, which conflicts with every deployer.
 const PLACEHOLDER: Keys = ['f:metadata', 'f:annotations', 'f:drift/recreated'];

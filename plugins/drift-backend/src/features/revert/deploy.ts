@@ -1,6 +1,6 @@
 import { ConflictError } from '@backstage/errors';
 import {
-  DEPLOYED_BY_DRIFT,
+  PAST_THE_RECORD,
   controllerClaimOn,
 } from 'backstage-plugin-drift-engine';
 import { UnprocessableError } from '../../model/errors';
@@ -37,13 +37,6 @@ export function requireDeployable(
     );
 }
 
-const MARK = {
-  manager: DEPLOYED_BY_DRIFT,
-  operation: 'Update',
-  fields: [],
-  isMark: true,
-};
-
 /** The goal of a deployment. */
 export function newestCommit(fresh: FreshTarget): Goal {
   return {
@@ -51,7 +44,7 @@ export function newestCommit(fresh: FreshTarget): Goal {
     async prepare(findings) {
       const { write, ...prepared } = await prepareWrite(fresh, findings);
       if (write.action !== 'update') return { ...prepared, write };
-      const heirs = [...(write.heirs ?? []), MARK];
+      const heirs = [...(write.heirs ?? []), PAST_THE_RECORD];
       return { ...prepared, write: { ...write, heirs } };
     },
   };

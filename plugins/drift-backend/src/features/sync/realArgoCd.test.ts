@@ -6,6 +6,7 @@ import {
   allowWrites,
   entityRoute,
   inNamespace,
+  startMutatingWebhook,
   writeScope,
 } from '../../__testUtils__/writing';
 import {
@@ -250,6 +251,67 @@ it.each([
     expect(await app.data()).toEqual({ a });
   },
 );
+
+it("lists admission's rewrite of what Argo CD has applied on the server, and still sees a commit", async () => {
+  const name = 'mirrored';
+  const pod = image => ({
+    apiVersion: 'v1',
+    kind: 'PodTemplate',
+    metadata: { name },
+    template: { spec: { containers: [{ name: 'app', image }] } },
+  });
+  const webhook = {
+    name: 'mirror.example.com',
+    admissionReviewVersions: ['v1'],
+    sideEffects: 'None',
+    clientConfig: await startMutatingWebhook(world, [
+      {
+        op: 'replace',
+        path: '/template/spec/containers/0/image',
+        value: 'mirror/app:1',
+      },
+    ]),
+    rules: [
+      {
+        apiGroups: [''],
+        apiVersions: ['v1'],
+        operations: ['CREATE'],
+        resources: ['podtemplates'],
+      },
+    ],
+  };
+  const { kubectl } = inNamespace(world, 'default');
+  await kubectl(
+    'apply -f -',
+    documents({
+      apiVersion: 'admissionregistration.k8s.io/v1',
+      kind: 'MutatingWebhookConfiguration',
+      metadata: { name },
+      webhooks: [webhook],
+    }),
+  );
+  await waitFor(async () =>
+    expect(
+      await kubectl(
+        'create --dry-run=server -o json -f -',
+        documents(pod('app:1')),
+      ),
+    ).toContain('mirror/app:1'),
+  );
+  const app = await startApplication(portals.render, name, [pod('app:1')], {
+    source: sourceOf(name),
+    syncPolicy: { syncOptions: ['ServerSideApply=true'] },
+  });
+  await app.argoSays({ operationState: { phase: 'Succeeded' } });
+  started.push(() => portals.render.unregister(name));
+  await portals.render.register(component(name, { 'argocd/app-name': name }));
+  await app.until({
+    sync: 'Synced',
+    targets: [{ ignored: [{ live: 'mirror/app:1' }] }],
+  });
+  await app.commit(pod('other/app:1'));
+  await app.until({ findings: [{ desired: 'other/app:1' }] });
+});
 
 it('syncs the previewed commit through the API, and not a newer one', async () => {
   const app = await startApplication(portals.api, 'pinned', [

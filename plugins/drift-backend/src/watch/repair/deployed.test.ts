@@ -309,6 +309,19 @@ describe('Deploy', () => {
     expect(await app.data()).toEqual({ a: '1' });
   });
 
+  it("is not taken for admission when Git returns to the pipeline's last-applied value", async () => {
+    const app = await service('returned', 'apply');
+    await app.release(configMap('returned', { a: '1' }));
+    await app.register();
+    await app.until({ sync: 'Synced' });
+    await app.commit(configMap('returned', { a: '2' }));
+    await app.until({ findingCount: 1 });
+    await app.ask('deploy');
+    await app.until({ sync: 'Synced' });
+    await app.commit(configMap('returned', { a: '1' }));
+    await app.until({ findings: [{ desired: '1', live: '2' }] });
+  });
+
   it("refuses objects that bear a deployer's marks", async () => {
     const app = await service('claimed');
     await app.release(configMap('claimed', { a: '1' }));
