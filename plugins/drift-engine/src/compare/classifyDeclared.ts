@@ -1,7 +1,9 @@
 import { isEmpty } from '../edit/operations';
-import type { Json } from '../model/json';
+import { valueAt } from '../model/fieldPath';
+import { type Json, isEqual } from '../model/json';
 import { isSameDuration } from '../normalize/duration';
 import { isZero, meansUnset } from '../normalize/emptyValues';
+import { comparableForm } from '../normalize/quirks';
 import { couldComeFromRuntimeClass } from './admission';
 import { isAppendedTo } from './appended';
 import { diffValues } from './diffValues';
@@ -12,6 +14,7 @@ import {
   isInsideAtomic,
   isOwnMetadata,
   metadataKey,
+  pathOf,
 } from './site';
 import { type Evidence, NOISE, type Verdict, driftBy } from './verdict';
 
@@ -39,13 +42,18 @@ export function classifyDeclared(
     !evidence.ownership.isEditedByHand &&
     (isZero(desired) || isEmpty(desired)) &&
     owner?.role !== 'other' &&
+    !isUndeployed(evidence, site) &&
     evidence.ownership.rewriter;
   if (rewriter)
     return {
       is: 'notCompared',
       reason: `It is empty in Git, and absent since ${rewriter} wrote the object back`,
     };
-  if (owner?.role === 'controller' && isAppendedTo(mismatch))
+  if (
+    owner?.role === 'controller' &&
+    isAppendedTo(mismatch) &&
+    !isUndeployed(evidence, site)
+  )
     return { is: 'ownedByOthers', manager: owner.manager };
   if (type === 'removed' && !isInsideAtomic(site)) {
     // A removal ends the ownership too, so a field that is still owned was dropped by the server.
@@ -74,6 +82,20 @@ export function classifyDeclared(
   )
     return NOISE;
   return driftBy(owner);
+}
+
+/** Whether a record shows that the deployer last sent something else than Git has now. */
+function isUndeployed(
+  { declared, lastApplied, record, builtIn }: Evidence,
+  site: Site,
+): boolean {
+  const sent = record.sent
+    ? comparableForm(record.sent, builtIn)
+    : lastApplied.object;
+  const path = pathOf(site);
+  return (
+    sent !== null && !isEqual(valueAt(sent, path), valueAt(declared, path))
+  );
 }
 
 function wasDropped(evidence: Evidence, site: Site): boolean {
