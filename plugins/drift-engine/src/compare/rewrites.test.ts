@@ -1,5 +1,7 @@
 import { setUpCluster, declare } from '../__testUtils__/TestCluster';
 import { checkOnce } from '../check/checkOnce';
+import { LAST_APPLIED } from '../normalize/quirks';
+import { HOLD_MANAGER } from './holds';
 import { DEPLOYED_BY_DRIFT } from './rewrites';
 
 const cluster = setUpCluster();
@@ -80,4 +82,29 @@ it("goes by Helm's release, unless Drift has deployed past it", async () => {
     { namespace },
   );
   expect(findings.map(({ field }) => field)).toContain('spec.replicas');
+});
+
+it('takes no revision as applied to an object that is held from Flux', async () => {
+  const { namespace, verdict } = await afterRewrite('kustomize-controller', {
+    cpu: '250m',
+  });
+  expect(await verdict({ isDeployed: true })).toBe('Synced');
+  await cluster.kubectl(namespace, [
+    'annotate',
+    'deployment/web',
+    'kustomize.toolkit.fluxcd.io/reconcile=disabled',
+    `--field-manager=${HOLD_MANAGER}`,
+  ]);
+  expect(await verdict({ isDeployed: true })).toBe('OutOfSync');
+});
+
+it('finds an edited export that was applied with its old record', async () => {
+  const namespace = await cluster.createNamespace();
+  const annotations = { [LAST_APPLIED]: JSON.stringify(inGit) };
+  await cluster.deploy(namespace, 'server', {
+    ...deployment({ image: 'app:2' }),
+    metadata: { name: 'web', annotations },
+  });
+  const { findings } = await cluster.check(namespace, inGit);
+  expect(findings).toMatchObject([{ desired: 'app:1', live: 'app:2' }]);
 });

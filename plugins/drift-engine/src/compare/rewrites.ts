@@ -1,5 +1,5 @@
 import { type FieldPath, valueAt } from '../model/fieldPath';
-import { type Json, isEqual } from '../model/json';
+import { type Json, get, isEqual } from '../model/json';
 import { isSameDuration } from '../normalize/duration';
 import { isSameQuantity } from '../normalize/quantity';
 import { comparableForm } from '../normalize/quirks';
@@ -13,6 +13,7 @@ export const DEPLOYED_BY_DRIFT = 'backstage-drift-deployed';
 
 const HELM = /^(helm|terraform-provider-helm)/;
 const RECONCILER = /^(argocd-|kustomize-controller)/;
+const FLUX_HOLD = 'kustomize.toolkit.fluxcd.io/reconcile';
 
 /** `registry/team/app:1.0@sha256:…` as `app:1.0`. */
 const nameAndTag = (image: string) => image.split('@')[0].split('/').at(-1);
@@ -46,9 +47,9 @@ function isUsualRewrite(mismatch: Mismatch): boolean {
 
 /** Whether the deployer sent Git's value and got another, which only admission can have done. */
 export function isRewrittenByAdmission(
-  { declared, lastApplied, ownership, record, builtIn }: Evidence,
+  { live, declared, lastApplied, ownership, record, builtIn }: Evidence,
   mismatch: Mismatch,
-  { role, manager, keepsLastApplied, time = '' }: Owner,
+  { role, manager, applied, keepsLastApplied, time = '' }: Owner,
 ): boolean {
   const { site, type } = mismatch;
   const path = pathOf(site);
@@ -62,7 +63,8 @@ export function isRewrittenByAdmission(
   const agrees = (sent: Json | undefined) =>
     sent !== undefined &&
     isEqual(valueAt(sent, whole), valueAt(declared, whole));
-  if (keepsLastApplied && lastApplied.isPresent)
+  // A server-side apply of an edited export sends the old record along.
+  if (keepsLastApplied && !applied && lastApplied.isPresent)
     return agrees(lastApplied.object);
   if (HELM.test(manager))
     return agrees(record.sent && comparableForm(record.sent, builtIn));
@@ -70,6 +72,8 @@ export function isRewrittenByAdmission(
   return (
     Boolean(record.isDeployed) &&
     RECONCILER.test(manager) &&
+    // Flux reports the revision as applied although it has skipped a held object.
+    get(live, 'metadata', 'annotations', FLUX_HOLD) !== 'disabled' &&
     isUsualRewrite(mismatch)
   );
 }
