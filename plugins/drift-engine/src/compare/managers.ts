@@ -83,7 +83,7 @@ const CONTROLLER_NAME =
   /controller|operator|injector|manager|^external-secrets|crossplane\.io/i;
 
 const PEOPLES_TOOL =
-  /^(kubectl|oc$|k9s|mozilla|headlamp|lens|node-fetch|dashboard|kubenav)/i;
+  /^(kubectl|k9s|mozilla|headlamp|node-fetch|kubenav|postman|(oc|curl|(free|open)?lens|dashboard(-api)?|argocd-server)$)/i;
 
 // People's edits in Rancher's pages go by the names of its controllers.
 const SHARED_NAME = /^(rancher|agent)$/;
@@ -91,7 +91,10 @@ const SHARED_NAME = /^(rancher|agent)$/;
 /** Writers whose plain names say nothing, and the labels, annotations and finalizers that are their own. */
 const PRODUCT_KEYS: Array<[RegExp, RegExp]> = [
   [SHARED_NAME, /^([\w.-]+\.)?cattle\.io\//],
-  [/^(olm|catalog)$/, /^(olm\.|operators\.coreos\.com\/)/],
+  [
+    /^(olm|catalog)$/,
+    /^(olm\.|(operators\.coreos\.com|operatorframework\.io)\/)/,
+  ],
   [/^(provider|crossplane)/, /^([\w.-]+\.)?crossplane\.io(\/|$)/],
 ];
 
