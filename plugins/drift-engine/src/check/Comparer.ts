@@ -30,12 +30,14 @@ export class Comparer {
   ): Outcome {
     const { manifest, resource } = object;
     const states = autoscalers.map(read);
-    const inCharge = autoscalersFor(
+    const found = autoscalersFor(
       live,
       states.flatMap(state =>
         state instanceof ClusterError ? [] : [...state.values()],
       ),
-    ).filter(autoscaler => this.isSanctioned(autoscaler, plan));
+    );
+    const inCharge = found.filter(one => this.isSanctioned(one, plan));
+    const isAutoscaledByHand = inCharge.length < found.length;
     const { sent, isDeployed } = plan.source;
     const record = { sent: sent?.find(isCopyOf(resource)), isDeployed };
 
@@ -48,6 +50,7 @@ export class Comparer {
       traits.schema,
       traits.minorVersion,
       JSON.stringify(inCharge.map(({ metadata }) => metadata.resourceVersion)),
+      isAutoscaledByHand,
       record.sent,
       record.isDeployed,
       // A rule's reason quotes the rule.
@@ -68,6 +71,7 @@ export class Comparer {
               live: current,
               kind: traits,
               autoscalers: inCharge,
+              isAutoscaledByHand,
               record,
               people,
               known,

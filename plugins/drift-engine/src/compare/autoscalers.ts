@@ -18,6 +18,11 @@ function targets(autoscaler: Manifest, workload: Manifest): boolean {
   );
 }
 
+const isKedas = (metadata: Manifest['metadata']) =>
+  getList(metadata, 'ownerReferences').some(
+    owner => get(owner, 'kind') === 'ScaledObject',
+  );
+
 export interface Autoscaler {
   /** `Kind/name`. */
   name: string;
@@ -36,14 +41,11 @@ export function describeAutoscaler({
     kind === 'ScaledObject'
       ? [number('minReplicaCount', 0), number('maxReplicaCount', 100)]
       : [number('minReplicas', 1), number('maxReplicas', Infinity)];
-  const isKedas = getList(metadata, 'ownerReferences').some(
-    owner => get(owner, 'kind') === 'ScaledObject',
-  );
   const resting = [
     get(spec, 'idleReplicaCount'),
     get(metadata, 'annotations', 'autoscaling.keda.sh/paused-replicas'),
     // KEDA itself scales to zero, past the HPA that it has made.
-    isKedas ? 0 : undefined,
+    isKedas(metadata) ? 0 : undefined,
   ].map(Number);
   return {
     name: `${kind}/${metadata.name}`,
@@ -52,5 +54,10 @@ export function describeAutoscaler({
   };
 }
 
-export const autoscalersFor = (workload: Manifest, candidates: Manifest[]) =>
-  candidates.filter(candidate => targets(candidate, workload));
+/** KEDA's HPA only stands in for a ScaledObject that cannot be read. */
+export function autoscalersFor(workload: Manifest, candidates: Manifest[]) {
+  const found = candidates.filter(candidate => targets(candidate, workload));
+  return found.some(({ kind }) => kind === 'ScaledObject')
+    ? found.filter(({ metadata }) => !isKedas(metadata))
+    : found;
+}

@@ -18,6 +18,8 @@ export interface ClassifierInput extends Pick<
   /** The kind has a `scale` subresource. */
   scalable: boolean;
   autoscalers: Autoscaler[];
+  /** An autoscaler that somebody made by hand aims at the object. */
+  isAutoscaledByHand?: boolean;
   people?: string[];
   /** The server's Kubernetes 1.x. */
   minorVersion: number;
@@ -66,7 +68,9 @@ export class Classifier {
       case 'reordered':
         return { is: 'drift', cause: 'unknown' };
       case 'added':
-        return classifyUndeclared(this.evidence, mismatch);
+        return this.input.isAutoscaledByHand && this.isAutoscaled(mismatch.site)
+          ? { is: 'drift', cause: 'live-edit' }
+          : classifyUndeclared(this.evidence, mismatch);
       default:
         return classifyDeclared(this.evidence, mismatch);
     }
@@ -77,12 +81,17 @@ export class Classifier {
     if (!autoscalers.length || !this.isReplicas(site)) return undefined;
     const count = Number(live ?? 0);
     // Its own count may lie outside bounds that have just moved.
-    const isItsOwn =
-      count > 0 &&
+    const isItsOwn = count > 0 && this.isAutoscaled(site);
+    return autoscalers.find(({ allows }) => isItsOwn || allows(count));
+  }
+
+  private isAutoscaled(site: Site): boolean {
+    return (
+      this.isReplicas(site) &&
       this.evidence.ownership
         .ownersOf(site)
-        .some(({ manager }) => AUTOSCALING.test(manager));
-    return autoscalers.find(({ allows }) => isItsOwn || allows(count));
+        .some(({ manager }) => AUTOSCALING.test(manager))
+    );
   }
 
   private isReplicas(site: Site): boolean {

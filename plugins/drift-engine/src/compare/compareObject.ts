@@ -63,6 +63,7 @@ export function compareObject(
     live: Manifest;
     kind: KindTraits;
     autoscalers?: Manifest[];
+    isAutoscaledByHand?: boolean;
     record?: DeployerRecord;
     people?: string[];
     known?: KnownSecrets;
@@ -85,6 +86,7 @@ export function compareObject(
     declared: desired,
     record: input.record ?? {},
     people: input.people,
+    isAutoscaledByHand: input.isAutoscaledByHand,
     autoscalers: (input.autoscalers ?? []).map(describeAutoscaler),
     builtIn: schema.builtIn,
     scalable,
