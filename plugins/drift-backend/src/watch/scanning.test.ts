@@ -236,7 +236,7 @@ it('calls a deletion a live edit and names the missing object as the culprit', a
   });
 });
 
-it('excuses replicas from the moment an autoscaler targets the workload', async () => {
+it('excuses replicas from the moment that Git has their autoscaler', async () => {
   await synced('scaled');
   await world.cluster.kubectl([
     '-n',
@@ -253,6 +253,14 @@ it('excuses replicas from the moment an autoscaler targets the workload', async 
     'deployment/scaled',
     '--max=9',
   ]);
+  await portal.until('scaled', {
+    findings: [{ field: 'spec.replicas' }, { type: 'unmanaged' }],
+  });
+  await world.repository.commit({
+    'scaled/k8s/hpa.yaml': await world.cluster.kubectl(
+      '-n scaled get hpa/scaled -o yaml'.split(' '),
+    ),
+  });
   const { targets } = await portal.until('scaled', { sync: 'Synced' });
   expect(targets[0].ownedByOthers).toMatchObject([
     { field: 'spec.replicas', manager: 'HorizontalPodAutoscaler/scaled' },
