@@ -48,7 +48,11 @@ function judgeGoal(condition: Condition): Verdict {
   const { type, status, reason } = condition;
   if (status === 'True') {
     // As in `Complete=True` with the reason `JobFailed`.
-    if (reason.endsWith('Failed')) return 'doubtful';
+    if (
+      /(Error|Failed|Failure)$/.test(reason) &&
+      meaningOf(reason) === 'failure'
+    )
+      return 'doubtful';
     return UNDER_WAY.test(reason) ? 'working' : 'good';
   }
   if (status === 'Unknown')

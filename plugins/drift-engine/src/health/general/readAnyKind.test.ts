@@ -112,6 +112,8 @@ it('quotes the reason and message of the condition at fault', () => {
 it.each([
   ['Ready=True', 'Healthy'],
   ['Ready=True/ErrorPagesDeployed', 'Healthy'],
+  ['Ready=True/NoError', 'Healthy'],
+  ['Ready=True/ReconcileError', 'Unknown'],
   ['Ready=False', 'Degraded'],
   ['Ready=False/Migrating', 'Progressing'],
 ])('reads %s as %s whatever the messages say', (text, expected) => {
