@@ -7,65 +7,6 @@ const UNDO_SEEN_WITHIN_MS = 60_000;
 const EDITING_TOOL =
   /^(kubectl-(edit|patch|set|scale|label|annotate)|k9s|Mozilla)/;
 
-/** @param {import('knex').Knex} knex */
-exports.up = async function up(knex) {
-  await knex.schema.createTable('changes', table => {
-    table.comment('One value written outside Git, from first sight to its end');
-    table.bigIncrements('id');
-    table.string('entity_ref', REF).notNullable();
-    table.string('owner', REF);
-    table.string('finding_id', 32).notNullable();
-    table.string('target').notNullable();
-    table.string('cluster');
-    table.string('namespace');
-    table.string('made_at', TIME).notNullable();
-    table.string('seen_at', TIME).notNullable();
-    table.text('details').notNullable().comment('JSON');
-    table.bigInteger('entry_id').index().comment('The entry with its author');
-    table.text('made_by').comment('JSON, from the audit log');
-    table.string('ended_at', TIME).index();
-    table.text('ending').comment('JSON');
-    table.bigInteger('end_entry_id').index();
-    table.text('ended_by').comment('JSON, from the audit log');
-    table.boolean('on_card').notNullable().comment('Lost, and not dismissed');
-    table.index(['entity_ref', 'id']);
-    table.index(['entity_ref', 'on_card']);
-    table.index(['finding_id', 'id']);
-  });
-  await knex.schema.createTable('watched_spans', table => {
-    table.comment('Times through which the checks of a target worked');
-    table.string('entity_ref', REF).notNullable();
-    table.string('target').notNullable();
-    table.string('cluster');
-    table.string('namespace');
-    table.string('since', TIME).notNullable();
-    table.string('until', TIME).comment('Null: up to the last good check');
-    table.index(['entity_ref', 'target', 'until']);
-  });
-  await knex.schema.alterTable('targets', table => {
-    table.string('left_at', TIME).index().comment('Set until it is closed');
-  });
-
-  const now = new Date().toISOString();
-  const unlisted = knex('entities').whereNull('listing').select('entity_ref');
-  await knex('targets')
-    .where({ active: false })
-    .orWhere(gone =>
-      gone.where({ reported: true }).whereIn('entity_ref', unlisted),
-    )
-    .update({ left_at: now });
-  // The next report goes on from here, as a watched target's next check does.
-  for (const { entity_ref, name } of await knex('targets').where({
-    reported: true,
-  }))
-    await knex('watched_spans').insert({
-      entity_ref,
-      target: name,
-      since: now,
-    });
-  await new Replay(knex).run();
-};
-
 /** Joins the journal's entries into changes. It holds only those that are open at the entry in hand. */
 class Replay {
   open = new Map();
@@ -258,6 +199,65 @@ function endingOf(entry, { cause, type, manager }, last) {
     lost: lost || undefined,
   };
 }
+
+/** @param {import('knex').Knex} knex */
+exports.up = async function up(knex) {
+  await knex.schema.createTable('changes', table => {
+    table.comment('One value written outside Git, from first sight to its end');
+    table.bigIncrements('id');
+    table.string('entity_ref', REF).notNullable();
+    table.string('owner', REF);
+    table.string('finding_id', 32).notNullable();
+    table.string('target').notNullable();
+    table.string('cluster');
+    table.string('namespace');
+    table.string('made_at', TIME).notNullable();
+    table.string('seen_at', TIME).notNullable();
+    table.text('details').notNullable().comment('JSON');
+    table.bigInteger('entry_id').index().comment('The entry with its author');
+    table.text('made_by').comment('JSON, from the audit log');
+    table.string('ended_at', TIME).index();
+    table.text('ending').comment('JSON');
+    table.bigInteger('end_entry_id').index();
+    table.text('ended_by').comment('JSON, from the audit log');
+    table.boolean('on_card').notNullable().comment('Lost, and not dismissed');
+    table.index(['entity_ref', 'id']);
+    table.index(['entity_ref', 'on_card']);
+    table.index(['finding_id', 'id']);
+  });
+  await knex.schema.createTable('watched_spans', table => {
+    table.comment('Times through which the checks of a target worked');
+    table.string('entity_ref', REF).notNullable();
+    table.string('target').notNullable();
+    table.string('cluster');
+    table.string('namespace');
+    table.string('since', TIME).notNullable();
+    table.string('until', TIME).comment('Null: up to the last good check');
+    table.index(['entity_ref', 'target', 'until']);
+  });
+  await knex.schema.alterTable('targets', table => {
+    table.string('left_at', TIME).index().comment('Set until it is closed');
+  });
+
+  const now = new Date().toISOString();
+  const unlisted = knex('entities').whereNull('listing').select('entity_ref');
+  await knex('targets')
+    .where({ active: false })
+    .orWhere(gone =>
+      gone.where({ reported: true }).whereIn('entity_ref', unlisted),
+    )
+    .update({ left_at: now });
+  // The next report goes on from here, as a watched target's next check does.
+  for (const { entity_ref, name } of await knex('targets').where({
+    reported: true,
+  }))
+    await knex('watched_spans').insert({
+      entity_ref,
+      target: name,
+      since: now,
+    });
+  await new Replay(knex).run();
+};
 
 /** @param {import('knex').Knex} knex */
 exports.down = async function down(knex) {

@@ -28,6 +28,11 @@ export type ChartSource = Pick<
     | { opaque: string }
   );
 
+const opaque = (what: string): ChartSource => ({
+  valuesFiles: [],
+  opaque: what,
+});
+
 export async function readChartSource(
   release: Manifest,
   { chart, chartRef }: HelmReleaseSpec,
@@ -77,11 +82,6 @@ async function fromChartSpec(
     remote: { repository: withoutCredentials(url), name: chart, version },
   };
 }
-
-const opaque = (what: string): ChartSource => ({
-  valuesFiles: [],
-  opaque: what,
-});
 
 function fromOciRepository(object: Manifest): ChartSource {
   const { url, ref, suspend } = parseSpec(object, ociRepositorySpec);

@@ -51,8 +51,8 @@ export async function chooseObjects(
     evidence.stored && !isBehind(evidence, evidence.stored)
       ? evidence.stored
       : undefined;
-  // A suspended one reports no longer.
-  const isSettled = isReconciled(object) || release.spec.suspend;
+  // While it is suspended, its status says nothing of its present spec.
+  const isSettled = isReconciled(object) && !release.spec.suspend;
   const asStored = (revision: Revision, rendered: DeclaredObject[] = []) =>
     declaredBy(revision, rendered, values.sensitive);
   const deployedRevision = release.deployedVersion;

@@ -14,6 +14,15 @@ import type { FreshTarget } from '../../watch/repair/FreshTarget';
 import { type AdoptRequest, type AdoptServices, propose } from './propose';
 import { sayLeftOut } from './wording';
 
+const refused = (
+  message: string,
+  { dryRun = false }: AdoptRequest,
+): Adoption => ({
+  dryRun,
+  verified: false,
+  refusal: { message },
+});
+
 /** One finding takes the other fields of its object along; a list is taken as it is. */
 export async function adoptFindings(
   services: AdoptServices,
@@ -69,15 +78,6 @@ export async function adoptLost(
     request,
   );
 }
-
-const refused = (
-  message: string,
-  { dryRun = false }: AdoptRequest,
-): Adoption => ({
-  dryRun,
-  verified: false,
-  refusal: { message },
-});
 
 async function readAdoptable(
   { database: { knex }, settings }: AdoptServices,

@@ -25,6 +25,10 @@ const REPLACER = {
   ownsField: false,
 } as const;
 
+/** `kubectl replace` sends a whole manifest, and so drops edits that its caller never saw. */
+const isMachine = (writer: Trace['writer']) =>
+  writer && (writer.role !== 'other' || writer.manager === REPLACER.manager);
+
 export type Ending = Pick<
   JournalEntry,
   'resolution' | 'resolvedBy' | 'lost' | 'comment' | 'adoptedIn'
@@ -125,10 +129,6 @@ export function isDeployed({ resource, path }: Difference, trace?: Tracer) {
     seen.writer.role === 'deployer'
   );
 }
-
-/** `kubectl replace` sends a whole manifest, and so drops edits that its caller never saw. */
-const isMachine = (writer: Trace['writer']) =>
-  writer && (writer.role !== 'other' || writer.manager === REPLACER.manager);
 
 function writerOf(
   { difference: { resource, path } }: StoredFinding,

@@ -316,7 +316,7 @@ describe('Deploy', () => {
     await app.until({ sync: 'Synced' });
     await app.commit(configMap('returned', { a: '2' }));
     await app.until({ findingCount: 1 });
-    await app.ask('deploy');
+    expect((await app.ask('deploy')).status).toBe(200);
     await app.until({ sync: 'Synced' });
     await app.commit(configMap('returned', { a: '1' }));
     await app.until({ findings: [{ desired: '1', live: '2' }] });

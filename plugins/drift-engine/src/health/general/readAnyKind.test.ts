@@ -128,6 +128,15 @@ it.each([
     ).toMatch(`${expected}: `);
 });
 
+it('does not read a failure into a name that a state quotes', () => {
+  expect(
+    widget({
+      status: 'Deployed error-pages',
+      conditions: [condition('Ready=True')],
+    }),
+  ).toMatch('Healthy: ');
+});
+
 it.each([
   [
     'example.com/rollout-state',

@@ -76,7 +76,10 @@ function isFailure(word: string, index: number, words: string[]): boolean {
 
 /** The gravest meaning among a name's words, so that `UpgradeFailed` is a failure. A sentence has none. */
 export function meaningOf(name: string): Meaning | undefined {
-  if (name.trim().split(/\s+/).length > LONGEST_NAME) return undefined;
+  const parts = name.trim().split(/\s+/);
+  // So does quoting a name or a number, as in `Deployed error-pages`.
+  const isQuoting = parts.slice(1).some(part => /\w[-./]\w|\d/.test(part));
+  if (parts.length > LONGEST_NAME || isQuoting) return undefined;
   const words = wordsOf(name);
   const phrase = words.join(' ');
   const has = (set: Set<string>) => words.some(word => set.has(word));
