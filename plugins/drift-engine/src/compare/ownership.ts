@@ -25,6 +25,8 @@ export interface Owner {
   time?: string;
 }
 
+const RECONCILER = /^(argocd-.*|kustomize-|helm-)controller$/;
+
 const ANNOTATIONS = ['f:metadata', 'f:annotations'];
 const HPA_METRICS = [
   ['f:spec', 'f:metrics'],
@@ -159,14 +161,12 @@ export class Ownership {
   private describe(entry: Json): Owner {
     const manager = getString(entry, 'manager') ?? 'unknown';
     const operation = getString(entry, 'operation') ?? 'Update';
-    const role = this.people.includes(manager)
-      ? 'other'
-      : roleOf(
-          manager,
-          operation,
-          this.settings,
-          (this.keepers ??= keepersOf(this.live)),
-        );
+    this.keepers ??= keepersOf(this.live);
+    const byName = roleOf(manager, operation, this.settings, this.keepers);
+    // People run Terraform or kapp themselves, but never one of these.
+    const isUnattended = byName === 'controller' || RECONCILER.test(manager);
+    const role =
+      isUnattended && this.people.includes(manager) ? 'other' : byName;
     return {
       manager,
       role,

@@ -151,6 +151,12 @@ it("finds what a person adds under a controller's name, and not what the control
     'tuned=yes',
     asOperator,
   ]);
+  await world.as('developer', 'disguised', [
+    'label',
+    'configmap/disguised',
+    'kapp.k14s.io/app=1',
+    '--field-manager=kapp',
+  ]);
   await patch('developer', 'disguised', { extra: '1' }, asOperator);
   await portal.until('disguised', {
     findings: [{ field: 'data.extra', cause: 'live-edit' }],
