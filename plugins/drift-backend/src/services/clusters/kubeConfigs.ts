@@ -48,6 +48,8 @@ export function fromFile(file: string, context?: string): KubeConfigSource {
         file,
         context,
         contextOption: '"context"',
+        // As for a cluster with a `url`: the admin has chosen the address.
+        trustsPlainHttp: true,
         timeoutMs: PLUGIN_TIMEOUT_MS,
       };
       current = { changedAt, source: openKubeconfig(choice).kubeConfig };

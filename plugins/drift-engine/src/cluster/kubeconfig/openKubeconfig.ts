@@ -22,6 +22,8 @@ export interface KubeconfigChoice {
   contextOption: string;
   /** Whether a credential plugin may ask on the terminal. */
   mayPrompt?: boolean;
+  /** Sends credentials to an `http:` address too, which kubectl does not. */
+  trustsPlainHttp?: boolean;
   /** How long such a plugin may take. */
   timeoutMs: number;
 }
@@ -88,9 +90,8 @@ export function openKubeconfig(choice: KubeconfigChoice): {
   const load = async () => {
     renewAt = Infinity;
     try {
-      // Like kubectl, send no credentials in the clear.
       const { user, until } = await credentialsOf(
-        plain ? {} : given,
+        plain && !choice.trustsPlainHttp ? {} : given,
         cluster,
         choice,
       );
