@@ -19,6 +19,7 @@ it.each([
       auth: mockServices.auth(),
       catalog: { getEntities: async () => ({ items: [] }) },
       clusters: idle,
+      disguises: { async refresh() {} },
       leases: { onChange() {}, ofReplica: { name: 'unshared' } },
       logger,
       namespaces: idle,

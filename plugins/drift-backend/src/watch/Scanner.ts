@@ -17,6 +17,7 @@ type ScannerServices = EntityServices & {
   settings: { scanIntervalMs: number };
 };
 
+const WAIT_FOR_DATABASE_MS = 1000;
 const SHORTEST_WAIT_FOR_CATALOG_MS = 5000;
 const LONGEST_WAIT_FOR_CATALOG_MS = 5 * MINUTE_MS;
 
@@ -111,8 +112,11 @@ export class Scanner {
     const { clusters, namespaces, repositories } = this.services;
     repositories.refresh();
     await clusters.refresh();
-    // While the database is down, the known ones stand.
-    await this.services.disguises.refresh().catch(() => {});
+    // While the database is slow or down, the known ones stand.
+    await endsWithin(
+      this.services.disguises.refresh().catch(() => {}),
+      WAIT_FOR_DATABASE_MS,
+    );
     const monitors = [...this.monitors.values()];
     monitors.forEach(monitor => monitor.refresh());
     namespaces.refresh(monitors);
