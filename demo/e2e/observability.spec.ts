@@ -35,10 +35,11 @@ test("an edit shows its author on the tab and in the owner's notifications", asy
     '/catalog/default/component/invoices/drift',
   );
   await label(demo, 'audited=yes');
-  const findings = page.getByRole('region', { name: 'Findings' });
-  await expect(findings).toContainText('Changed by platform-admin');
+  const change = page.getByRole('listitem', {
+    name: 'platform-admin set label audited to yes',
+  });
   await expect(
-    findings.getByRole('link', { name: 'platform-admin' }),
+    change.getByRole('link', { name: 'platform-admin' }),
   ).toHaveAttribute('href', '/catalog/default/user/platform-admin');
 
   await page.getByRole('link', { name: /Notifications/ }).click();

@@ -13,7 +13,7 @@ it("refetches an entity's journal when its findings change, and never waits for 
   const journal = jest.fn(() => new Promise(() => {}));
   const stops = [
     watch('getEntityStatus', async () => ({
-      loaded: { value: { entityRef, findings } },
+      loaded: { value: { entityRef, findings, targets: [] } },
     })),
     watch('listJournal', journal),
   ];

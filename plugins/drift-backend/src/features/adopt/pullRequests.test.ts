@@ -85,6 +85,7 @@ describe('on Gitea', () => {
       branch: 'main',
       adopts: [{ resource: finding.resource, field: 'data.colour' }],
       patch: expect.stringContaining('+data: {colour: blue, size: small}\n'),
+      warnings: [],
     });
     expect(await gitea.api('GET', PULLS)).toEqual([]);
 
