@@ -69,7 +69,7 @@ export function ReleasePanel({
                 onStart={onStart}
               />
               <Disclosure title="What it changes">
-<FieldValues fields={findings} named />
+                <FieldValues fields={findings} named />
               </Disclosure>
             </Stack>
           </li>
