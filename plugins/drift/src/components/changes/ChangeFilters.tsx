@@ -1,5 +1,6 @@
 import type { ChangeFilter } from '../../api/inputs';
 import { useApiQuery } from '../../hooks/useApiQuery';
+import { useUrlFields } from '../../hooks/useUrlFields';
 import { useUrlState } from '../../hooks/useUrlState';
 import { CHECKED_KINDS } from '../../isDriftAvailable';
 import { dayBound } from '../../model/journal';
@@ -35,17 +36,7 @@ export function ChangeFilters() {
   const url = useUrlState();
   const { isFiltered } = useChangeFilter();
   const facets = useApiQuery('getFacets', {}).value;
-  const list = (name: string) => ({
-    value: url.all(name),
-    onChange: (values: string[]) => url.change({ [name]: values }),
-  });
-  const date = (name: string) => ({
-    type: 'date',
-    InputLabelProps: { shrink: true },
-    value: url.one(name)?.slice(0, 10),
-    onChange: (value: string) =>
-      url.change({ [name]: value }, { replace: true }),
-  });
+  const { list, date } = useUrlFields();
   const clear = () =>
     url.change(Object.fromEntries(NAMES.map(name => [name, []])));
   return (

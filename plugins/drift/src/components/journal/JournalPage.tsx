@@ -5,6 +5,7 @@ import type { ExportFormat, JournalFilter } from '../../api/inputs';
 import { queryString } from '../../api/queryString';
 import { useAction } from '../../hooks/useAction';
 import { useIsAdmin } from '../../hooks/useApiQuery';
+import { useUrlFields } from '../../hooks/useUrlFields';
 import { useUrlState } from '../../hooks/useUrlState';
 import { CHECKED_KINDS } from '../../isDriftAvailable';
 import { download } from '../../model/download';
@@ -119,17 +120,7 @@ export function JournalPage() {
 
 function Filters() {
   const url = useUrlState();
-  const list = (name: string) => ({
-    value: url.all(name),
-    onChange: (values: string[]) => url.change({ [name]: values }),
-  });
-  const date = (name: string) => ({
-    type: 'date',
-    InputLabelProps: { shrink: true },
-    value: url.one(name)?.slice(0, 10),
-    onChange: (value: string) =>
-      url.change({ [name]: value }, { replace: true }),
-  });
+  const { list, date } = useUrlFields();
   return (
     <>
       <Columns minWidth="17rem" gap={2}>
