@@ -81,13 +81,16 @@ spec:
         .split('\n#' + variables.home + '\n', 2)[?1].orValue('').split('\n#', 2)[0]
     - name: mark
       expression: "'%' + string(params.data.resources.indexOf(' ' + variables.resource + ' ')) + ':' + oldObject.metadata.name + '%'"
-    # A Namespace that Git does not declare would still take its objects along. The first speaks for it.
+    # A Namespace or a CRD that Git does not declare would still take its objects along. The first speaks for it.
     - name: takesAlong
-      expression: "variables.resource == 'namespaces' && request.operation == 'DELETE' && !variables.neighbours.contains(variables.mark)"
+      expression: >-
+        request.operation == 'DELETE' && !variables.neighbours.contains(variables.mark) &&
+        variables.resource in ['namespaces', 'customresourcedefinitions.apiextensions.k8s.io']
     # Empty, or the object's page (1), owner (2), note (3), keys (4) and free paths (5).
     - name: entry
       expression: >-
-        variables.neighbours.split(variables.takesAlong ? '%' : variables.mark, 2)[?1]
+        variables.neighbours.split(!variables.takesAlong ? variables.mark :
+          variables.home != '' ? '%' : '%:' + oldObject.metadata.name + '%', 2)[?1]
         .optMap(rest, rest.split('\n', 2)[0].split('\t')).orValue([])
     - name: message
       expression: >-
@@ -103,7 +106,7 @@ spec:
             write.?time.orValue('') >= key.substring(0, 20) &&
             !(write in oldObject.metadata.?managedFields.orValue([])))))
     # CEL cannot recurse. Each depth holds the new and the old object's values by path, such as
-    # `spec template spec containers 0=app image`: it drops what is equal, and opens the rest.
+    # `spec ports 0=http=80 protocol`: it drops what is equal, and opens the rest.
     - name: depth1
       expression: "[object, oldObject].map(one, one.transformMap(key, value, key != 'status', value))"
     - name: depth2
@@ -112,75 +115,91 @@ spec:
           path == 'metadata' || variables.depth1[1 - side][?path] != optional.of(value),
           type(value) != map && type(value) != list || size(value) == 0 ? {path: value} :
           value.transformMapEntry(key, part, path != 'metadata' || key != 'managedFields', {path + ' ' + string(key) +
-            (type(key) == int ? '=%s'.format([type(part) == map ? part.?name.orValue('') : '']) : ''): part})))
+            (type(key) != int ? '' : type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
+              part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')])): part})))
     - name: depth3
       expression: >-
         [0, 1].map(side, variables.depth2[side].transformMapEntry(path, value,
           variables.depth2[1 - side][?path] != optional.of(value),
           type(value) != map && type(value) != list || size(value) == 0 ? {path: value} :
           value.transformMapEntry(key, part, {path + ' ' + string(key) +
-            (type(key) == int ? '=%s'.format([type(part) == map ? part.?name.orValue('') : '']) : ''): part})))
+            (type(key) != int ? '' : type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
+              part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')])): part})))
     - name: depth4
       expression: >-
         [0, 1].map(side, variables.depth3[side].transformMapEntry(path, value,
           variables.depth3[1 - side][?path] != optional.of(value),
           type(value) != map && type(value) != list || size(value) == 0 ? {path: value} :
           value.transformMapEntry(key, part, {path + ' ' + string(key) +
-            (type(key) == int ? '=%s'.format([type(part) == map ? part.?name.orValue('') : '']) : ''): part})))
+            (type(key) != int ? '' : type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
+              part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')])): part})))
     - name: depth5
       expression: >-
         [0, 1].map(side, variables.depth4[side].transformMapEntry(path, value,
           variables.depth4[1 - side][?path] != optional.of(value),
           type(value) != map && type(value) != list || size(value) == 0 ? {path: value} :
           value.transformMapEntry(key, part, {path + ' ' + string(key) +
-            (type(key) == int ? '=%s'.format([type(part) == map ? part.?name.orValue('') : '']) : ''): part})))
+            (type(key) != int ? '' : type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
+              part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')])): part})))
     - name: depth6
       expression: >-
         [0, 1].map(side, variables.depth5[side].transformMapEntry(path, value,
           variables.depth5[1 - side][?path] != optional.of(value),
           type(value) != map && type(value) != list || size(value) == 0 ? {path: value} :
           value.transformMapEntry(key, part, {path + ' ' + string(key) +
-            (type(key) == int ? '=%s'.format([type(part) == map ? part.?name.orValue('') : '']) : ''): part})))
+            (type(key) != int ? '' : type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
+              part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')])): part})))
     - name: depth7
       expression: >-
         [0, 1].map(side, variables.depth6[side].transformMapEntry(path, value,
           variables.depth6[1 - side][?path] != optional.of(value),
           type(value) != map && type(value) != list || size(value) == 0 ? {path: value} :
           value.transformMapEntry(key, part, {path + ' ' + string(key) +
-            (type(key) == int ? '=%s'.format([type(part) == map ? part.?name.orValue('') : '']) : ''): part})))
+            (type(key) != int ? '' : type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
+              part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')])): part})))
     - name: depth8
       expression: >-
         [0, 1].map(side, variables.depth7[side].transformMapEntry(path, value,
           variables.depth7[1 - side][?path] != optional.of(value),
           type(value) != map && type(value) != list || size(value) == 0 ? {path: value} :
           value.transformMapEntry(key, part, {path + ' ' + string(key) +
-            (type(key) == int ? '=%s'.format([type(part) == map ? part.?name.orValue('') : '']) : ''): part})))
+            (type(key) != int ? '' : type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
+              part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')])): part})))
     - name: depth9
       expression: >-
         [0, 1].map(side, variables.depth8[side].transformMapEntry(path, value,
           variables.depth8[1 - side][?path] != optional.of(value),
           type(value) != map && type(value) != list || size(value) == 0 ? {path: value} :
           value.transformMapEntry(key, part, {path + ' ' + string(key) +
-            (type(key) == int ? '=%s'.format([type(part) == map ? part.?name.orValue('') : '']) : ''): part})))
+            (type(key) != int ? '' : type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
+              part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')])): part})))
     - name: depth10
       expression: >-
         [0, 1].map(side, variables.depth9[side].transformMapEntry(path, value,
           variables.depth9[1 - side][?path] != optional.of(value),
           type(value) != map && type(value) != list || size(value) == 0 ? {path: value} :
           value.transformMapEntry(key, part, {path + ' ' + string(key) +
-            (type(key) == int ? '=%s'.format([type(part) == map ? part.?name.orValue('') : '']) : ''): part})))
-    # The first test spares most edits the walk above, which a very large one would take over the server's budget.
+            (type(key) != int ? '' : type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
+              part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')])): part})))
+    # The walk would exceed the server's budget, and an error allows the write.
+    - name: isVast
+      expression: >-
+        [1, 2, 3, 4, 5, 6, 7, 8, 9].exists(level, [dyn(variables)['depth' + string(level)]].exists(depth,
+          [0, 1].exists(side, depth[side].transformList(path, value, depth[1 - side][?path] != optional.of(value),
+            type(value) == map || type(value) == list ? size(value) : 1).sum() > 1000)))
+    # The first test spares most edits the walk.
     - name: isDrift
       expression: >-
         variables.entry[5] == '' && (object.?data != oldObject.?data || object.?spec != oldObject.?spec &&
           object.?spec.?template.?metadata == oldObject.?spec.?template.?metadata && !has(object.spec.jobTemplate)) ||
+        variables.isVast ||
         [0, 1].exists(side, variables.depth10[side].exists(path, value,
           variables.depth10[1 - side][?path] != optional.of(value) &&
+          !(variables.entry[5] != '' && path.matches(variables.entry[5])) &&
           !path.matches('^metadata (generation|resourceVersion)$|^operation( |$)') &&
           !path.matches('^spec (jobTemplate spec )?template metadata annotations kubectl.kubernetes.io/restartedAt$') &&
           !path.matches('^metadata annotations (kubectl.kubernetes.io/last-applied-configuration|deployment.kubernetes.io/revision|deprecated.daemonset.template.generation)$') &&
           !path.matches('^metadata annotations (argocd.argoproj.io/(refresh|hydrate|application-set-refresh)|reconcile.fluxcd.io/(requested|force|reset)At)$') &&
-          !(variables.entry[5] != '' && path.matches(variables.entry[5])) &&
           !variables.depth10[1 - side].exists(other, other.startsWith(path + ' '))))
 ---
 apiVersion: admissionregistration.k8s.io/v1

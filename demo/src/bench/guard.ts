@@ -73,6 +73,20 @@ async function install({ cluster }: Fleet): Promise<void> {
   );
 }
 
+/** What remains is the API server's own cost of any policy that warns. */
+const emptyPolicy = ({ cluster }: Fleet) =>
+  cluster.request(
+    'PATCH',
+    '/apis/admissionregistration.k8s.io/v1/validatingadmissionpolicies/drift-guard',
+    {
+      spec: {
+        matchConditions: null,
+        variables: null,
+        validations: [{ expression: 'false' }],
+      },
+    },
+  );
+
 async function reportSize({ cluster, size }: Fleet): Promise<void> {
   const path = '/api/v1/namespaces/drift/configmaps/drift-guard-warn';
   const { data } = JSON.parse(await cluster.request('GET', path));
@@ -127,5 +141,15 @@ export async function measureGuard(
   await reportLatency("a service account's write", 200, account);
   await reportLatency("a person's warned edit by kubectl", 50, kubectl);
   await reportLatency('that edit as a bare request', 200, person);
+  await emptyPolicy(fleet);
+  await waitFor(async () => {
+    if ((await person(GUARDED))?.includes('Git'))
+      throw new Error('The policy has not changed');
+  });
+  await reportLatency(
+    'that request if the policy were only `false`',
+    200,
+    person,
+  );
   await bench.stop();
 }

@@ -38,14 +38,14 @@ const RULES = [
   { clusters: ['elsewhere'], namespaces: ['free'], mode: 'deny' },
   { namespaces: ['lock*', 'other', 'healed', '1st'], mode: 'deny' },
 ];
-const WIDGETS = {
+const definitionOf = (kind, plural) => ({
   apiVersion: 'apiextensions.k8s.io/v1',
   kind: 'CustomResourceDefinition',
-  metadata: { name: 'widgets.example.com' },
+  metadata: { name: `${plural}.example.com` },
   spec: {
     group: 'example.com',
     scope: 'Namespaced',
-    names: { kind: 'Widget', plural: 'widgets' },
+    names: { kind, plural },
     versions: [
       {
         name: 'v1',
@@ -60,15 +60,22 @@ const WIDGETS = {
       },
     ],
   },
-};
+});
 const nested = leaf =>
   [...'abcdefghijkl'].reduce((at, key) => ({ [key]: at }), leaf);
+const ports = (...modes) =>
+  modes.map((mode, index) => ({ port: 80 + index, mode }));
 const LOCKED = `${manifests('locked')}---\n${documents(
   {
     apiVersion: 'example.com/v1',
     kind: 'Widget',
     metadata: { name: 'locked' },
-    spec: { rules: [], mixed: [1, null, { name: 5 }, ['a']], deep: nested(1) },
+    spec: {
+      rules: [],
+      mixed: [1, null, { name: 5 }, ['a']],
+      deep: nested(1),
+      ports: ports('a', 'a'),
+    },
   },
   {
     apiVersion: 'rbac.authorization.k8s.io/v1',
@@ -149,6 +156,7 @@ async function start(rules = RULES) {
         comparison: {
           ignore: [
             { namespace: 'locked', path: 'metadata.labels["cost/*"]' },
+            { kind: 'Widget', path: 'spec.ports[port=80].mode' },
             { name: 'scratch', path: '*' },
           ].map(rule => ({ ...rule, reason: 'Noise' })),
         },
@@ -175,7 +183,13 @@ beforeAll(async () => {
     startPostgres(),
   ]);
   await allowWrites(world);
-  await world.cluster.kubectl(['apply', '-f', '-'], documents(WIDGETS));
+  await world.cluster.kubectl(
+    ['apply', '-f', '-'],
+    documents(
+      definitionOf('Widget', 'widgets'),
+      definitionOf('Gadget', 'gadgets'),
+    ),
+  );
   await admin('wait --for=condition=Established crd/widgets.example.com');
   await admin(
     'create clusterrolebinding others --clusterrole=cluster-admin --group=operators --group=system:nodes',
@@ -324,6 +338,7 @@ describe('in deny', () => {
       'delete secret/locked',
       'delete --raw /api/v1/namespaces/locked/configmaps',
       'delete namespace locked --wait=false',
+      'delete crd widgets.example.com --wait=false',
       ['delete', 'clusterrole', 'locked:read all'],
       patch('configmap/locked', { data: { size: null } }),
       patch('deployment/locked', {
@@ -335,6 +350,7 @@ describe('in deny', () => {
         spec: { mixed: [{ name: {} }, { name: null }] },
       }),
       patch('widget/locked', { spec: { deep: nested(2) } }),
+      patch('widget/locked', { spec: { ports: ports('a', 'b') } }),
       patch('widget/locked', { spec: null }),
     ].map(line => [line]),
   )('refuses %s', async line => {
@@ -352,22 +368,47 @@ describe('in deny', () => {
     },
   );
 
-  it('refuses an edit that is too large to walk through', async () => {
-    const live = JSON.parse(
-      await admin('-n other get deployment/other -o json'),
-    );
-    live.spec.template.spec.containers[0].env = Array.from(
-      { length: 8000 },
-      (_, key) => ({
+  it.each([
+    ['with no free field', 'other', {}],
+    ['that comes with a restart', 'other', stamp],
+    ['beside a free field', 'locked', {}],
+  ])(
+    'refuses an edit that is too large to walk through, %s',
+    async (_, name, annotations) => {
+      const live = JSON.parse(
+        await admin(`-n ${name} get deployment/${name} -o json`),
+      );
+      const { metadata, spec } = live.spec.template;
+      metadata.annotations = annotations;
+      spec.containers[0].env = Array.from({ length: 8000 }, (__, key) => ({
         name: `A${key}`,
         valueFrom: { secretKeyRef: { name: 'a', key: 'a' } },
-      }),
-    );
-    live.metadata = { name: 'other' };
-    expect(
-      await run(DEVELOPER, 'other', 'replace -f -', JSON.stringify(live)),
-    ).toEqual(REFUSED);
-  });
+      }));
+      live.metadata = { name };
+      expect(
+        await run(DEVELOPER, name, 'replace -f -', JSON.stringify(live)),
+      ).toEqual(REFUSED);
+    },
+  );
+
+  it.each([400, 990, 8000])(
+    'refuses an edit that hides among %i free ones',
+    async count => {
+      const labels = Object.fromEntries(
+        Array.from({ length: count }, (_, key) => [
+          `cost/${'a'.repeat(50)}${key}`,
+          '',
+        ]),
+      );
+      const live = JSON.parse(
+        await admin('-n locked get configmap/locked -o json'),
+      );
+      Object.assign(live, { metadata: { name: 'locked', labels }, data: {} });
+      expect(
+        await run(DEVELOPER, 'locked', 'replace -f -', JSON.stringify(live)),
+      ).toEqual(REFUSED);
+    },
+  );
 
   it('allows a restart where no field is free', async () => {
     expect(
@@ -384,6 +425,9 @@ describe('in deny', () => {
     'delete configmap/locked --dry-run=server',
     'label deployment/locked cost/centre=7',
     'label namespace locked a=b',
+    'label crd widgets.example.com a=b',
+    'delete --raw /apis/apiextensions.k8s.io/v1/customresourcedefinitions/gadgets.example.com',
+    patch('widget/locked', { spec: { ports: ports('b', 'a') } }),
     'run pod --image=app:1',
     'delete pod/pod --wait=false',
     'create configmap locked-too',

@@ -18,6 +18,7 @@ import type { GuardSettings } from './settings';
  *   %RESOURCE:NAME%RESOURCE:NAME% <tab> PAGE <tab> OWNER <tab> NOTE <tab> KEYS <tab> FREE PATHS
  *
  * RESOURCE is an offset in `resources`, and NOTE a line of `notes`. No object's name holds a `%`.
+ * Without RESOURCE, NAME is that of a CRD whose deletion would take a guarded object along.
  */
 
 /** A policy that reads another format allows everything. */
@@ -64,6 +65,7 @@ export interface Parameters {
 
 interface Entry {
   namespace: string;
+  kind: string;
   mark: string;
   target: GuardedTarget;
   keys: string[];
@@ -103,7 +105,8 @@ function entriesOf(
     const ownKeys = keysOf.get(idOfTarget(target))?.flatMap(printKey) ?? [];
     const rules = rulesOf.get(idOfTarget(target)) ?? [];
     for (const { resource, ignored, mode: own } of target.objects) {
-      const offset = offsets.get(groupKindOf(resource));
+      const kind = groupKindOf(resource);
+      const offset = offsets.get(kind);
       const namespace = namespaceOf(resource) ?? '';
       // No server has checked the names of an object that could not be read.
       const isNameable = isPlain(namespace + resource.name);
@@ -112,6 +115,7 @@ function entriesOf(
       const id = `${namespace} ${mark}`;
       const entry = entries.get(id) ?? {
         namespace,
+        kind,
         mark,
         target,
         keys: [],
@@ -125,6 +129,21 @@ function entriesOf(
     }
   }
   return [...entries.values()];
+}
+
+/** A CRD has the name of its resource, whose group has a dot. */
+function definitionsOf(
+  entries: Entry[],
+  resources: Vocabulary['resources'],
+): Entry[] {
+  return [...groupBy(entries, ({ kind }) => kind)].flatMap(
+    ([kind, [first]]) => {
+      const name = resources.get(kind)!;
+      return name.split('.').length > 2
+        ? { ...first, namespace: '', mark: `:${name}`, keys: [], free: [] }
+        : [];
+    },
+  );
 }
 
 function printLine(entries: Entry[], fates: string[]): string {
@@ -154,6 +173,7 @@ function print(
   );
   const entries = entriesOf(mode, wanted, offsets);
   if (!entries.length) return undefined;
+  entries.push(...definitionsOf(entries, resources));
 
   const fates = [...new Set(wanted.targets.map(({ fate }) => fate))];
   const buckets = Array<string>(BUCKETS).fill('');

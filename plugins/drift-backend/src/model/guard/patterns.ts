@@ -6,6 +6,8 @@ const STEP = /[\w*-]+|\[(?:"(?:[^"\\]|\\.)*"|[^\]"])+\]/g;
 const INDEX = /^\[(\d+)\]$/;
 const QUOTED = /^\[(".*")\]$/;
 const NAMED = /^\[name=(".*"|[^,]*)\]$/;
+const KEYED =
+  /[[,](?:port|containerPort|mountPath)=("(?:[^"\\]|\\.)*"|[^,\]]*)/;
 
 /** In RE2, and free of the characters that separate parameters. */
 const escape = (text: string) =>
@@ -25,16 +27,17 @@ function unquote(text: string): string {
   }
 }
 
-/** The policy calls a list's item `INDEX=NAME`, so an item with other keys stands for any. */
+/** The policy calls a list's item `INDEX=NAME=KEY`, so an item with other keys stands for any. */
 function stepPattern(step: string): string {
   if (step === ANY_STEP) return ANY;
   if (!step.startsWith('[')) return wildcard(step, '.*');
-  const [index, key, name] = [INDEX, QUOTED, NAMED].map(
+  const [index, key, name, other] = [INDEX, QUOTED, NAMED, KEYED].map(
     form => form.exec(step)?.[1],
   );
   if (index) return `${index}=${ANY}`;
   if (key) return wildcard(unquote(key), ANY);
-  return name ? `\\d+=${wildcard(unquote(name), ANY)}` : ANY;
+  if (name) return `\\d+=${wildcard(unquote(name), ANY)}=${ANY}`;
+  return other ? `${ANY}=${wildcard(unquote(other), ANY)}` : ANY;
 }
 
 /** Matches the policy's paths at or below these fields. Empty without any. */
