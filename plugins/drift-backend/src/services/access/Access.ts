@@ -112,13 +112,16 @@ export class Access {
     permission: ResourcePermission,
   ): Promise<Array<Entity | undefined>> {
     return inBatches(entityRefs, async batch => {
-      const [{ items }, allowed] = await Promise.all([
-        this.options.catalog.getEntitiesByRefs(
-          { entityRefs: batch, fields: ['kind', 'metadata', 'relations'] },
-          { credentials },
-        ),
+      const [readsAll, allowed] = await Promise.all([
+        this.readsWholeCatalog(credentials),
         this.policy.allowedOf(credentials, batch, permission),
       ]);
+      const { items } = readsAll
+        ? { items: await Promise.all(batch.map(this.lookUpFor(credentials))) }
+        : await this.options.catalog.getEntitiesByRefs(
+            { entityRefs: batch, fields: ['kind', 'metadata', 'relations'] },
+            { credentials },
+          );
       return batch.map((ref, index) =>
         allowed.includes(ref) ? items[index] : undefined,
       );
