@@ -1,8 +1,7 @@
 // Loaded into the portal's process. At SIGUSR2 it logs what happened there since the last one.
 import { subscribe } from 'node:diagnostics_channel';
-import { writeFileSync } from 'node:fs';
+import files from 'node:fs';
 import { Session } from 'node:inspector';
-import files from 'node:fs/promises';
 import type { ClientRequest } from 'node:http';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 
@@ -36,7 +35,7 @@ function observe<Target extends object>(
   });
 }
 
-files.readFile = observe(files.readFile, ([path]) => {
+files.readFileSync = observe(files.readFileSync, ([path]) => {
   if (String(path).includes('drift-git-')) counts.sourceFilesRead++;
 });
 subscribe('drift.launch', command => {
@@ -62,7 +61,7 @@ function writeProfile(cpuMs: number): void {
   profiler.post('Profiler.stop', (_error, { profile }) => {
     const name = `${Date.now()}-${Math.round(cpuMs)}ms.cpuprofile`;
     if (cpuMs > 500)
-      writeFileSync(`${profileFolder}/${name}`, JSON.stringify(profile));
+      files.writeFileSync(`${profileFolder}/${name}`, JSON.stringify(profile));
   });
   profiler.post('Profiler.start');
 }

@@ -89,6 +89,7 @@ export { readChecksFolder } from './healthScripts/readChecksFolder';
 export { ScriptRunner } from './healthScripts/ScriptRunner';
 export {
   ClusterError,
+  LimitError,
   SourceError,
   isForbidden,
   messageOf,

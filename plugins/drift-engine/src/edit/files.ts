@@ -55,7 +55,7 @@ export function openFile(
 ): Promise<YamlFile | undefined> {
   const path = withinTree('.', written);
   return tree.withFiles(async checkout => {
-    const file = await locate(checkout, path);
+    const file = locate(checkout, path);
     const stats = file && (await stat(file));
     if (!stats || !stats.isFile()) return undefined;
     if (file !== join(await realpath(checkout), path))
@@ -75,7 +75,7 @@ export function openFile(
 export function filesBelow(tree: Tree, folder: string): Promise<string[]> {
   const path = withinTree('.', folder);
   return tree.withFiles(async checkout => {
-    const root = await locate(checkout, path);
+    const root = locate(checkout, path);
     if (!root || !(await stat(root)).isDirectory()) return [];
     const entries = await readdir(root, {
       recursive: true,
@@ -98,7 +98,7 @@ export function freeName(tree: Tree, folder: string, wanted: string) {
     .slice(0, 100);
   return tree.withFiles(async checkout => {
     const path = withinTree('.', folder);
-    const root = await locate(checkout, path);
+    const root = locate(checkout, path);
     if (root !== join(await realpath(checkout), path))
       throw new CannotAdopt(`${path} is a link, so others may share it`);
     const taken = await readdir(root);

@@ -8,6 +8,13 @@ export class SourceError extends Error {
 }
 
 /**
+ * A source that exceeds a limit, and will until it changes.
+ *
+ * @public
+ */
+export class LimitError extends SourceError {}
+
+/**
  * A cluster that cannot be read.
  *
  * @public

@@ -1,6 +1,14 @@
-import { copyFile, mkdir, readdir, realpath, stat } from 'node:fs/promises';
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  realpathSync,
+  statSync,
+} from 'node:fs';
 import { dirname, join, posix, sep } from 'node:path';
 import { SourceError } from '../model/errors';
+import { giveWay } from '../sources/giveWay';
 import { LIMITS, formatMebibytes } from '../sources/limits';
 import { checkFileSize } from '../sources/manifests';
 
@@ -13,25 +21,16 @@ export function withinTree(base: string, path: string): string {
 }
 
 /** The real place of a path in a checkout, or undefined if nothing is there. */
-export async function locate(
-  checkout: string,
-  path: string,
-): Promise<string | undefined> {
-  const target = await realpath(join(checkout, path)).catch(() => undefined);
-  if (
-    target &&
-    !`${target}${sep}`.startsWith(join(await realpath(checkout), sep))
-  ) {
+export function locate(checkout: string, path: string): string | undefined {
+  if (!existsSync(join(checkout, path))) return undefined;
+  const target = realpathSync.native(join(checkout, path));
+  if (!`${target}${sep}`.startsWith(join(realpathSync.native(checkout), sep)))
     throw new SourceError(`${path} leads out of the repository`);
-  }
   return target;
 }
 
-export async function mustLocate(
-  checkout: string,
-  path: string,
-): Promise<string> {
-  const target = await locate(checkout, path);
+export function mustLocate(checkout: string, path: string): string {
+  const target = locate(checkout, path);
   if (!target) throw new SourceError(`${path} does not exist`);
   return target;
 }
@@ -47,17 +46,18 @@ export class Stage {
     destination: string,
     ancestors: string[] = [],
   ): Promise<void> {
-    const source = await mustLocate(checkout, path);
-    const stats = await stat(source);
+    await giveWay();
+    const source = mustLocate(checkout, path);
+    const stats = statSync(source);
     this.count(path, stats.isDirectory() ? 0 : stats.size);
     if (stats.isFile()) {
-      await mkdir(dirname(destination), { recursive: true });
-      await copyFile(source, destination);
+      mkdirSync(dirname(destination), { recursive: true });
+      copyFileSync(source, destination);
     } else if (stats.isDirectory()) {
       if (ancestors.includes(source))
         throw new SourceError(`${path} is a link to a folder that holds it`);
-      await mkdir(destination, { recursive: true });
-      for (const name of await readdir(source)) {
+      mkdirSync(destination, { recursive: true });
+      for (const name of readdirSync(source)) {
         if (name !== '.git')
           await this.copy(
             checkout,

@@ -1,7 +1,8 @@
-import { readFile, readdir, stat } from 'node:fs/promises';
+import { readFileSync, readdirSync, statSync } from 'node:fs';
 import { SourceError } from '../model/errors';
 import { type JsonMap, isMap } from '../model/json';
 import { decodeText } from '../sources/decodeText';
+import { giveWay } from '../sources/giveWay';
 import { checkFileSize } from '../sources/manifests';
 import { parseDocuments } from '../sources/parseDocuments';
 import { locate, mustLocate, withinTree } from './Stage';
@@ -23,12 +24,13 @@ export function readTreeFile(
   path: string,
 ): Promise<string | undefined> {
   return tree.withFiles(async checkout => {
-    const file = await locate(checkout, withinTree('.', path));
+    await giveWay();
+    const file = locate(checkout, withinTree('.', path));
     if (!file) return undefined;
-    const stats = await stat(file);
+    const stats = statSync(file);
     if (!stats.isFile()) throw new SourceError(`${path} is not a file`);
     checkFileSize(stats.size, path);
-    return decodeText(await readFile(file), path);
+    return decodeText(readFileSync(file), path);
   }, path);
 }
 
@@ -42,9 +44,9 @@ export function listTreeFolder(
   path: string,
 ): Promise<string[] | undefined> {
   return tree.withFiles(async checkout => {
-    const target = await mustLocate(checkout, withinTree('.', path));
-    return (await stat(target)).isDirectory()
-      ? (await readdir(target)).sort()
+    const target = mustLocate(checkout, withinTree('.', path));
+    return statSync(target).isDirectory()
+      ? readdirSync(target).sort()
       : undefined;
   }, path);
 }

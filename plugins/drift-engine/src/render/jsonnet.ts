@@ -74,7 +74,7 @@ class ImportCopier {
     const place = join(this.root, file);
     if (!this.copied.has(file)) {
       const exists = await this.tree.withFiles(async checkout => {
-        const source = await locate(checkout, file);
+        const source = locate(checkout, file);
         if (!source || !(await stat(source)).isFile()) return false;
         await this.stage.copy(checkout, file, place);
         return true;

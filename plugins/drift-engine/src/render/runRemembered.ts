@@ -1,21 +1,22 @@
 import { createHash } from 'node:crypto';
-import { stat } from 'node:fs/promises';
+import { existsSync, statSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import type { RenderHost } from './host';
 import { readStaged } from './readStaged';
 import { runTool } from './runTool';
 
 /** Tells one build of a program from another, without running it. An image keeps its files' times. */
-async function identify(program: string): Promise<string> {
-  for (const folder of (process.env.PATH ?? '').split(delimiter)) {
-    const stats = await stat(join(folder, program)).catch(() => undefined);
-    if (stats) return `${program} ${stats.size} ${stats.mtimeMs}`;
-  }
-  return program;
+function identify(program: string): string {
+  const file = (process.env.PATH ?? '')
+    .split(delimiter)
+    .map(folder => join(folder, program))
+    .find(path => existsSync(path));
+  const stats = file && statSync(file);
+  return stats ? `${program} ${stats.size} ${stats.mtimeMs}` : program;
 }
 
 async function digestOf(program: string, args: string[], scratch: string) {
-  const hash = createHash('sha256').update(await identify(program));
+  const hash = createHash('sha256').update(identify(program));
   hash.update(JSON.stringify(args).replaceAll(scratch, ''));
   for await (const [path, bytes] of readStaged(scratch))
     hash.update(`\0${path}\0${bytes.length}\0`).update(bytes);

@@ -1,4 +1,4 @@
-import { mkdtemp, realpath, rm } from 'node:fs/promises';
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { hideInText } from '../credentials/findCredentials';
@@ -25,11 +25,13 @@ const keepEnds = (text: string) =>
 export async function withScratch<T>(
   work: (folder: string) => Promise<T>,
 ): Promise<T> {
-  const folder = await realpath(await mkdtemp(join(tmpdir(), 'drift-render-')));
+  const folder = realpathSync.native(
+    mkdtempSync(join(tmpdir(), 'drift-render-')),
+  );
   try {
     return await work(folder);
   } finally {
-    await rm(folder, { recursive: true, force: true });
+    rmSync(folder, { recursive: true, force: true });
   }
 }
 

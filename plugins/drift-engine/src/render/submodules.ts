@@ -128,7 +128,7 @@ async function requireFreePlace(folder: string, path: string): Promise<void> {
 
 /** Where the links below a folder point, as paths in the checkout. */
 async function linkTargets(checkout: string, path: string): Promise<string[]> {
-  if (!(await locate(checkout, path))) return [];
+  if (!locate(checkout, path)) return [];
   const entries = await readdir(join(checkout, path), {
     recursive: true,
     withFileTypes: true,

@@ -1,11 +1,11 @@
-import { SourceError } from '../model/errors';
+import { LimitError } from '../model/errors';
 import { LIMITS } from './limits';
 
 const UNITS = {
   sourceMarks: 'lines, commas and brackets',
   documents: 'documents',
   objects: 'objects',
-  sourceValues: 'values, with aliases expanded',
+  sourceValues: 'keys and values, with aliases expanded',
   sourceBytes: 'characters, with aliases expanded',
 };
 
@@ -19,7 +19,7 @@ export class SourceBudget {
     const total = (this.spent.get(limit) ?? 0) + amount;
     this.spent.set(limit, total);
     if (total > LIMITS[limit])
-      throw new SourceError(
+      throw new LimitError(
         `${file}: exceeds the limit of ${LIMITS[limit]} ${UNITS[limit]} in one source`,
       );
   }

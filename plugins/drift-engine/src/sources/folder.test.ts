@@ -113,8 +113,8 @@ it.each([
   ['documents', '---\n'.repeat(39), 'documents'],
   [
     'sourceValues',
-    'a: &a [1, 2, 3, 4, 5]\nb: [*a, *a, *a, *a, *a]',
-    'values, with aliases expanded',
+    'a: &a { b: 1, c: 2, d: 3 }\nb: [*a, *a, *a, *a, *a]',
+    'keys and values, with aliases expanded',
   ],
   [
     'objects',

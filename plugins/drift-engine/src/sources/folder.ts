@@ -1,8 +1,14 @@
-import { createReadStream } from 'node:fs';
-import { readFile, readdir, realpath, stat } from 'node:fs/promises';
+import {
+  createReadStream,
+  readFileSync,
+  readdirSync,
+  realpathSync,
+  statSync,
+} from 'node:fs';
 import { join, posix, resolve, sep } from 'node:path';
 import { SourceError } from '../model/errors';
 import { decodeText } from './decodeText';
+import { giveWay } from './giveWay';
 import { LIMITS, formatMebibytes } from './limits';
 import type { DesiredState } from './desiredState';
 import {
@@ -33,12 +39,16 @@ class FolderReader {
   /** A file that the user has `named` is read whatever its extension. */
   async read(path: string, { named = false } = {}): Promise<void> {
     const isCandidate = named || MANIFEST_FILE.test(path);
-    const target = await this.locate(path).catch(error => {
+    await giveWay();
+    let target;
+    try {
+      target = this.locate(path);
+    } catch (error) {
       if (isCandidate) throw error;
       this.skip(path, 'a link that cannot be followed');
-    });
-    if (!target) return;
-    const stats = await stat(target);
+      return;
+    }
+    const stats = statSync(target);
     if (!stats.isDirectory() && !(isCandidate && (named || stats.isFile()))) {
       this.skip(path, 'not a YAML or JSON file');
     } else if (this.seen.has(target)) {
@@ -56,14 +66,12 @@ class FolderReader {
     }
   }
 
-  private async locate(path: string): Promise<string> {
+  private locate(path: string): string {
     const { checkout } = this;
-    const target = await realpath(resolve(checkout ?? '', path)).catch(
-      error => {
-        // A shell's `<(...)` is a pipe, which has no real path.
-        if (!checkout && /^\/dev\/(fd\/|stdin$)/.test(path)) return path;
-        throw unreadable(path, error);
-      },
+    // A shell's `<(...)` is a pipe, which has no real path.
+    if (!checkout && /^\/dev\/(fd\/|stdin$)/.test(path)) return path;
+    const target = orExplain(path, () =>
+      realpathSync.native(resolve(checkout ?? '', path)),
     );
     if (checkout && !`${target}${sep}`.startsWith(join(checkout, sep))) {
       throw new SourceError(`${path} leads out of the repository`);
@@ -72,9 +80,7 @@ class FolderReader {
   }
 
   private async readFolder(path: string, target: string): Promise<void> {
-    const names = await readdir(target).catch(error =>
-      Promise.reject(unreadable(path, error)),
-    );
+    const names = orExplain(path, () => readdirSync(target));
     for (const [marker, what] of NEEDS_RENDERING) {
       if (names.some(name => marker.test(name))) {
         throw new SourceError(
@@ -104,15 +110,13 @@ class FolderReader {
       );
     }
     // Pipes and devices have no size.
-    const bytes = await (
-      size ? readFile(target) : readWithinLimit(createReadStream(target), path)
-    ).catch(error =>
-      Promise.reject(
-        error instanceof SourceError ? error : unreadable(path, error),
-      ),
-    );
+    const bytes = size
+      ? orExplain(path, () => readFileSync(target))
+      : await readWithinLimit(createReadStream(target), path).catch(error => {
+          throw error instanceof SourceError ? error : unreadable(path, error);
+        });
     try {
-      const objects = parseManifestsWithin(this.budget, bytes, path);
+      const objects = await parseManifestsWithin(this.budget, bytes, path);
       if (!objects.length) this.skip(path, 'holds no Kubernetes object');
       for (const object of objects) this.state.objects.push(object);
     } catch (error) {
@@ -140,9 +144,17 @@ export async function readManifests(
   path: string,
   { checkout }: { checkout?: string } = {},
 ): Promise<DesiredState> {
-  const reader = new FolderReader(checkout && (await realpath(checkout)));
+  const reader = new FolderReader(checkout && realpathSync.native(checkout));
   await reader.read(path, { named: true });
   return requireObjects(reader.state, path);
+}
+
+function orExplain<T>(path: string, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    throw unreadable(path, error as NodeJS.ErrnoException);
+  }
 }
 
 function unreadable(

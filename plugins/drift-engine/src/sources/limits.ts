@@ -1,4 +1,4 @@
-import { SourceError } from '../model/errors';
+import { LimitError } from '../model/errors';
 
 const MEBIBYTE = 2 ** 20;
 
@@ -12,11 +12,11 @@ export const LIMITS = {
   values: 1_000_000,
   /** See `countMarks`: in one document, and in all of a source. */
   documentMarks: 500_000,
-  sourceMarks: 3_000_000,
-  /** In all of a source. The values are counted with every alias expanded. */
+  sourceMarks: 2_000_000,
   documents: 50_000,
   objects: 50_000,
-  sourceValues: 5_000_000,
+  /** Keys count too, since each new one costs a hundred bytes. The worst shapes then keep 250 MB. */
+  sourceValues: 2_500_000,
 };
 
 export function formatMebibytes(bytes: number): string {
@@ -50,7 +50,7 @@ export function countYamlMarks(text: string): number {
 
 export function requireFewMarks(count: number, limit: number, place: string) {
   if (count > limit)
-    throw new SourceError(
+    throw new LimitError(
       `${place}: exceeds the limit of ${limit} lines, commas and brackets`,
     );
 }

@@ -1,6 +1,7 @@
 import { Readable } from 'node:stream';
 import { LIMITS } from './limits';
-import { parseManifests } from './manifests';
+import { parseManifests, parseManifestsWithin } from './manifests';
+import { SourceBudget } from './SourceBudget';
 import { readManifestStream } from './stream';
 
 const HEAD = 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: web\n';
@@ -192,13 +193,22 @@ it.each([
   [
     'a file',
     '---\n{}\n'.repeat(1_100_000),
-    'big.yaml: exceeds the limit of 3000000',
+    'big.yaml: exceeds the limit of 2000000',
   ],
   [
     'JSON',
     `[${'{},'.repeat(1_600_000)}{}]`,
-    'big.yaml: exceeds the limit of 3000000',
+    'big.yaml: exceeds the limit of 2000000',
   ],
 ])('refuses too many lines in %s before it parses them', (_, text, message) => {
   expect(() => parseManifests(Buffer.from(text), 'big.yaml')).toThrow(message);
+});
+
+it('lets the process go on between the documents of a large file', async () => {
+  const text = `---\n${'- 1\n'.repeat(1000)}`.repeat(300);
+  let turns = 0;
+  const timer = setInterval(() => turns++, 1);
+  await parseManifestsWithin(new SourceBudget(), Buffer.from(text), 'big.yaml');
+  clearInterval(timer);
+  expect(turns).toBeGreaterThan(1);
 });

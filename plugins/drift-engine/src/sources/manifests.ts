@@ -3,9 +3,9 @@ import { type Json, get, getString, isMap } from '../model/json';
 import type { Manifest } from '../model/manifest';
 import { decodeText } from './decodeText';
 import type { DeclaredObject, DesiredState } from './desiredState';
-import { kubectlSchema } from './kubectlYaml';
+import { giveWay } from './giveWay';
 import { LIMITS, formatMebibytes } from './limits';
-import { parseDocuments } from './parseDocuments';
+import { type Document, documentsIn } from './parseDocuments';
 import { SourceBudget } from './SourceBudget';
 
 // Files of other tools that borrow the shape of a manifest.
@@ -82,24 +82,40 @@ export function parseManifests(
   bytes: Uint8Array,
   file: string,
 ): DeclaredObject[] {
-  return parseManifestsWithin(new SourceBudget(), bytes, file);
+  const budget = new SourceBudget();
+  return manifestsAmong([...documentsOf(bytes, file, budget)], file, budget);
 }
 
-/** The same for one of a source's several files. */
-export function parseManifestsWithin(
+/** The same for one of a source's several files, without holding up the process. */
+export async function parseManifestsWithin(
   budget: SourceBudget,
   bytes: Uint8Array,
   file: string,
-): DeclaredObject[] {
+): Promise<DeclaredObject[]> {
+  const documents = [];
+  for (const document of documentsOf(bytes, file, budget)) {
+    documents.push(document);
+    await giveWay();
+  }
+  return manifestsAmong(documents, file, budget);
+}
+
+function documentsOf(bytes: Uint8Array, file: string, budget: SourceBudget) {
   checkFileSize(bytes.length, file);
-  const text = decodeText(bytes, file);
-  const documents = parseDocuments(text, file, kubectlSchema, budget).flatMap(
-    ({ value, line }) =>
-      // Some tools print a bare array of objects.
-      (Array.isArray(value) ? value : [value]).map(item => ({
-        value: item,
-        origin: `${file}:${line}`,
-      })),
+  return documentsIn(decodeText(bytes, file), file, budget);
+}
+
+function manifestsAmong(
+  parsed: Document[],
+  file: string,
+  budget: SourceBudget,
+): DeclaredObject[] {
+  const documents = parsed.flatMap(({ value, line }) =>
+    // Some tools print a bare array of objects.
+    (Array.isArray(value) ? value : [value]).map(item => ({
+      value: item,
+      origin: `${file}:${line}`,
+    })),
   );
   if (
     !documents.some(

@@ -1,5 +1,5 @@
 import { type Schema, YAMLException } from 'js-yaml';
-import { SourceError } from '../model/errors';
+import { LimitError, SourceError } from '../model/errors';
 import { type Json, isMap, parseJson } from '../model/json';
 import { TOO_MANY_MERGES, kubectlSchema } from './kubectlYaml';
 import { loadLeniently } from './lenientYaml';
@@ -27,25 +27,32 @@ export function parseDocuments(
   text: string,
   file: string,
   createSchema: () => Schema = kubectlSchema,
-  budget = new SourceBudget(),
 ): Document[] {
+  return [...documentsIn(text, file, new SourceBudget(), createSchema)];
+}
+
+/** The same, parsed one at a time. */
+export function* documentsIn(
+  text: string,
+  file: string,
+  budget: SourceBudget,
+  createSchema: () => Schema = kubectlSchema,
+): Generator<Document> {
   budget.spend('sourceMarks', countYamlMarks(text), file);
   const admit = (parsed: Document[]) => {
     budget.spend('documents', Math.max(1, parsed.length), file);
     for (const { value, line } of parsed) {
-      const { values, characters } = expandedSizeOf(value, `${file}:${line}`);
-      budget.spend('sourceValues', values, file);
-      budget.spend('sourceBytes', characters, file);
+      const size = expandedSizeOf(value, `${file}:${line}`);
+      budget.spend('sourceValues', size.keys + size.values, file);
+      budget.spend('sourceBytes', size.characters, file);
     }
-    return parsed;
+    return parsed.filter(({ value }) => value !== null && value !== undefined);
   };
   const json = parseAsJson(text);
-  const documents = json
-    ? admit(json)
-    : Array.from(splitDocuments(text), part =>
-        admit(parseYaml(part, file, createSchema)),
-      ).flat();
-  return documents.filter(({ value }) => value !== null && value !== undefined);
+  if (json) yield* admit(json);
+  else
+    for (const part of splitDocuments(text))
+      yield* admit(parseYaml(part, file, createSchema));
 }
 
 function parseAsJson(text: string): Document[] | undefined {
@@ -134,14 +141,14 @@ function parseYaml(
   }
 }
 
-function tooDeep(place: string): SourceError {
-  return new SourceError(
+function tooDeep(place: string): LimitError {
+  return new LimitError(
     `${place}: nested deeper than the limit of ${LIMITS.nesting} levels`,
   );
 }
 
-function tooLarge(place: string): SourceError {
-  return new SourceError(
+function tooLarge(place: string): LimitError {
+  return new LimitError(
     `${place}: with its aliases expanded, the document exceeds the limit of ${LIMITS.values} values or ${formatMebibytes(LIMITS.sourceBytes)}`,
   );
 }
@@ -174,12 +181,15 @@ function describeFault(
 
 /** Aliases share their value, so a small file can stand for an enormous one. */
 function expandedSizeOf(root: Json, place: string) {
+  let keys = 0;
   let values = 0;
   let characters = 0;
   const visit = (value: Json | undefined, depth: number) => {
     if (typeof value === 'string') characters += value.length;
-    if (isMap(value))
-      for (const key of Object.keys(value)) characters += key.length;
+    for (const key of isMap(value) ? Object.keys(value) : []) {
+      keys++;
+      characters += key.length;
+    }
     if (++values > LIMITS.values || characters > LIMITS.sourceBytes)
       throw tooLarge(place);
     if (depth > LIMITS.nesting) throw tooDeep(place);
@@ -187,5 +197,5 @@ function expandedSizeOf(root: Json, place: string) {
       for (const child of Object.values(value)) visit(child, depth + 1);
   };
   visit(root, 0);
-  return { values, characters };
+  return { keys, values, characters };
 }

@@ -1,4 +1,4 @@
-import type { RenderHost } from 'backstage-plugin-drift-engine';
+import { LimitError, type RenderHost } from 'backstage-plugin-drift-engine';
 import { createHash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { SharedSlots } from '../../util/SharedSlots';
@@ -55,7 +55,7 @@ export class Memo {
         error => {
           // A render that runs into its limits must not hold a slot at every scan.
           entry.expiresAt =
-            slot.heldMs > SLOW_FAILURE_MS
+            error instanceof LimitError || slot.heldMs > SLOW_FAILURE_MS
               ? Date.now() + UNPINNED_LIFETIME_MS
               : 0;
           throw error;

@@ -89,7 +89,13 @@ export async function readDirectory(
       ? await evaluate(file)
       : madeBy(
           { tool: 'manifests', tree, path },
-          { objects: parseManifestsWithin(budget, Buffer.from(text), file) },
+          {
+            objects: await parseManifestsWithin(
+              budget,
+              Buffer.from(text),
+              file,
+            ),
+          },
         ).objects;
     if (!objects.length)
       state.skippedFiles.push({ file, reason: 'holds no Kubernetes object' });

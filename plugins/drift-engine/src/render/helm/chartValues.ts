@@ -1,4 +1,4 @@
-import { readFile, readdir } from 'node:fs/promises';
+import { existsSync, readFileSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { SourceError } from '../../model/errors';
 import {
@@ -10,6 +10,7 @@ import {
   isMap,
 } from '../../model/json';
 import { decodeText } from '../../sources/decodeText';
+import { giveWay } from '../../sources/giveWay';
 import { LIMITS, formatMebibytes } from '../../sources/limits';
 import { parseYamlMap } from '../files';
 
@@ -27,16 +28,25 @@ export interface ChartValues {
 // So that charts without values count too.
 const BYTES_PER_CHART = 1024;
 
+const statOf = (path: string) =>
+  existsSync(path) ? statSync(path) : undefined;
+
 /** The first of the files that exists. */
 export async function readMap(
   folder: string,
   ...names: string[]
 ): Promise<JsonMap> {
-  for (const name of names) {
-    const bytes = await readFile(join(folder, name)).catch(() => undefined);
-    if (bytes) return parseYamlMap(decodeText(bytes, name), name);
-  }
-  return {};
+  await giveWay();
+  const name = names.find(one => statOf(join(folder, one))?.isFile());
+  return name
+    ? parseYamlMap(decodeText(readFileSync(join(folder, name)), name), name)
+    : {};
+}
+
+/** The names in a chart's `charts` folder. */
+export function subchartsOf(folder: string): string[] {
+  const charts = join(folder, 'charts');
+  return statOf(charts)?.isDirectory() ? readdirSync(charts) : [];
 }
 
 export const readDependencies = async (folder: string) =>
@@ -50,7 +60,7 @@ export async function readChartValues(folder: string): Promise<ChartValues> {
   const own = await readMap(folder, 'values.yaml').catch(() => ({}));
   const dependencies = await readDependencies(folder).catch(() => []);
   const subcharts = new Map<string, ChartValues>();
-  for (const entry of await readdir(join(folder, 'charts')).catch(() => [])) {
+  for (const entry of subchartsOf(folder)) {
     const inner = join(folder, 'charts', entry);
     const metadata = await readMap(inner, 'Chart.yaml').catch(() => ({}));
     const name = getString(metadata, 'name');

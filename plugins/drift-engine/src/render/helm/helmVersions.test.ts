@@ -3,7 +3,8 @@ import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { setUpCluster } from '../../__testUtils__/TestCluster';
 import { checkOnce } from '../../check/checkOnce';
-import { parseOutput, renderHelm } from './renderHelm';
+import { parseOutput } from './parseOutput';
+import { renderHelm } from './renderHelm';
 
 const cluster = setUpCluster();
 const folder = temporaryFolder();
@@ -133,7 +134,7 @@ describe.each([3, 4])('with Helm %i on PATH', major => {
     async name => {
       const { objects } = await renderByDrift(major, CASES[name]);
       expect(manifestsOf(objects)).toEqual(
-        manifestsOf(parseOutput(await renderByHelm(3, CASES[name]))),
+        manifestsOf(await parseOutput(await renderByHelm(3, CASES[name]))),
       );
     },
   );

@@ -14,9 +14,9 @@ import {
 import { type Manifest, isCopyOf, refOf } from '../../model/manifest';
 import { comparableForm } from '../../normalize/quirks';
 import type { DeclaredObject, DesiredState } from '../../sources/desiredState';
-import { LIMITS } from '../../sources/limits';
+import { LIMITS, countMarks, requireFewMarks } from '../../sources/limits';
+import { parseManifests } from '../../sources/manifests';
 import { digestOfStoredChart } from './chartDigest';
-import { parseOutput } from './renderHelm';
 
 export interface Revision {
   number: number;
@@ -31,6 +31,12 @@ export interface Revision {
 
 const decoded = new WeakMap<Manifest, Revision | undefined>();
 
+/** Whoever writes a namespace's Secrets can pack millions of values into one. */
+function withFewMarks(text: Buffer): Buffer {
+  requireFewMarks(countMarks(text), LIMITS.documentMarks, 'The release');
+  return text;
+}
+
 function decode(secret: Manifest): Revision | undefined {
   try {
     const bytes = Buffer.from(
@@ -40,13 +46,12 @@ function decode(secret: Manifest): Revision | undefined {
       ).toString(),
       'base64',
     );
-    const release = parseJson(
-      String(
-        bytes[0] === 0x1f
-          ? gunzipSync(bytes, { maxOutputLength: LIMITS.sourceBytes })
-          : bytes,
-      ),
-    );
+    const record =
+      bytes[0] === 0x1f
+        ? gunzipSync(bytes, { maxOutputLength: LIMITS.fileBytes })
+        : bytes;
+    const release = parseJson(String(withFewMarks(record)));
+    const manifests = Buffer.from(getString(release, 'manifest') ?? '');
     return {
       number: Number(get(release, 'version')),
       description: getString(release, 'info', 'description') ?? '',
@@ -57,7 +62,7 @@ function decode(secret: Manifest): Revision | undefined {
         values: get(release, 'config') ?? {},
       },
       chart: digestOfStoredChart(get(release, 'chart')),
-      objects: parseOutput(getString(release, 'manifest') ?? '').map(
+      objects: parseManifests(withFewMarks(manifests), 'The release').map(
         ({ manifest }) => manifest,
       ),
     };

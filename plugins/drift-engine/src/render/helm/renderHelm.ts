@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Mask } from '../../credentials/Mask';
@@ -12,9 +13,6 @@ import {
 } from '../../model/json';
 import { refOf, resourceKey } from '../../model/manifest';
 import type { DeclaredObject, DesiredState } from '../../sources/desiredState';
-import { LIMITS, countMarks, requireFewMarks } from '../../sources/limits';
-import { parseManifestsWithin } from '../../sources/manifests';
-import { SourceBudget } from '../../sources/SourceBudget';
 import { withinTree } from '../Stage';
 import type { Capabilities, RenderHost } from '../host';
 import { readStaged } from '../readStaged';
@@ -28,6 +26,7 @@ import {
   readMap,
 } from './chartValues';
 import { hasNullDefaults, moveNullsToValues } from './helm3Nulls';
+import { parseOutput } from './parseOutput';
 import { type ChartLocation, ChartStager } from './stageChart';
 import { asOfAnotherRelease, templatesAmong } from './templates';
 import { differingPaths, findUses } from './uncertainty';
@@ -94,7 +93,7 @@ export function renderHelm(
       values: HelmRequest['values'],
       change = (text: string) => text,
     ) => {
-      const args = await templateArguments(
+      const args = templateArguments(
         { ...request, values },
         cluster,
         scratch,
@@ -187,28 +186,25 @@ async function inputsOf(
   };
 }
 
-async function templateArguments(
+function templateArguments(
   request: HelmRequest,
   cluster: Capabilities,
   scratch: string,
   change: (text: string) => string,
-): Promise<string[]> {
+): string[] {
   const { releaseName, namespace, values = [], parameters = [] } = request;
-  const files = await Promise.all(
-    values.map(async (value, index) => {
-      if (typeof value === 'string')
-        return join('chart', withinTree('.', value));
-      if (get(value, 'sops', 'mac'))
-        throw new SourceError(
-          'Values files encrypted with SOPS are not supported',
-        );
-      await writeFile(
-        join(scratch, `values-${index}.json`),
-        change(canonicalText(value)),
+  const files = values.map((value, index) => {
+    if (typeof value === 'string') return join('chart', withinTree('.', value));
+    if (get(value, 'sops', 'mac'))
+      throw new SourceError(
+        'Values files encrypted with SOPS are not supported',
       );
-      return `values-${index}.json`;
-    }),
-  );
+    writeFileSync(
+      join(scratch, `values-${index}.json`),
+      change(canonicalText(value)),
+    );
+    return `values-${index}.json`;
+  });
   if (files.some(file => /[,"]/.test(file)))
     throw new SourceError(
       "A values file's name cannot hold a comma or a quote",
@@ -232,28 +228,4 @@ async function templateArguments(
     releaseName,
     './chart',
   ];
-}
-
-/** The objects of `helm template` or of a release's manifest, each with its template as origin. */
-export function parseOutput(
-  output: Buffer | string,
-  isTrimmed = false,
-): DeclaredObject[] {
-  requireFewMarks(
-    countMarks(output),
-    LIMITS.sourceMarks,
-    'The chart as rendered',
-  );
-  const budget = new SourceBudget();
-  return String(output)
-    .split(/^---\n(?=# Source: )/m)
-    .flatMap(part => {
-      const source = /^# Source: (.*)/.exec(part)?.[1] ?? 'the chart';
-      const text = isTrimmed ? `${part.trimEnd()}\n` : part;
-      return parseManifestsWithin(
-        budget,
-        Buffer.from(text),
-        `${source} as rendered`,
-      ).map(({ manifest }) => ({ manifest, origin: source }));
-    });
 }

@@ -1,10 +1,10 @@
-import { readFile, readdir, rm } from 'node:fs/promises';
+import { readFile, rm } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import { SourceError } from '../../model/errors';
 import { type Json, getList, getString } from '../../model/json';
 import { Stage, withinTree } from '../Stage';
 import type { RenderHost, Tree } from '../host';
-import { readDependencies, readMap } from './chartValues';
+import { readDependencies, readMap, subchartsOf } from './chartValues';
 import { type RemoteChart, pullChart } from './pullChart';
 import { unpackChart } from './unpackChart';
 
@@ -75,9 +75,7 @@ export class ChartStager {
   ): Promise<Set<string>> {
     const names = new Set<string>();
     const charts = join(folder, 'charts');
-    for (const entry of depth > DEEPEST_DEPENDENCY
-      ? []
-      : await readdir(charts).catch(() => [])) {
+    for (const entry of depth > DEEPEST_DEPENDENCY ? [] : subchartsOf(folder)) {
       let subchart = join(charts, entry);
       if (posix.extname(entry) === '.tgz') {
         const archive = await readFile(subchart);

@@ -1,6 +1,7 @@
 import { SourceError } from '../../model/errors';
 import type { DesiredState } from '../../sources/desiredState';
-import { parseManifests } from '../../sources/manifests';
+import { parseManifestsWithin } from '../../sources/manifests';
+import { SourceBudget } from '../../sources/SourceBudget';
 import { withinTree } from '../Stage';
 import type { RenderHost, Tree } from '../host';
 import { runRemembered } from '../runRemembered';
@@ -29,12 +30,12 @@ export async function renderKustomize(
   host: RenderHost,
 ): Promise<DesiredState> {
   const output = await buildKustomization(request, host);
-  return {
-    objects: parseManifests(output, `kustomize build ${request.path}`).map(
-      withoutChartMarks,
-    ),
-    skippedFiles: [],
-  };
+  const objects = await parseManifestsWithin(
+    new SourceBudget(),
+    output,
+    `kustomize build ${request.path}`,
+  );
+  return { objects: objects.map(withoutChartMarks), skippedFiles: [] };
 }
 
 /**
