@@ -149,20 +149,6 @@ export async function readEntityRefs(knex: Knex): Promise<string[]> {
   return rows.map(row => row.entity_ref);
 }
 
-/** The entities that have an active target of either sort, in order. */
-export async function readEntityRefPage(
-  knex: Knex,
-  page: { after: string; limit: number },
-): Promise<string[]> {
-  const rows = await targets(knex)
-    .distinct('entity_ref')
-    .where({ active: true })
-    .where('entity_ref', '>', page.after)
-    .orderBy('entity_ref')
-    .limit(page.limit);
-  return rows.map(row => row.entity_ref);
-}
-
 /** Makes these the catalog's active targets. The others keep their findings for a while, in case they return. */
 export async function setActiveTargets(
   { tx, entityRef, now, announce }: EntityChange,

@@ -15,7 +15,6 @@ import { readClosedExceptions } from '../../database/exceptions';
 import { readGuards } from '../../database/guards';
 import { readHolds } from '../../database/holds';
 import { readStates } from '../../database/states';
-import { readEntityRefPage } from '../../database/targets';
 import { actionRefusal } from '../../model/access/actions';
 import type { Deployers } from '../../model/Deployers';
 import { describeGuards } from '../../model/guard/state';
@@ -25,7 +24,6 @@ import {
   type CurrentEntity,
   toCurrentEntity,
 } from '../../model/status/currentEntity';
-import { deriveEntityState } from '../../model/status/entityState';
 import type { Access } from '../../services/access/Access';
 import type { CallerRulesLoader } from '../../services/access/CallerRulesLoader';
 import { userRefOf } from '../../services/access/credentials';
@@ -33,6 +31,7 @@ import { presentException } from '../../services/access/presentException';
 import type { ValueReaders } from '../../services/access/ValueReaders';
 import type { Viewers } from '../../services/access/Viewers';
 import type { ChangePresenter } from '../../services/ChangePresenter';
+import type { Fleet, FleetMember } from '../../services/Fleet';
 import { passes } from '../../util/lists';
 import { shareReads } from '../../util/shareReads';
 import { namesTargets } from '../../watch/path/annotations';
@@ -49,6 +48,7 @@ export interface StatusServices {
   changePresenter: ChangePresenter;
   database: Database;
   deployers: Deployers;
+  fleet: Fleet;
   callerRules: CallerRulesLoader;
   settings: Settings;
   values: ValueReaders;
@@ -133,16 +133,16 @@ export class StatusService {
     credentials: BackstageCredentials,
     query: EntitiesQuery,
   ): Promise<Page<EntitySummary>> {
+    const wanted = (await this.services.fleet.read()).filter(
+      ({ entityRef, sync, health }) =>
+        entityRef > (query.cursor ?? '') &&
+        passes(query.sync, sync) &&
+        passes(query.health, health),
+    );
     const items: EntitySummary[] = [];
-    let after = query.cursor ?? '';
-    while (items.length <= query.limit) {
-      const entityRefs = await readEntityRefPage(this.services.database.knex, {
-        after,
-        limit: ENTITIES_PER_READ,
-      });
-      items.push(...(await this.summarize(credentials, entityRefs, query)));
-      if (entityRefs.length < ENTITIES_PER_READ) break;
-      after = entityRefs.at(-1)!;
+    while (wanted.length && items.length <= query.limit) {
+      const batch = wanted.splice(0, ENTITIES_PER_READ);
+      items.push(...(await this.summarize(credentials, batch, query)));
     }
     const page = items.slice(0, query.limit);
     return {
@@ -196,29 +196,20 @@ export class StatusService {
 
   private async summarize(
     credentials: BackstageCredentials,
-    entityRefs: string[],
-    { owner, sync, health }: EntitiesQuery,
+    members: FleetMember[],
+    { owner }: EntitiesQuery,
   ): Promise<EntitySummary[]> {
-    const { access, database, settings } = this.services;
-    const entities = await access.entities(
+    const entities = await this.services.access.entities(
       credentials,
-      entityRefs,
+      members.map(({ entityRef }) => entityRef),
       driftStatusReadPermission,
     );
-    const states = await readStates(database, entityRefs);
-    const clock = { ...settings, now: new Date().toISOString() };
-    return entityRefs.flatMap((entityRef, index) => {
+    return members.flatMap((member, index) => {
       const entity = entities[index];
       if (!entity || !passes(owner, ...ownersOf(entity))) return [];
-      const { targets, findings, recurring, ...summary } = deriveEntityState(
-        states.get(entityRef)!,
-        clock,
-      );
-      const isWanted =
-        passes(sync, summary.sync) && passes(health, summary.health);
-      return isWanted
-        ? { entityRef, owner: ownersOf(entity)[0], ...summary }
-        : [];
+      const { targets, findings, recurring, ...listed } = member;
+      const { owners, system, title, ...summary } = listed;
+      return { ...summary, owner: ownersOf(entity)[0] };
     });
   }
 }
