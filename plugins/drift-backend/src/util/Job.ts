@@ -8,7 +8,7 @@ export class Job {
   constructor(
     private readonly work: () => Promise<void>,
     private readonly onError: (error: unknown) => void,
-    private readonly turn: () => Promise<void> = nextTurn,
+    private readonly lane: Parameters<typeof nextTurn>[0] = 'routine',
   ) {}
 
   request(): void {
@@ -23,7 +23,7 @@ export class Job {
   private async drain(): Promise<void> {
     while (this.requested) {
       // Lets a burst of events arrive, and other plugins take their turn.
-      await this.turn();
+      await nextTurn(this.lane);
       this.requested = false;
       await this.work().catch(this.onError);
     }

@@ -1,13 +1,11 @@
 const queues = {
-  viewed: [] as Array<() => void>,
   urgent: [] as Array<() => void>,
   routine: [] as Array<() => void>,
 };
 let isRunning = false;
 
 function giveTurn(): void {
-  const next =
-    queues.viewed.shift() ?? queues.urgent.shift() ?? queues.routine.shift();
+  const next = queues.urgent.shift() ?? queues.routine.shift();
   isRunning = next !== undefined;
   if (!next) return;
   next();

@@ -76,7 +76,7 @@ export class TargetMonitor {
       // The database may be back long before the next scan.
       setTimeout(() => this.recording.request(), RETRY_AFTER_MS).unref();
     },
-    () => this.services.recordingQueue.turnOf(this.entityRef),
+    'urgent',
   );
   /** What the watches follow, or why there is nothing. */
   private state?: Followed | { problem: TargetProblem };

@@ -20,23 +20,3 @@ it('lets an entity whose page is open pass the queue, and nobody wait for ever',
   expect(order).toEqual(['viewed', 'unviewed']);
   await knex.destroy();
 });
-
-it('compares an entity whose page is open before the rest of a burst', async () => {
-  const { knex } = await openDatabase();
-  await renewViewer(
-    knex,
-    { entityRef: 'viewed', userRef: 'developer' },
-    '3000',
-    '3000',
-  );
-  const queue = new RecordingQueue(knex);
-  const order = [];
-  await Promise.all(
-    [...Array(50).fill('unviewed'), 'viewed'].map(async name => {
-      await queue.turnOf(name);
-      order.push(name);
-    }),
-  );
-  expect(order.indexOf('viewed')).toBeLessThan(10);
-  await knex.destroy();
-});

@@ -1,14 +1,12 @@
 import type { Knex } from 'knex';
 import limitConcurrency from 'p-limit';
 import { readViewedEntities } from '../../database/viewers';
-import { endsWithin, nextTurn } from '../../util/pacing';
+import { endsWithin } from '../../util/pacing';
 import { shareReads } from '../../util/shareReads';
 
 const AT_A_TIME = { viewed: 4, others: 2 };
 /** One that takes longer goes on beside the queue, so that a flood of findings holds up no other target. */
 const PATIENCE_MS = 500;
-/** Waiting for so many comparisons takes no longer than asking who views the entity. */
-const SHORT_LINE = 4;
 
 /**
  * Keeps a burst of changes from taking all of the database's connections, and lets the entities
@@ -26,18 +24,7 @@ export class RecordingQueue {
     return entityRefs.map(ref => viewed.includes(ref));
   });
 
-  private inLine = 0;
-
   constructor(private readonly knex: Knex) {}
-
-  /** For the comparison that comes before the recording. */
-  async turnOf(entityRef: string): Promise<void> {
-    const mayPass =
-      this.inLine++ >= SHORT_LINE &&
-      (await this.isViewed(entityRef).catch(() => false));
-    await nextTurn(mayPass ? 'viewed' : 'urgent');
-    this.inLine--;
-  }
 
   async run<T>(entityRef: string, record: () => Promise<T>): Promise<T> {
     const { viewed, others } = this;
