@@ -14,6 +14,7 @@ import {
   isDeployedRevision,
   positionOf,
 } from '../model/history/revisions';
+import { nextTurn } from '../util/pacing';
 import type { LoadedTarget, TargetLoader } from './loading/TargetLoader';
 
 const HISTORY_DEPTH = 50;
@@ -42,6 +43,9 @@ export class GitChangeFinder {
       this.examined = position;
       return undefined;
     }
+    await live.watch(plan);
+    // At a start, hundreds of targets wait for the same watch.
+    await nextTurn();
     const report = await live.preview(plan);
     if (!report || report.errors.length) return undefined;
     const followed = this.examined && live.report(new Date());

@@ -55,6 +55,16 @@ export class LiveCheck {
     this.judge = new HealthJudge(watches.client, options, onChange);
   }
 
+  /** Waits until a plan's objects are known. Tells whether the check is still open then. */
+  async watch(plan: Plan, names = namesThatMatter(plan)): Promise<boolean> {
+    this.needed.add(names);
+    if (!this.closed)
+      await Promise.all(
+        plan.collections.map(collection => this.subscribe(collection).settle()),
+      );
+    return !this.closed;
+  }
+
   /** Switches to a plan once its objects are known; until then `report` keeps to the last one. */
   async follow(plan: Plan): Promise<void> {
     const names = namesThatMatter(plan);
@@ -142,20 +152,6 @@ export class LiveCheck {
     this.closed = true;
     this.judge.close();
     this.keepOnly(new Set());
-  }
-
-  /** Tells whether the check is still open afterwards. */
-  private async watch(
-    plan: Plan,
-    names = namesThatMatter(plan),
-  ): Promise<boolean> {
-    const { collections } = plan;
-    this.needed.add(names);
-    if (!this.closed)
-      await Promise.all(
-        collections.map(collection => this.subscribe(collection).settle()),
-      );
-    return !this.closed;
   }
 
   private readonly read = (collection: Collection) =>
