@@ -28,13 +28,15 @@ export function listInWords(items: string[], joiner: 'and' | 'or'): string {
     : items[0];
 }
 
-export function nameAll(fields: FieldChange[]): string {
+export function nameAll(fields: FieldChange[], sampled = false): string {
   const names = [...new Set(fields.map(subjectName))];
   return listInWords(
     names.length > MOST_NAMES
       ? [
           ...names.slice(0, MOST_NAMES - 1),
-          count(names.length - MOST_NAMES + 1, 'more field'),
+          sampled
+            ? 'more fields'
+            : count(names.length - MOST_NAMES + 1, 'more field'),
         ]
       : names,
     'and',
@@ -50,9 +52,9 @@ const VERBS: Record<FieldChange['type'], Deed['verb']> = {
   unmanaged: 'created',
 };
 
-export function deedOf(fields: FieldChange[]): Deed {
+export function deedOf(fields: FieldChange[], sampled = false): Deed {
   const [first] = fields;
-  const subject = nameAll(fields);
+  const subject = nameAll(fields, sampled);
   const value = fields.length === 1 ? shortValue(first) : undefined;
   if (value !== undefined) return { verb: 'set', subject, value };
   const isAlike = fields.every(({ type }) => type === first.type);

@@ -40,6 +40,11 @@ it('keeps an old edit in a quiet target, and a release, beside a flood', () => {
   expect(idsOf(findings, 1)).toEqual(['key0', 'edit', 'release']);
 });
 
+it('takes fewer where values are large', () => {
+  const findings = many.map(one => ({ ...one, live: 'x'.repeat(8000) }));
+  expect(idsOf(findings, 30)).toHaveLength(5);
+});
+
 it('does not call a recurring field dormant because the sample lacks it', () => {
   const recurring = [{ id: 'key99' }, { id: 'dormant' }];
   expect(withSample({ findings: many, recurring }, 5).recurring).toEqual([

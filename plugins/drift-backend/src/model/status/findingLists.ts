@@ -2,6 +2,11 @@ import type { EntityStatus, Finding } from 'backstage-plugin-drift-common';
 import { groupBy } from '../../util/lists';
 import { isOpenDrift } from './summary';
 
+/** Of a finding in a sample, so that large values make it shorter. */
+const AVERAGE_BYTES = 1400;
+
+const sizeOf = (value: object) => Buffer.byteLength(JSON.stringify(value));
+
 const timeOf = ({ changedAt, firstSeenAt }: Finding) =>
   changedAt ?? firstSeenAt;
 
@@ -21,12 +26,13 @@ export function withSample(status: EntityStatus, most: number): EntityStatus {
     [finding.target, finding.cause, isOpenDrift(finding)].join(),
   );
   const examples = [...sorts.values()].map(([first]) => first);
-  const sample = new Set(
-    [...new Set([...examples, ...urgent])].slice(
-      0,
-      Math.max(most, examples.length),
-    ),
-  );
+  const sample = new Set(examples);
+  let room = most * AVERAGE_BYTES - sizeOf(examples);
+  for (const finding of urgent.filter(one => !sample.has(one))) {
+    room -= sizeOf(finding);
+    if (sample.size >= most || room < 0) break;
+    sample.add(finding);
+  }
   const open = new Set(findings.map(({ id }) => id));
   return {
     ...status,

@@ -44,6 +44,7 @@ export function NewestChanges({ status }: { status: EntityStatus }) {
                 fields={edit.findings}
                 author={edit.author}
                 at={edit.at}
+                sampled={isSampled(status)}
               />
               {status.targets.length > 1 &&
                 `, in ${labelAmong(status.targets, edit.target)}`}

@@ -11,11 +11,19 @@ interface SentenceProps {
   at?: string;
   /** Leaves the author to another column. */
   passive?: boolean;
+  /** The edit may have more fields than these. */
+  sampled?: boolean;
 }
 
 /** Such as "developer set LOG_LEVEL to debug, 5 minutes ago". */
-export function Sentence({ fields, author, at, passive }: SentenceProps) {
-  const { verb, subject, value } = deedOf(fields);
+export function Sentence({
+  fields,
+  author,
+  at,
+  passive,
+  sampled,
+}: SentenceProps) {
+  const { verb, subject, value } = deedOf(fields, sampled);
   // Without a writer, nothing shows that the object ever existed.
   const isMerelyMissing = verb === 'deleted' && !isKnown(author);
   const predicate = isMerelyMissing

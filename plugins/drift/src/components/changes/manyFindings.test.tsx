@@ -48,6 +48,7 @@ it('asks for a sample on the card, and says how many there are', async () => {
   expect(
     await screen.findByText('These are a few of 300 findings'),
   ).toBeVisible();
+  expect(screen.getByText(/ and more fields$/)).toBeVisible();
   expect(
     api.getEntityStatus.mock.calls.map(([input]) => input.findings),
   ).toEqual([30]);
