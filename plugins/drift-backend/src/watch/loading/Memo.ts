@@ -13,6 +13,8 @@ const EXACT_VERSION = /^v?\d+\.\d+\.\d+([-+][\w.+-]*)?$/;
 const pulls = new SharedSlots();
 
 export interface Host extends RenderHost {
+  /** Whose share of the slots a render takes. */
+  owner: string;
   /** Checks the scopes without downloading. */
   authorizeDownload(url: string): void;
 }
@@ -50,7 +52,7 @@ export class Memo {
       result: Promise.resolve(),
     };
     this.entries.set(id, entry);
-    entry.result = RenderSlot.run(slot =>
+    entry.result = RenderSlot.run(host.owner, slot =>
       render({ ...tracking(host, entry, slot), remember: this.remember }).catch(
         error => {
           // A render that runs into its limits must not hold a slot at every scan.

@@ -1,10 +1,13 @@
 import { setImmediate } from 'node:timers/promises';
 import limitConcurrency from 'p-limit';
+import { memoize } from '../../util/memoize';
 
 const throttle = limitConcurrency(4);
 /** A render that takes longer goes on beside the slots, so that a chart that loops holds up no other. */
 const PATIENCE_MS = 2000;
 const overdue = limitConcurrency(12);
+/** Half of all, since many services may share the chart that loops. */
+const shareOf = memoize(() => limitConcurrency(8));
 
 /** Gives the function that leaves the place again. */
 const placeIn = (queue: typeof throttle) =>
@@ -14,8 +17,11 @@ const placeIn = (queue: typeof throttle) =>
 
 /** One render's turn in the slots that all targets share. */
 export class RenderSlot {
-  static async run<T>(render: (slot: RenderSlot) => Promise<T>): Promise<T> {
-    const slot = new RenderSlot();
+  static async run<T>(
+    owner: string,
+    render: (slot: RenderSlot) => Promise<T>,
+  ): Promise<T> {
+    const slot = new RenderSlot(owner);
     await slot.take();
     try {
       return await render(slot);
@@ -26,9 +32,12 @@ export class RenderSlot {
   }
 
   private free?: () => void;
+  private freeShare?: () => void;
   private timer?: NodeJS.Timeout;
   private takenAt = 0;
   private hasEnded = false;
+
+  private constructor(private readonly owner: string) {}
 
   /** Since it was last taken. */
   get heldMs(): number {
@@ -47,7 +56,9 @@ export class RenderSlot {
   }
 
   private async take(): Promise<void> {
+    const freeShare = await placeIn(shareOf(this.owner));
     this.free = await placeIn(throttle);
+    this.freeShare = freeShare;
     this.takenAt = Date.now();
     if (this.hasEnded) this.release();
     else this.timer = setTimeout(() => this.moveAside(), PATIENCE_MS);
@@ -64,6 +75,7 @@ export class RenderSlot {
   private release(): void {
     clearTimeout(this.timer);
     this.free?.();
-    this.free = undefined;
+    this.freeShare?.();
+    this.free = this.freeShare = undefined;
   }
 }

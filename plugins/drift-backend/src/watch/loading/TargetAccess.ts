@@ -28,6 +28,10 @@ export class TargetAccess {
     },
   ) {}
 
+  get owner(): string {
+    return ownersOf(this.target.entity())[0] ?? '';
+  }
+
   /** Throws if no scope covers the entity's location and the cluster. */
   newGrant(): Grant {
     const { scopes, isConfiguredHost } = this.services;
@@ -54,7 +58,7 @@ export class TargetAccess {
     const open = await this.services.claims.assess(
       {
         entityRef: stringifyEntityRef(entity),
-        owner: ownersOf(entity)[0] ?? '',
+        owner: this.owner,
         target: `${this.target.description.sourceType} ${this.target.name}`,
         grant,
         reader: this.target.reader(),

@@ -99,6 +99,7 @@ export class TargetLoader {
     const fetched: Array<{ commit: string; repository: string }> = [];
     const context = createLoadContext(this.services, {
       location,
+      owner: access.owner,
       cluster,
       grant,
       memo,

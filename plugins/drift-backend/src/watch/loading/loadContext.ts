@@ -55,6 +55,7 @@ export function createLoadContext(
   services: LoadServices,
   target: {
     location: string;
+    owner: string;
     cluster: Cluster;
     grant: Grant;
     memo: Memo;
@@ -101,6 +102,7 @@ export function createLoadContext(
   };
 
   const host: Host = {
+    owner: target.owner,
     openRepository,
     async capabilities(among) {
       const { kubeVersion, apiVersions } = await cluster.capabilities();
