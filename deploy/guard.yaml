@@ -81,11 +81,12 @@ spec:
         .split('\n#' + variables.home + '\n', 2)[?1].orValue('').split('\n#', 2)[0]
     - name: mark
       expression: "'%' + string(params.data.resources.indexOf(' ' + variables.resource + ' ')) + ':' + oldObject.metadata.name + '%'"
-    # A Namespace or a CRD that Git does not declare would still take its objects along. The first speaks for it.
+    # These take other objects along, which may be any target's.
+    - name: sweeps
+      expression: "request.operation == 'DELETE' && variables.resource in ['namespaces', 'customresourcedefinitions.apiextensions.k8s.io']"
+    # If Git does not declare it, the first of those speaks for it.
     - name: takesAlong
-      expression: >-
-        request.operation == 'DELETE' && !variables.neighbours.contains(variables.mark) &&
-        variables.resource in ['namespaces', 'customresourcedefinitions.apiextensions.k8s.io']
+      expression: variables.sweeps && !variables.neighbours.contains(variables.mark)
     # Empty, or the object's page (1), owner (2), note (3), keys (4) and free paths (5).
     - name: entry
       expression: >-
@@ -96,11 +97,12 @@ spec:
       expression: >-
         variables.resource + '/' + oldObject.metadata.name +
         (variables.takesAlong ? ' holds an object that belongs to ' : ' belongs to ') + variables.entry[2] + '. ' +
-        params.data.notes.split('\n')[int(variables.entry[3])] + ' ' + params.data.catalog + variables.entry[1] + '/drift'
+        (variables.sweeps ? 'Git manages it. Take it out of Git first: breaking glass does not open this deletion. Its page:' :
+          params.data.notes.split('\n')[int(variables.entry[3])]) + ' ' + params.data.catalog + variables.entry[1] + '/drift'
     # CEL has no clock, but the API server has just dated the fields that an edit sets.
     - name: hasKey
       expression: >-
-        !variables.takesAlong && variables.entry[4] != '' && variables.entry[4].split(',').exists(key,
+        !variables.sweeps && variables.entry[4] != '' && variables.entry[4].split(',').exists(key,
           key.substring(21) == request.userInfo.username.lowerAscii() &&
           (request.operation == 'DELETE' || !object.metadata.?managedFields.orValue([]).exists(write,
             write.?time.orValue('') >= key.substring(0, 20) &&
@@ -116,7 +118,7 @@ spec:
           type(value) != map && type(value) != list || size(value) == 0 ? {path: value} :
           value.transformMapEntry(key, part, path != 'metadata' || key != 'managedFields', {path + ' ' + string(key) +
             (type(key) != int ? '' : type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
-              part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')])): part})))
+              part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')]).replace(' ', '_')): part})))
     - name: depth3
       expression: >-
         [0, 1].map(side, variables.depth2[side].transformMapEntry(path, value,
@@ -124,7 +126,7 @@ spec:
           type(value) != map && type(value) != list || size(value) == 0 ? {path: value} :
           value.transformMapEntry(key, part, {path + ' ' + string(key) +
             (type(key) != int ? '' : type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
-              part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')])): part})))
+              part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')]).replace(' ', '_')): part})))
     - name: depth4
       expression: >-
         [0, 1].map(side, variables.depth3[side].transformMapEntry(path, value,
@@ -132,7 +134,7 @@ spec:
           type(value) != map && type(value) != list || size(value) == 0 ? {path: value} :
           value.transformMapEntry(key, part, {path + ' ' + string(key) +
             (type(key) != int ? '' : type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
-              part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')])): part})))
+              part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')]).replace(' ', '_')): part})))
     - name: depth5
       expression: >-
         [0, 1].map(side, variables.depth4[side].transformMapEntry(path, value,
@@ -140,7 +142,7 @@ spec:
           type(value) != map && type(value) != list || size(value) == 0 ? {path: value} :
           value.transformMapEntry(key, part, {path + ' ' + string(key) +
             (type(key) != int ? '' : type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
-              part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')])): part})))
+              part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')]).replace(' ', '_')): part})))
     - name: depth6
       expression: >-
         [0, 1].map(side, variables.depth5[side].transformMapEntry(path, value,
@@ -148,7 +150,7 @@ spec:
           type(value) != map && type(value) != list || size(value) == 0 ? {path: value} :
           value.transformMapEntry(key, part, {path + ' ' + string(key) +
             (type(key) != int ? '' : type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
-              part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')])): part})))
+              part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')]).replace(' ', '_')): part})))
     - name: depth7
       expression: >-
         [0, 1].map(side, variables.depth6[side].transformMapEntry(path, value,
@@ -156,7 +158,7 @@ spec:
           type(value) != map && type(value) != list || size(value) == 0 ? {path: value} :
           value.transformMapEntry(key, part, {path + ' ' + string(key) +
             (type(key) != int ? '' : type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
-              part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')])): part})))
+              part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')]).replace(' ', '_')): part})))
     - name: depth8
       expression: >-
         [0, 1].map(side, variables.depth7[side].transformMapEntry(path, value,
@@ -164,7 +166,7 @@ spec:
           type(value) != map && type(value) != list || size(value) == 0 ? {path: value} :
           value.transformMapEntry(key, part, {path + ' ' + string(key) +
             (type(key) != int ? '' : type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
-              part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')])): part})))
+              part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')]).replace(' ', '_')): part})))
     - name: depth9
       expression: >-
         [0, 1].map(side, variables.depth8[side].transformMapEntry(path, value,
@@ -172,7 +174,7 @@ spec:
           type(value) != map && type(value) != list || size(value) == 0 ? {path: value} :
           value.transformMapEntry(key, part, {path + ' ' + string(key) +
             (type(key) != int ? '' : type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
-              part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')])): part})))
+              part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')]).replace(' ', '_')): part})))
     - name: depth10
       expression: >-
         [0, 1].map(side, variables.depth9[side].transformMapEntry(path, value,
@@ -180,7 +182,7 @@ spec:
           type(value) != map && type(value) != list || size(value) == 0 ? {path: value} :
           value.transformMapEntry(key, part, {path + ' ' + string(key) +
             (type(key) != int ? '' : type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
-              part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')])): part})))
+              part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')]).replace(' ', '_')): part})))
     # The walk would exceed the server's budget, and an error allows the write.
     - name: isVast
       expression: >-
@@ -197,8 +199,9 @@ spec:
           variables.depth10[1 - side][?path] != optional.of(value) &&
           !(variables.entry[5] != '' && path.matches(variables.entry[5])) &&
           !path.matches('^metadata (generation|resourceVersion)$|^operation( |$)') &&
-          !path.matches('^spec (jobTemplate spec )?template metadata annotations kubectl.kubernetes.io/restartedAt$') &&
+          !path.matches('^(spec (jobTemplate spec )?)?template metadata annotations kubectl.kubernetes.io/restartedAt$') &&
           !path.matches('^metadata annotations (kubectl.kubernetes.io/last-applied-configuration|deployment.kubernetes.io/revision|deprecated.daemonset.template.generation)$') &&
+          !path.matches('^metadata annotations (autoscaling.alpha.kubernetes.io/(conditions|current-metrics)|notified.notifications.argoproj.io)$') &&
           !path.matches('^metadata annotations (argocd.argoproj.io/(refresh|hydrate|application-set-refresh)|reconcile.fluxcd.io/(requested|force|reset)At)$') &&
           !variables.depth10[1 - side].exists(other, other.startsWith(path + ' '))))
 ---

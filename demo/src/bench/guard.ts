@@ -121,7 +121,7 @@ async function reportLatency(
   );
 }
 
-/** The guard stays installed. */
+/** The policy stays, emptied. */
 export async function measureGuard(
   fleet: Fleet,
   folder: string,

@@ -64,7 +64,11 @@ const definitionOf = (kind, plural) => ({
 const nested = leaf =>
   [...'abcdefghijkl'].reduce((at, key) => ({ [key]: at }), leaf);
 const ports = (...modes) =>
-  modes.map((mode, index) => ({ port: 80 + index, mode }));
+  modes.map((mode, index) => ({
+    name: `port ${index}`,
+    port: 80 + index,
+    mode,
+  }));
 const LOCKED = `${manifests('locked')}---\n${documents(
   {
     apiVersion: 'example.com/v1',
@@ -83,6 +87,7 @@ const LOCKED = `${manifests('locked')}---\n${documents(
     metadata: { name: 'locked:read all' },
   },
   configMap('scratch', { a: '1' }),
+  definitionOf('Gizmo', 'gizmos'),
 )}`;
 
 let world;
@@ -327,6 +332,13 @@ describe('rolling out', () => {
 describe('in deny', () => {
   const patch = (object, body) =>
     `patch ${object} --type=merge -p ${JSON.stringify(body)}`;
+  const setPorts = (...modes) => [
+    'patch',
+    'widget/locked',
+    '--type=merge',
+    '-p',
+    JSON.stringify({ spec: { ports: ports(...modes) } }),
+  ];
   const stamp = { 'kubectl.kubernetes.io/restartedAt': 'now' };
 
   it.each(
@@ -350,7 +362,7 @@ describe('in deny', () => {
         spec: { mixed: [{ name: {} }, { name: null }] },
       }),
       patch('widget/locked', { spec: { deep: nested(2) } }),
-      patch('widget/locked', { spec: { ports: ports('a', 'b') } }),
+      setPorts('a', 'b'),
       patch('widget/locked', { spec: null }),
     ].map(line => [line]),
   )('refuses %s', async line => {
@@ -425,9 +437,9 @@ describe('in deny', () => {
     'delete configmap/locked --dry-run=server',
     'label deployment/locked cost/centre=7',
     'label namespace locked a=b',
+    'annotate configmap/locked notified.notifications.argoproj.io=none',
     'label crd widgets.example.com a=b',
     'delete --raw /apis/apiextensions.k8s.io/v1/customresourcedefinitions/gadgets.example.com',
-    patch('widget/locked', { spec: { ports: ports('b', 'a') } }),
     'run pod --image=app:1',
     'delete pod/pod --wait=false',
     'create configmap locked-too',
@@ -435,6 +447,10 @@ describe('in deny', () => {
     'delete configmap/locked-too',
   ])('allows %s', async line => {
     expect(await run(DEVELOPER, 'locked', line)).toEqual(ALLOWED);
+  });
+
+  it('allows a free field of one port', async () => {
+    expect(await run(DEVELOPER, 'locked', setPorts('b', 'a'))).toEqual(ALLOWED);
   });
 
   it('allows an apply of what Git has', async () => {
@@ -613,6 +629,13 @@ describe('the key', () => {
     await locked.approve(pause);
     await becomes(ALLOWED, DEVELOPER, 'locked');
     expect(await edit(LEAD, 'locked')).toEqual(REFUSED);
+    for (const holder of ['namespace/locked', 'crd/gizmos.example.com'])
+      expect(
+        await run(DEVELOPER, 'locked', `delete ${holder} --wait=false`),
+      ).toEqual({
+        isDone: false,
+        said: expect.stringContaining('breaking glass does not open this'),
+      });
     await locked.revoke(pause);
     await becomes(REFUSED, DEVELOPER, 'locked');
     await flip('allow');

@@ -52,6 +52,7 @@ describe('patterns', () => {
     ['ports[port=80,protocol=TCP].name', 'ports 0=web=8080 name', false],
     ['mounts[mountPath="/a,b"]', 'mounts 0=data=/a,b readOnly', true],
     ['mounts[mountPath="/a,b"]', 'mounts 0=data=/a readOnly', false],
+    ['groups[name="web alerts"]', 'groups 0=web_alerts= interval', true],
     ['args[1]', 'args 1==', true],
     ['args[1]', 'args 11==', false],
     ['metadata.labels["a.b/c"]', 'metadata labels a.b/c', true],

@@ -27,6 +27,9 @@ function unquote(text: string): string {
   }
 }
 
+const labelPattern = (text: string) =>
+  wildcard(unquote(text).replaceAll(' ', '_'), ANY);
+
 /** The policy calls a list's item `INDEX=NAME=KEY`, so an item with other keys stands for any. */
 function stepPattern(step: string): string {
   if (step === ANY_STEP) return ANY;
@@ -36,8 +39,8 @@ function stepPattern(step: string): string {
   );
   if (index) return `${index}=${ANY}`;
   if (key) return wildcard(unquote(key), ANY);
-  if (name) return `\\d+=${wildcard(unquote(name), ANY)}=${ANY}`;
-  return other ? `${ANY}=${wildcard(unquote(other), ANY)}` : ANY;
+  if (name) return `\\d+=${labelPattern(name)}=${ANY}`;
+  return other ? `${ANY}=${labelPattern(other)}` : ANY;
 }
 
 /** Matches the policy's paths at or below these fields. Empty without any. */
