@@ -154,21 +154,34 @@ export function syncOf(
     : 'OutOfSync';
 }
 
+/** In milliseconds. A file may be posted again and again after its host has stopped running. */
+export function staleAt(
+  { checkedAt = '', description: { report } }: StoredTarget,
+  { staleAfterMs }: Clock,
+): number {
+  const times = [checkedAt, report?.ranAt ?? checkedAt].map(Date.parse);
+  return Math.min(...times) + (report?.intervalMs ?? staleAfterMs);
+}
+
 function problemOf(
-  { problem, checkedAt, description: { report } }: StoredTarget,
-  { now, staleAfterMs }: Clock,
+  target: StoredTarget,
+  clock: Clock,
 ): TargetProblem | undefined {
+  const {
+    problem,
+    checkedAt,
+    description: { report },
+  } = target;
   if (!checkedAt)
     return { type: 'pending', message: 'The first check has not finished yet' };
-  // A file may be posted again and again after its host has stopped running.
-  const [oldest] = [checkedAt, report?.ranAt ?? checkedAt].sort();
-  const age = Date.parse(now) - Date.parse(oldest);
-  if (problem || age <= (report?.intervalMs ?? staleAfterMs)) return problem;
+  if (problem || Date.parse(clock.now) <= staleAt(target, clock))
+    return problem;
+  const isRunOld = (report?.ranAt ?? checkedAt) < checkedAt;
   return {
     type: 'stale',
     message: report
-      ? `${oldest === checkedAt ? 'No report has arrived' : 'No run has been reported'} within its expected interval of ${formatInterval(report.intervalMs)}`
-      : `No check has finished in the last ${Math.round(staleAfterMs / 1000)} seconds`,
+      ? `${isRunOld ? 'No run has been reported' : 'No report has arrived'} within its expected interval of ${formatInterval(report.intervalMs)}`
+      : `No check has finished in the last ${Math.round(clock.staleAfterMs / 1000)} seconds`,
   };
 }
 

@@ -1,7 +1,7 @@
 import { placeTarget } from '../environments/labels';
 import { MEMORY_MS } from '../history/recurrence';
 import { budgetOf } from './budgets';
-import type { Clock, StoredState } from './entityState';
+import { type Clock, type StoredState, staleAt } from './entityState';
 
 /** The next moment, in milliseconds, at which time alone may change what `deriveEntityState` gives. */
 export function nextChangeOf(stored: StoredState, clock: Clock): number {
@@ -10,10 +10,8 @@ export function nextChangeOf(stored: StoredState, clock: Clock): number {
   return [
     ...stored.exceptions.map(({ expiresAt }) => after(expiresAt, 0)),
     ...stored.recurrences.map(({ lastAt }) => after(lastAt, MEMORY_MS)),
-    ...stored.targets.flatMap(({ checkedAt, description: { report } }) =>
-      checkedAt
-        ? after(checkedAt, report?.intervalMs ?? clock.staleAfterMs)
-        : [],
+    ...stored.targets.flatMap(target =>
+      target.checkedAt ? staleAt(target, clock) : [],
     ),
     ...stored.targets.flatMap(target => {
       const placed = placeTarget(clock.environments ?? [], target);
