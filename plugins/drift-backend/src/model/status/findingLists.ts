@@ -28,16 +28,19 @@ export function withSample(status: EntityStatus, most: number): EntityStatus {
   const examples = [...sorts.values()].map(([first]) => first);
   const sample = new Set(examples);
   let room = most * AVERAGE_BYTES - sizeOf(examples);
+  const fits = (item: object) => (room -= sizeOf(item)) >= 0;
   for (const finding of urgent.filter(one => !sample.has(one))) {
-    room -= sizeOf(finding);
-    if (sample.size >= most || room < 0) break;
+    if (sample.size >= most || !fits(finding)) break;
     sample.add(finding);
   }
   const open = new Set(findings.map(({ id }) => id));
   return {
     ...status,
     findings: findings.filter(finding => sample.has(finding)),
-    recurring: recurring?.filter(({ id }) => !open.has(id)).slice(0, most),
+    recurring: recurring
+      ?.filter(({ id }) => !open.has(id))
+      .slice(0, most)
+      .filter(fits),
   };
 }
 
