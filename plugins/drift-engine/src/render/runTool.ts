@@ -1,8 +1,10 @@
-import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { mkdtempSync, realpathSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import limitConcurrency from 'p-limit';
 import { hideInText } from '../credentials/findCredentials';
-import { SourceError } from '../model/errors';
+import { LimitError, SourceError } from '../model/errors';
 import { launch } from '../programs/launch';
 import { LIMITS, formatMebibytes } from '../sources/limits';
 
@@ -31,13 +33,15 @@ export async function withScratch<T>(
   try {
     return await work(folder);
   } finally {
-    rmSync(folder, { recursive: true, force: true });
+    await rm(folder, { recursive: true, force: true });
   }
 }
 
 /** The kernel holds these limits, whatever becomes of this process. */
 const LIMITED =
   'ulimit -c 0; ulimit -d "$0" 2>/dev/null; ulimit -t "$1"; shift; exec "$@"';
+/** Downloads have a queue of their own. */
+const running = limitConcurrency(16);
 const NOT_INSTALLED = 127;
 const OUT_OF_MEMORY =
   /out of memory|cannot allocate memory|bad_alloc|memory allocation error/i;
@@ -73,14 +77,18 @@ export async function runTool(
     process.platform === 'win32'
       ? [program, ...args]
       : ['/bin/sh', '-c', LIMITED, ...limits, program, ...args];
-  const { code, killed, stdout, stderr } = await launch(file, rest, {
-    cwd: scratch,
-    env,
-    input,
-    timeout: seconds * 1000,
-    maxBuffer: outputBytes,
-    killSignal: 'SIGKILL',
-  });
+  const run = () =>
+    launch(file, rest, {
+      cwd: scratch,
+      env,
+      input,
+      timeout: seconds * 1000,
+      maxBuffer: outputBytes,
+      killSignal: 'SIGKILL',
+    });
+  const { code, killed, stdout, stderr } = await (online
+    ? run()
+    : running(run));
   if (code === 0) return stdout;
   if (code === NOT_INSTALLED || code === 'ENOENT')
     throw new SourceError(
@@ -88,7 +96,7 @@ export async function runTool(
     );
   const errors = keepEnds(stderr);
   const exceeded = (limit: string) =>
-    new SourceError(`${program} exceeded the limit of ${limit}`);
+    new LimitError(`${program} exceeded the limit of ${limit}`);
   if (code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER')
     throw exceeded(`${formatMebibytes(outputBytes)} of output`);
   if (killed) throw exceeded(`${seconds} seconds`);

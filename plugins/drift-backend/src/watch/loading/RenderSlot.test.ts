@@ -14,3 +14,13 @@ it('leaves slots to others, however many of one owner’s renders loop', async (
   await Promise.all(looping);
   expect(started).toBe(40);
 }, 30_000);
+
+it('lets a render begin while those of several owners loop', async () => {
+  const loop = Promise.withResolvers();
+  const looping = Array.from({ length: 16 }, (_, index) =>
+    RenderSlot.run(`team-${index % 2}`, () => loop.promise),
+  );
+  expect(await RenderSlot.run('billing', async () => 'done')).toBe('done');
+  loop.resolve();
+  await Promise.all(looping);
+}, 30_000);

@@ -5,8 +5,7 @@ import { memoize } from '../../util/memoize';
 const throttle = limitConcurrency(4);
 /** A render that takes longer goes on beside the slots, so that a chart that loops holds up no other. */
 const PATIENCE_MS = 2000;
-const overdue = limitConcurrency(12);
-/** Half of all, since many services may share the chart that loops. */
+/** Half of the tools that may run at once, since many services may share the chart that loops. */
 const shareOf = memoize(() => limitConcurrency(8));
 
 /** Gives the function that leaves the place again. */
@@ -61,15 +60,7 @@ export class RenderSlot {
     this.freeShare = freeShare;
     this.takenAt = Date.now();
     if (this.hasEnded) this.release();
-    else this.timer = setTimeout(() => this.moveAside(), PATIENCE_MS);
-  }
-
-  private async moveAside(): Promise<void> {
-    const held = this.free;
-    const aside = await placeIn(overdue);
-    if (this.free !== held) return aside();
-    this.free = aside;
-    return held?.();
+    else this.timer = setTimeout(this.free, PATIENCE_MS);
   }
 
   private release(): void {
