@@ -315,7 +315,7 @@ describe('edits that pass for something else', () => {
       '-n sly patch secret/sh.helm.release.v1.web.v2 -p {"stringData":{"release":"x"}}',
     );
     for (const [namespace, error] of [
-      ['sly', 'The record of Helm release sly/web is damaged'],
+      ['sly', 'The record of Helm release sly/web is damaged or too large'],
       ['typo', 'Namespace typo is empty or does not exist'],
     ])
       expect(await report(['-n', namespace])).toMatchObject({

@@ -2,6 +2,7 @@ import { SourceError } from '../model/errors';
 import { type Json, type JsonMap, get, isEqual, leavesOf } from '../model/json';
 import { parseYamlMap } from '../render/files';
 import { mergeValues } from '../render/helm/chartValues';
+import { requireFewValues } from '../sources/expandedSize';
 import type { FluxCluster } from './FluxCluster';
 import type { HelmReleaseSpec } from './specs';
 import { standInFor } from './standIns';
@@ -46,6 +47,7 @@ export async function readValues(
         ? setAtPath(base, targetPath, added)
         : mergeValues(base, added as JsonMap);
     values = add(values, value);
+    requireFewValues(values);
     const standIn = isSecret ? standInFor(value) : value;
     standIns = add(standIns, standIn);
     // Flux lays the inline values on top, but has by then written into their maps.

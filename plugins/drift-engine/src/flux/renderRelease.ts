@@ -10,6 +10,7 @@ import { type HelmRequest, renderHelm } from '../render/helm/renderHelm';
 import type { RenderHost, Tree } from '../render/host';
 import { renderKustomize } from '../render/kustomize/renderKustomize';
 import type { DeclaredObject } from '../sources/desiredState';
+import { requireFewValues } from '../sources/expandedSize';
 import { withTemporaryTree } from './artifact';
 import type { ChartSource } from './chartSource';
 import { fromRoot } from './gitRepository';
@@ -106,6 +107,7 @@ async function replaceDefaultValues(
     if (text === undefined && !ignoreMissingValuesFiles)
       throw new SourceError(`valuesFiles: ${file} does not exist`);
     merged = mergeValues(merged, parseYamlMap(text ?? '', file));
+    requireFewValues(merged);
   }
   if (Object.keys(merged).length)
     await writeFile(join(chartFolder, 'values.yaml'), canonicalText(merged));

@@ -82,7 +82,7 @@ export function recordsOfRelease(secret: Manifest): DesiredState {
   const [revision] = readRevisions(name, [secret]);
   if (!revision)
     throw new SourceError(
-      `The record of Helm release ${namespace}/${name} is damaged`,
+      `The record of Helm release ${namespace}/${name} is damaged or too large`,
     );
   const isSettled = revision.status === 'deployed';
   return {

@@ -7,7 +7,7 @@ import {
   statSync,
 } from 'node:fs';
 import { dirname, join, posix, sep } from 'node:path';
-import { SourceError } from '../model/errors';
+import { LimitError, SourceError } from '../model/errors';
 import { giveWay } from '../sources/giveWay';
 import { LIMITS, formatMebibytes } from '../sources/limits';
 import { checkFileSize } from '../sources/manifests';
@@ -73,7 +73,7 @@ export class Stage {
     checkFileSize(bytes, path);
     this.bytes += bytes;
     if (++this.files > LIMITS.files || this.bytes > LIMITS.sourceBytes) {
-      throw new SourceError(
+      throw new LimitError(
         `The source exceeds the limit of ${LIMITS.files} files or ${formatMebibytes(LIMITS.sourceBytes)}`,
       );
     }

@@ -3,8 +3,10 @@ import { SourceError } from '../model/errors';
 import { type JsonMap, isMap } from '../model/json';
 import { decodeText } from '../sources/decodeText';
 import { giveWay } from '../sources/giveWay';
+import { MAP_LIMITS } from '../sources/limits';
 import { checkFileSize } from '../sources/manifests';
-import { parseDocuments } from '../sources/parseDocuments';
+import { documentsIn } from '../sources/parseDocuments';
+import { SourceBudget } from '../sources/SourceBudget';
 import { locate, mustLocate, withinTree } from './Stage';
 import type { Tree } from './host';
 
@@ -68,7 +70,11 @@ export async function detectSourceType(
  * @public
  */
 export function parseYamlMap(text: string, file: string): JsonMap {
-  const [{ value } = { value: {} }, second] = parseDocuments(text, file);
+  const [{ value } = { value: {} }, second] = documentsIn(
+    text,
+    file,
+    new SourceBudget(MAP_LIMITS),
+  );
   if (second || !isMap(value))
     throw new SourceError(`${file} must hold one map`);
   return value;

@@ -9,6 +9,7 @@ import {
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { dirname, join } from 'node:path';
+import { LimitError } from '../model/errors';
 import { renderHelm } from './helm/renderHelm';
 import { renderJsonnet } from './jsonnet';
 import { parseRemote } from './kustomize/remote';
@@ -269,8 +270,35 @@ it('refuses subcharts that aliases multiply', async () => {
     `apiVersion: v2\nname: x\nversion: 1.0.0\n${chart}`,
   ]);
   await expect(template(Object.fromEntries(files), { chart })).rejects.toThrow(
-    'its subcharts exceed the limit of 32 MiB',
+    'its subcharts exceed the limit of 8 MiB',
   );
+});
+
+it.each([
+  [
+    'values that aliases multiply',
+    {
+      'values.yaml': `a: &a ${'x'.repeat(10_000)}\nb: [${'*a,'.repeat(1000)}]`,
+    },
+    {},
+    'values.yaml: exceeds the limit',
+  ],
+  [
+    'values that add up',
+    {},
+    { values: Array(9).fill({ a: 'x'.repeat(2 ** 20) }) },
+    'The values: exceeds the limit',
+  ],
+  [
+    'vast templates',
+    { 'templates/a.yaml': '{{'.repeat(2 ** 23 + 1) },
+    {},
+    'templates exceed the limit of 16 MiB',
+  ],
+])('refuses %s', async (_, files, request, message) => {
+  const failing = template(files, request);
+  await expect(failing).rejects.toThrow(message);
+  await expect(failing).rejects.toBeInstanceOf(LimitError);
 });
 
 it("hides credentials in a chart's own message", async () => {

@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { randomUUID } from 'node:crypto';
 import { readFile, stat } from 'node:fs/promises';
 import { join, posix } from 'node:path';
-import { SourceError } from '../model/errors';
+import { LimitError, SourceError } from '../model/errors';
 import type { DeclaredObject } from '../sources/desiredState';
 import { parseManifests } from '../sources/manifests';
 import { Stage, locate, withinTree } from './Stage';
@@ -106,7 +106,7 @@ class ImportCopier {
       // Every place counts, since the program goes on to the next whenever it cannot open one.
       for (const base of [folder ?? [], this.libraries].flat()) {
         if (++this.lookups > MOST_LOOKUPS)
-          throw new SourceError(
+          throw new LimitError(
             `${origin}: the imports exceed the limit of ${MOST_LOOKUPS} places to look in`,
           );
         const file = posix.join(base, path);

@@ -6,7 +6,7 @@ import {
   statSync,
 } from 'node:fs';
 import { join, posix, resolve, sep } from 'node:path';
-import { SourceError } from '../model/errors';
+import { LimitError, SourceError } from '../model/errors';
 import { decodeText } from './decodeText';
 import { giveWay } from './giveWay';
 import { LIMITS, formatMebibytes } from './limits';
@@ -22,7 +22,7 @@ import { readWithinLimit } from './stream';
 
 const MANIFEST_FILE = /\.(ya?ml|json)$/i;
 const TYPE_FIELD = /\bapiVersion\b|^["']?kind\b/m;
-const OTHER_DIALECT = /\{\{|\{%|(^|\s)!\S|^\s*\/[/*]/m;
+const OTHER_DIALECT = /\{\{|\{%|(^|\s)!\S|^[ \t]*\/[/*]/m;
 const NEEDS_RENDERING: Array<[RegExp, string]> = [
   [/^Chart\.yaml$/, 'a Helm chart'],
   [/^(kustomization\.ya?ml|Kustomization)$/, 'a Kustomization'],
@@ -60,7 +60,7 @@ class FolderReader {
         : this.readFile(path, target, stats.size, named));
     }
     if (this.seen.size + this.state.skippedFiles.length > LIMITS.files) {
-      throw new SourceError(
+      throw new LimitError(
         `The source exceeds the limit of ${LIMITS.files} files`,
       );
     }
@@ -105,7 +105,7 @@ class FolderReader {
     checkFileSize(size, path);
     this.bytes += size;
     if (this.bytes > LIMITS.sourceBytes) {
-      throw new SourceError(
+      throw new LimitError(
         `The source exceeds the limit of ${formatMebibytes(LIMITS.sourceBytes)}`,
       );
     }

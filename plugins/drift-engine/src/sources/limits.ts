@@ -1,3 +1,4 @@
+import { getHeapStatistics } from 'node:v8';
 import { LimitError } from '../model/errors';
 
 const MEBIBYTE = 2 ** 20;
@@ -18,6 +19,22 @@ export const LIMITS = {
   /** Keys count too, since each new one costs a hundred bytes. The worst shapes then keep 250 MB. */
   sourceValues: 2_500_000,
 };
+
+/** Of a file that holds one map, such as a chart's values, and of all the values of a render. */
+export const MAP_LIMITS = {
+  sourceMarks: 300_000,
+  sourceValues: 300_000,
+  sourceBytes: 8 * MEBIBYTE,
+};
+
+/** Sources that are each within the limits add up. A quarter of the heap stays free, beside V8's young objects. */
+export function requireMemory(bytes: number, file: string): void {
+  const { heap_size_limit: limit, used_heap_size: used } = getHeapStatistics();
+  if (used + bytes > 0.75 * limit - 128 * MEBIBYTE)
+    throw new LimitError(
+      `${file}: too large for the memory that is left. Raise Node's --max-old-space-size, or make the source smaller.`,
+    );
+}
 
 export function formatMebibytes(bytes: number): string {
   return `${bytes / MEBIBYTE} MiB`;

@@ -1,3 +1,4 @@
+import v8 from 'node:v8';
 import { Readable } from 'node:stream';
 import { LIMITS } from './limits';
 import { parseManifests, parseManifestsWithin } from './manifests';
@@ -211,4 +212,24 @@ it('lets the process go on between the documents of a large file', async () => {
   await parseManifestsWithin(new SourceBudget(), Buffer.from(text), 'big.yaml');
   clearInterval(timer);
   expect(turns).toBeGreaterThan(1);
+});
+
+it('reads JSON with any number of blank lines', () => {
+  const text = `{"a": 1}${'\n'.repeat(1_500_000)}{"b": 2}`;
+  expect(parseManifests(Buffer.from(text), 'blank.json')).toEqual([]);
+});
+
+it('refuses a large file, and reads a small one, when the heap is nearly full', () => {
+  const heap = jest.spyOn(v8, 'getHeapStatistics');
+  heap.mockReturnValue({ heap_size_limit: 1e9, used_heap_size: 7e8 });
+  const parse = lines =>
+    parseManifests(Buffer.from('- 1\n'.repeat(lines)), 'list.yaml');
+  try {
+    expect(parse(1000)).toEqual([]);
+    expect(() => parse(30_000)).toThrow(
+      'list.yaml: too large for the memory that is left',
+    );
+  } finally {
+    heap.mockRestore();
+  }
 });

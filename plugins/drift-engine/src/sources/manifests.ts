@@ -1,4 +1,4 @@
-import { SourceError } from '../model/errors';
+import { LimitError, SourceError } from '../model/errors';
 import { type Json, get, getString, isMap } from '../model/json';
 import type { Manifest } from '../model/manifest';
 import { decodeText } from './decodeText';
@@ -132,7 +132,7 @@ function manifestsAmong(
 
 export function checkFileSize(bytes: number, file: string): void {
   if (bytes > LIMITS.fileBytes) {
-    throw new SourceError(
+    throw new LimitError(
       `${file}: larger than the limit of ${formatMebibytes(LIMITS.fileBytes)} for one file`,
     );
   }

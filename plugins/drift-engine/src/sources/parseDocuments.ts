@@ -1,17 +1,15 @@
 import { type Schema, YAMLException } from 'js-yaml';
-import { LimitError, SourceError } from '../model/errors';
-import { type Json, isMap, parseJson } from '../model/json';
+import { SourceError } from '../model/errors';
+import { type Json, parseJson } from '../model/json';
+import { spendOn, tooDeep, tooLarge } from './expandedSize';
 import { TOO_MANY_MERGES, kubectlSchema } from './kubectlYaml';
 import { loadLeniently } from './lenientYaml';
-import {
-  LIMITS,
-  countYamlMarks,
-  formatMebibytes,
-  requireFewMarks,
-} from './limits';
+import { LIMITS, countYamlMarks, requireFewMarks } from './limits';
 import { SourceBudget } from './SourceBudget';
 
 const SEPARATOR = /(?<=^|\n)---[^\S\n]*(#[^\n]*)?(\n|$)/g;
+/** For the costliest shapes: what JSON or YAML keeps, and what YAML's parser needs meanwhile. */
+const BYTES_PER_MARK = { kept: 150, parsing: 900 };
 const ALIAS_OR_TAG = /(^|[\s[{,:])[*&!%]/;
 
 /** The text is not YAML, as opposed to being beyond a limit. */
@@ -38,21 +36,20 @@ export function* documentsIn(
   budget: SourceBudget,
   createSchema: () => Schema = kubectlSchema,
 ): Generator<Document> {
-  budget.spend('sourceMarks', countYamlMarks(text), file);
+  const marks = countYamlMarks(text);
+  budget.spend('sourceMarks', marks, file);
+  budget.reserve(marks, BYTES_PER_MARK.kept, file);
   const admit = (parsed: Document[]) => {
     budget.spend('documents', Math.max(1, parsed.length), file);
-    for (const { value, line } of parsed) {
-      const size = expandedSizeOf(value, `${file}:${line}`);
-      budget.spend('sourceValues', size.keys + size.values, file);
-      budget.spend('sourceBytes', size.characters, file);
-    }
+    for (const { value, line } of parsed)
+      spendOn(budget, value, file, `${file}:${line}`);
     return parsed.filter(({ value }) => value !== null && value !== undefined);
   };
   const json = parseAsJson(text);
   if (json) yield* admit(json);
   else
     for (const part of splitDocuments(text))
-      yield* admit(parseYaml(part, file, createSchema));
+      yield* admit(parseYaml(part, file, budget, createSchema));
 }
 
 function parseAsJson(text: string): Document[] | undefined {
@@ -60,7 +57,7 @@ function parseAsJson(text: string): Document[] | undefined {
   try {
     // `jq` prints one object after the other.
     let line = 1;
-    return text.split(/(?<=\}\s*\n)(?=\{)/).map(part => {
+    return text.split(/(?=\{)(?<=\}\s*\n)/).map(part => {
       const document = { value: parseJson(part), line };
       line += part.split('\n').length - 1;
       return document;
@@ -101,13 +98,12 @@ function countLines(text: string): number {
 function parseYaml(
   { text: document, firstLine }: Part,
   file: string,
+  budget: SourceBudget,
   createSchema: () => Schema,
 ): Document[] {
-  requireFewMarks(
-    countYamlMarks(document),
-    LIMITS.documentMarks,
-    `${file}:${firstLine}`,
-  );
+  const marks = countYamlMarks(document);
+  requireFewMarks(marks, LIMITS.documentMarks, `${file}:${firstLine}`);
+  budget.reserve(marks, BYTES_PER_MARK.parsing, file);
   const lines = document.split(/(?<=\n)/);
   const line = firstLine + lines.findIndex(text => !/^\s*(#|$)/.test(text));
   try {
@@ -115,7 +111,7 @@ function parseYaml(
     const options = () => ({
       schema: createSchema(),
       json: true,
-      // `expandedSizeOf` holds the limit, and can say so in its own words.
+      // `spendOn` holds the limit, and can say so in its own words.
       maxDepth: Infinity,
     });
     return loadLeniently(lines, options).map(value => ({
@@ -139,18 +135,6 @@ function parseYaml(
       `${place}: ${describeFault(error.reason, lines, offset)}`,
     );
   }
-}
-
-function tooDeep(place: string): LimitError {
-  return new LimitError(
-    `${place}: nested deeper than the limit of ${LIMITS.nesting} levels`,
-  );
-}
-
-function tooLarge(place: string): LimitError {
-  return new LimitError(
-    `${place}: with its aliases expanded, the document exceeds the limit of ${LIMITS.values} values or ${formatMebibytes(LIMITS.sourceBytes)}`,
-  );
 }
 
 function describeFault(
@@ -177,25 +161,4 @@ function describeFault(
   return lines.some(text => ALIAS_OR_TAG.test(text))
     ? 'invalid YAML; check the indentation, quotes and brackets'
     : `invalid YAML: ${reason}`;
-}
-
-/** Aliases share their value, so a small file can stand for an enormous one. */
-function expandedSizeOf(root: Json, place: string) {
-  let keys = 0;
-  let values = 0;
-  let characters = 0;
-  const visit = (value: Json | undefined, depth: number) => {
-    if (typeof value === 'string') characters += value.length;
-    for (const key of isMap(value) ? Object.keys(value) : []) {
-      keys++;
-      characters += key.length;
-    }
-    if (++values > LIMITS.values || characters > LIMITS.sourceBytes)
-      throw tooLarge(place);
-    if (depth > LIMITS.nesting) throw tooDeep(place);
-    if (typeof value === 'object' && value)
-      for (const child of Object.values(value)) visit(child, depth + 1);
-  };
-  visit(root, 0);
-  return { keys, values, characters };
 }

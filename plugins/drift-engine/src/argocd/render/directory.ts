@@ -1,6 +1,6 @@
 import { readdir } from 'node:fs/promises';
 import { join, posix, relative } from 'node:path';
-import { SourceError } from '../../model/errors';
+import { LimitError, SourceError } from '../../model/errors';
 import { listTreeFolder, readTreeFile } from '../../render/files';
 import type { Tree } from '../../render/host';
 import { TOOL_LIMITS } from '../../render/runTool';
@@ -70,7 +70,7 @@ export async function readDirectory(
       const text = (await readTreeFile(open, file)) ?? '';
       characters += text.length;
       if (characters > MOST_CHARACTERS)
-        throw new SourceError(`${path} holds more than 64 MiB of manifests`);
+        throw new LimitError(`${path} holds more than 64 MiB of manifests`);
       if (text.includes(SKIP_MARK))
         state.skippedFiles.push({ file, reason: `marked ${SKIP_MARK}` });
       else texts.set(file, text);
@@ -82,7 +82,7 @@ export async function readDirectory(
   for (const [file, text] of texts) {
     const isJsonnet = file.endsWith('.jsonnet');
     if (isJsonnet && Date.now() - startedAt > TOOL_LIMITS.seconds * 1000)
-      throw new SourceError(
+      throw new LimitError(
         `The Jsonnet files of ${path} exceeded the limit of ${TOOL_LIMITS.seconds} seconds`,
       );
     const objects = isJsonnet

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { SourceError } from '../../model/errors';
+import { LimitError } from '../../model/errors';
 import {
   type JsonMap,
   canonicalText,
@@ -11,7 +11,7 @@ import {
 } from '../../model/json';
 import { decodeText } from '../../sources/decodeText';
 import { giveWay } from '../../sources/giveWay';
-import { LIMITS, formatMebibytes } from '../../sources/limits';
+import { MAP_LIMITS, formatMebibytes } from '../../sources/limits';
 import { parseYamlMap } from '../files';
 
 /** The `values.yaml` of a staged chart, and those of its subcharts. */
@@ -55,30 +55,37 @@ export const readDependencies = async (folder: string) =>
     'dependencies',
   );
 
+/** Whether a file is valid is for helm to say. */
+const leaveToHelm =
+  <Empty>(empty: Empty) =>
+  (error: unknown) => {
+    if (error instanceof LimitError) throw error;
+    return empty;
+  };
+
 export async function readChartValues(folder: string): Promise<ChartValues> {
-  // Whether a file is valid is for helm to say.
-  const own = await readMap(folder, 'values.yaml').catch(() => ({}));
-  const dependencies = await readDependencies(folder).catch(() => []);
+  const own = await readMap(folder, 'values.yaml').catch(leaveToHelm({}));
+  const dependencies = await readDependencies(folder).catch(leaveToHelm([]));
+  let bytes = BYTES_PER_CHART + canonicalText(own).length;
   const subcharts = new Map<string, ChartValues>();
   for (const entry of subchartsOf(folder)) {
     const inner = join(folder, 'charts', entry);
-    const metadata = await readMap(inner, 'Chart.yaml').catch(() => ({}));
+    const metadata = await readMap(inner, 'Chart.yaml').catch(leaveToHelm({}));
     const name = getString(metadata, 'name');
     if (!name || /^[._]/.test(entry)) continue;
     const keys = dependencies
       .filter(dependency => getString(dependency, 'name') === name)
       .map(dependency => getString(dependency, 'alias') || name);
     const values = await readChartValues(inner);
-    for (const key of keys.length ? keys : [name]) subcharts.set(key, values);
+    for (const key of keys.length ? keys : [name]) {
+      subcharts.set(key, values);
+      bytes += values.bytes;
+    }
+    if (bytes > MAP_LIMITS.sourceBytes)
+      throw new LimitError(
+        `The values of the chart and its subcharts exceed the limit of ${formatMebibytes(MAP_LIMITS.sourceBytes)}`,
+      );
   }
-  const bytes = [...subcharts.values()].reduce(
-    (sum, subchart) => sum + subchart.bytes,
-    BYTES_PER_CHART + canonicalText(own).length,
-  );
-  if (bytes > LIMITS.fileBytes)
-    throw new SourceError(
-      `The values of the chart and its subcharts exceed the limit of ${formatMebibytes(LIMITS.fileBytes)}`,
-    );
   const listsDependencies = dependencies.length > 0;
   return { folder, own, listsDependencies, bytes, subcharts };
 }

@@ -3,29 +3,31 @@ import { readRevisions } from './releases';
 
 const MANIFEST = 'apiVersion: v1\nkind: ConfigMap\nmetadata: {name: web}\n';
 
-function read(record) {
-  const packed = gzipSync(JSON.stringify({ version: 1, ...record }));
-  const secret = {
+function secretOf(version, record) {
+  const packed = gzipSync(
+    JSON.stringify({ version, manifest: MANIFEST, ...record }),
+  );
+  return {
     type: 'helm.sh/release.v1',
-    metadata: { labels: { name: 'web', version: '1' } },
+    metadata: { labels: { name: 'web', version: `${version}` } },
     data: { release: btoa(packed.toString('base64')) },
   };
-  return [...readRevisions('web', [secret])];
 }
 
-it('reads the objects of a release', () => {
-  expect(read({ manifest: `---\n# Source: a\n${MANIFEST}` })).toMatchObject([
-    { number: 1, objects: [{ metadata: { name: 'web' } }] },
-  ]);
+const numbersBeside = newest =>
+  [...readRevisions('web', [secretOf(1, {}), secretOf(2, newest)])].map(
+    ({ number }) => number,
+  );
+
+it('reads a release whose values have many commas', () => {
+  const table = `---\n${MANIFEST}data: {csv: "${'1,'.repeat(300_000)}"}\n`;
+  expect(numbersBeside({ manifest: table.repeat(2) })).toEqual([2, 1]);
 });
 
 it.each([
-  ['values', { manifest: MANIFEST, config: { a: Array(600_000).fill(1) } }],
-  [
-    'lines',
-    { manifest: `${MANIFEST}a:\n${'- 1\n'.repeat(300_000)}---\n`.repeat(2) },
-  ],
-  ['bytes', { manifest: MANIFEST, notes: 'a'.repeat(2 ** 25) }],
-])('passes over a record that unpacks to too many %s', (_, record) => {
-  expect(read(record)).toHaveLength(0);
+  ['values', { config: { a: Array(2_100_000).fill(1) } }],
+  ['lines', { manifest: `${MANIFEST}a:\n${'- 1\n'.repeat(600_000)}` }],
+  ['bytes', { notes: 'a'.repeat(2 ** 25) }],
+])('takes no older record for one that unpacks to too many %s', (_, record) => {
+  expect(numbersBeside(record)).toEqual([]);
 });

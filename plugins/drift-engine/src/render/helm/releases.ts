@@ -4,18 +4,14 @@ import { listCollection } from '../../cluster/collection';
 import { ClusterError } from '../../model/errors';
 import { valueAt } from '../../model/fieldPath';
 import type { Finding } from '../../model/finding';
-import {
-  type Json,
-  get,
-  getString,
-  isEqual,
-  parseJson,
-} from '../../model/json';
+import { type Json, get, getString, isEqual } from '../../model/json';
 import { type Manifest, isCopyOf, refOf } from '../../model/manifest';
 import { comparableForm } from '../../normalize/quirks';
 import type { DeclaredObject, DesiredState } from '../../sources/desiredState';
-import { LIMITS, countMarks, requireFewMarks } from '../../sources/limits';
+import { LIMITS } from '../../sources/limits';
 import { parseManifests } from '../../sources/manifests';
+import { documentsIn } from '../../sources/parseDocuments';
+import { SourceBudget } from '../../sources/SourceBudget';
 import { digestOfStoredChart } from './chartDigest';
 
 export interface Revision {
@@ -31,12 +27,7 @@ export interface Revision {
 
 const decoded = new WeakMap<Manifest, Revision | undefined>();
 
-/** Whoever writes a namespace's Secrets can pack millions of values into one. */
-function withFewMarks(text: Buffer): Buffer {
-  requireFewMarks(countMarks(text), LIMITS.documentMarks, 'The release');
-  return text;
-}
-
+/** Undefined if it is damaged, or beyond the limits. */
 function decode(secret: Manifest): Revision | undefined {
   try {
     const bytes = Buffer.from(
@@ -50,7 +41,13 @@ function decode(secret: Manifest): Revision | undefined {
       bytes[0] === 0x1f
         ? gunzipSync(bytes, { maxOutputLength: LIMITS.fileBytes })
         : bytes;
-    const release = parseJson(String(withFewMarks(record)));
+    // Whoever writes a namespace's Secrets can pack millions of values into one.
+    const budget = new SourceBudget();
+    const [{ value: release }] = documentsIn(
+      String(record),
+      'The release',
+      budget,
+    );
     const manifests = Buffer.from(getString(release, 'manifest') ?? '');
     return {
       number: Number(get(release, 'version')),
@@ -62,12 +59,11 @@ function decode(secret: Manifest): Revision | undefined {
         values: get(release, 'config') ?? {},
       },
       chart: digestOfStoredChart(get(release, 'chart')),
-      objects: parseManifests(withFewMarks(manifests), 'The release').map(
+      objects: parseManifests(manifests, 'The release').map(
         ({ manifest }) => manifest,
       ),
     };
   } catch {
-    // The history only labels findings, so a damaged record costs a label and hides nothing.
     return undefined;
   }
 }
@@ -92,7 +88,7 @@ export const releaseRef = (namespace: string, name: string) => ({
   name,
 });
 
-/** Newest first. Each is decoded only when it is reached, which takes milliseconds. */
+/** Newest first, each decoded when it is reached. They end at one that cannot be read: an older one must not pass for it. */
 export function* readRevisions(
   releaseName: string,
   secrets: Iterable<Manifest>,
@@ -105,7 +101,8 @@ export function* readRevisions(
   for (const secret of own) {
     if (!decoded.has(secret)) decoded.set(secret, decode(secret));
     const revision = decoded.get(secret);
-    if (revision) yield revision;
+    if (!revision) return;
+    yield revision;
   }
 }
 

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Mask } from '../../credentials/Mask';
-import { SourceError } from '../../model/errors';
+import { LimitError, SourceError } from '../../model/errors';
 import {
   type Json,
   type JsonMap,
@@ -13,9 +13,9 @@ import {
 } from '../../model/json';
 import { refOf, resourceKey } from '../../model/manifest';
 import type { DeclaredObject, DesiredState } from '../../sources/desiredState';
+import { requireFewValues } from '../../sources/expandedSize';
 import { withinTree } from '../Stage';
 import type { Capabilities, RenderHost } from '../host';
-import { readStaged } from '../readStaged';
 import { runRemembered } from '../runRemembered';
 import { withScratch } from '../runTool';
 import { chartTraitsOf } from './chartTraits';
@@ -28,7 +28,11 @@ import {
 import { hasNullDefaults, moveNullsToValues } from './helm3Nulls';
 import { parseOutput } from './parseOutput';
 import { type ChartLocation, ChartStager } from './stageChart';
-import { asOfAnotherRelease, templatesAmong } from './templates';
+import {
+  asOfAnotherRelease,
+  readFilesWithActions,
+  templatesAmong,
+} from './templates';
 import { differingPaths, findUses } from './uncertainty';
 
 /** @public */
@@ -79,10 +83,10 @@ export function renderHelm(
     const chart = join(scratch, 'chart');
     await new ChartStager(host, scratch).place(request.chart, chart);
     await request.prepare?.(chart);
-    const given = canonicalText([request.values, request.parameters] as Json);
-    const files: Array<[string, string]> = [];
-    for await (const [path, bytes] of readStaged(chart))
-      if (bytes.includes('{{')) files.push([path, String(bytes)]);
+    const inputs = [request.values, request.parameters] as Json;
+    requireFewValues(inputs);
+    const given = canonicalText(inputs);
+    const files = await readFilesWithActions(chart);
     const { mayVary, apiVersions } = chartTraitsOf([
       given,
       ...files.map(([, text]) => text),
@@ -103,7 +107,7 @@ export function renderHelm(
         scratch,
         purpose: `${request.releaseName} ${pass++}`,
       }).catch(error => {
-        throw error instanceof SourceError
+        throw error instanceof SourceError && !(error instanceof LimitError)
           ? withoutValues(error, request)
           : error;
       });

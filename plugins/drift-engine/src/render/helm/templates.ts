@@ -1,3 +1,27 @@
+import { LimitError } from '../../model/errors';
+import { formatMebibytes } from '../../sources/limits';
+import { readStaged } from '../readStaged';
+
+const MOST_BYTES = 16 * 2 ** 20;
+
+/** The text of each file of a staged chart that has a `{{`, with its path. */
+export async function readFilesWithActions(
+  chart: string,
+): Promise<Array<[string, string]>> {
+  const files: Array<[string, string]> = [];
+  let size = 0;
+  for await (const [path, bytes] of readStaged(chart)) {
+    if (!bytes.includes('{{')) continue;
+    size += bytes.length;
+    if (size > MOST_BYTES)
+      throw new LimitError(
+        `The chart's templates exceed the limit of ${formatMebibytes(MOST_BYTES)}`,
+      );
+    files.push([path, String(bytes)]);
+  }
+  return files;
+}
+
 // Strings and names. An open string runs to the end, so that no text makes the scan quadratic.
 export const TOKEN = /"(?:[^"\\]|\\.)*"?|`[^`]*`?|[\w$.]+/gs;
 

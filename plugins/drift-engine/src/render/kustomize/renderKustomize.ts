@@ -1,4 +1,4 @@
-import { SourceError } from '../../model/errors';
+import { LimitError, SourceError } from '../../model/errors';
 import type { DesiredState } from '../../sources/desiredState';
 import { parseManifestsWithin } from '../../sources/manifests';
 import { SourceBudget } from '../../sources/SourceBudget';
@@ -57,6 +57,7 @@ export function buildKustomization(
       scratch,
       purpose: path,
     }).catch(error => {
+      if (error instanceof LimitError) throw error;
       throw new SourceError(
         error.message.replace(/\b(tree-\d+|guest-[\w-]{36})\//g, ''),
       );
