@@ -48,12 +48,12 @@ export class GitChangeFinder {
     await nextTurn();
     const report = await live.preview(plan);
     if (!report || report.errors.length) return undefined;
-    const followed = this.examined && live.report(new Date());
     // As for most targets at a start.
     if (!this.examined && !report.findings.length) {
       this.examined = position;
       return undefined;
     }
+    const followed = this.examined && live.report(new Date());
     // What Argo CD or Flux has deployed is a better start than the oldest commit at hand.
     const last = [
       this.examined ?? (await this.storedPosition()),

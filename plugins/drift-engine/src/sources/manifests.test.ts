@@ -222,11 +222,11 @@ it('reads JSON with any number of blank lines', () => {
 it('refuses a large file, and reads a small one, when the heap is nearly full', () => {
   const heap = jest.spyOn(v8, 'getHeapStatistics');
   heap.mockReturnValue({ heap_size_limit: 1e9, used_heap_size: 7e8 });
-  const parse = lines =>
+  const read = lines =>
     parseManifests(Buffer.from('- 1\n'.repeat(lines)), 'list.yaml');
   try {
-    expect(parse(1000)).toEqual([]);
-    expect(() => parse(30_000)).toThrow(
+    expect(read(1000)).toEqual([]);
+    expect(() => read(30_000)).toThrow(
       'list.yaml: too large for the memory that is left',
     );
   } finally {
