@@ -8,7 +8,7 @@ export class SourceError extends Error {
 }
 
 /**
- * A source that exceeds a limit, and will until it changes.
+ * A source that exceeds a limit, so that reading it again at once would only cost as much again.
  *
  * @public
  */

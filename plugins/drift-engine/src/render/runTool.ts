@@ -95,8 +95,10 @@ export async function runTool(
       `Cannot run ${program}. Install it and put it on PATH.`,
     );
   const errors = keepEnds(stderr);
+  // A download that hangs may work at the next scan.
+  const Fault = online ? SourceError : LimitError;
   const exceeded = (limit: string) =>
-    new LimitError(`${program} exceeded the limit of ${limit}`);
+    new Fault(`${program} exceeded the limit of ${limit}`);
   if (code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER')
     throw exceeded(`${formatMebibytes(outputBytes)} of output`);
   if (killed) throw exceeded(`${seconds} seconds`);
