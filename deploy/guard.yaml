@@ -108,7 +108,8 @@ spec:
             write.?time.orValue('') >= key.substring(0, 20) &&
             !(write in oldObject.metadata.?managedFields.orValue([])))))
     # CEL cannot recurse. Each depth holds the new and the old object's values by path, such as
-    # `spec ports 0=http=80 protocol`: it drops what is equal, and opens the rest.
+    # `spec ports 0=http=80 protocol`: it drops what is equal, and opens the rest. A list's free
+    # items go before the others are numbered, so that adding or removing one moves no other.
     - name: depth1
       expression: "[object, oldObject].map(one, one.transformMap(key, value, key != 'status', value))"
     - name: depth2
@@ -116,73 +117,91 @@ spec:
         [0, 1].map(side, variables.depth1[side].transformMapEntry(path, value,
           path == 'metadata' || variables.depth1[1 - side][?path] != optional.of(value),
           type(value) != map && type(value) != list || size(value) == 0 ? {path: value} :
-          value.transformMapEntry(key, part, path != 'metadata' || key != 'managedFields', {path + ' ' + string(key) +
-            (type(key) != int ? '' : type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
-              part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')]).replace(' ', '_')): part})))
+          type(value) == map ? value.transformMapEntry(key, part, path != 'metadata' || key != 'managedFields', {path + ' ' + string(key): part}) :
+          optional.ofNonZeroValue(value.map(part, [dyn(part), dyn(type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
+              part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')]).replace(' ', '_'))])
+            .filter(item, variables.entry[5] == '' || !(path + ' ' + string(item[1])).matches(variables.entry[5]))
+            .transformMapEntry(index, item, {path + ' ' + string(index) + string(item[1]): item[0]})).orValue({path: dyn([])})))
     - name: depth3
       expression: >-
         [0, 1].map(side, variables.depth2[side].transformMapEntry(path, value,
           variables.depth2[1 - side][?path] != optional.of(value),
           type(value) != map && type(value) != list || size(value) == 0 ? {path: value} :
-          value.transformMapEntry(key, part, {path + ' ' + string(key) +
-            (type(key) != int ? '' : type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
-              part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')]).replace(' ', '_')): part})))
+          type(value) == map ? value.transformMapEntry(key, part, {path + ' ' + string(key): part}) :
+          optional.ofNonZeroValue(value.map(part, [dyn(part), dyn(type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
+              part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')]).replace(' ', '_'))])
+            .filter(item, variables.entry[5] == '' || !(path + ' ' + string(item[1])).matches(variables.entry[5]))
+            .transformMapEntry(index, item, {path + ' ' + string(index) + string(item[1]): item[0]})).orValue({path: dyn([])})))
     - name: depth4
       expression: >-
         [0, 1].map(side, variables.depth3[side].transformMapEntry(path, value,
           variables.depth3[1 - side][?path] != optional.of(value),
           type(value) != map && type(value) != list || size(value) == 0 ? {path: value} :
-          value.transformMapEntry(key, part, {path + ' ' + string(key) +
-            (type(key) != int ? '' : type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
-              part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')]).replace(' ', '_')): part})))
+          type(value) == map ? value.transformMapEntry(key, part, {path + ' ' + string(key): part}) :
+          optional.ofNonZeroValue(value.map(part, [dyn(part), dyn(type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
+              part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')]).replace(' ', '_'))])
+            .filter(item, variables.entry[5] == '' || !(path + ' ' + string(item[1])).matches(variables.entry[5]))
+            .transformMapEntry(index, item, {path + ' ' + string(index) + string(item[1]): item[0]})).orValue({path: dyn([])})))
     - name: depth5
       expression: >-
         [0, 1].map(side, variables.depth4[side].transformMapEntry(path, value,
           variables.depth4[1 - side][?path] != optional.of(value),
           type(value) != map && type(value) != list || size(value) == 0 ? {path: value} :
-          value.transformMapEntry(key, part, {path + ' ' + string(key) +
-            (type(key) != int ? '' : type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
-              part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')]).replace(' ', '_')): part})))
+          type(value) == map ? value.transformMapEntry(key, part, {path + ' ' + string(key): part}) :
+          optional.ofNonZeroValue(value.map(part, [dyn(part), dyn(type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
+              part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')]).replace(' ', '_'))])
+            .filter(item, variables.entry[5] == '' || !(path + ' ' + string(item[1])).matches(variables.entry[5]))
+            .transformMapEntry(index, item, {path + ' ' + string(index) + string(item[1]): item[0]})).orValue({path: dyn([])})))
     - name: depth6
       expression: >-
         [0, 1].map(side, variables.depth5[side].transformMapEntry(path, value,
           variables.depth5[1 - side][?path] != optional.of(value),
           type(value) != map && type(value) != list || size(value) == 0 ? {path: value} :
-          value.transformMapEntry(key, part, {path + ' ' + string(key) +
-            (type(key) != int ? '' : type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
-              part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')]).replace(' ', '_')): part})))
+          type(value) == map ? value.transformMapEntry(key, part, {path + ' ' + string(key): part}) :
+          optional.ofNonZeroValue(value.map(part, [dyn(part), dyn(type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
+              part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')]).replace(' ', '_'))])
+            .filter(item, variables.entry[5] == '' || !(path + ' ' + string(item[1])).matches(variables.entry[5]))
+            .transformMapEntry(index, item, {path + ' ' + string(index) + string(item[1]): item[0]})).orValue({path: dyn([])})))
     - name: depth7
       expression: >-
         [0, 1].map(side, variables.depth6[side].transformMapEntry(path, value,
           variables.depth6[1 - side][?path] != optional.of(value),
           type(value) != map && type(value) != list || size(value) == 0 ? {path: value} :
-          value.transformMapEntry(key, part, {path + ' ' + string(key) +
-            (type(key) != int ? '' : type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
-              part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')]).replace(' ', '_')): part})))
+          type(value) == map ? value.transformMapEntry(key, part, {path + ' ' + string(key): part}) :
+          optional.ofNonZeroValue(value.map(part, [dyn(part), dyn(type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
+              part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')]).replace(' ', '_'))])
+            .filter(item, variables.entry[5] == '' || !(path + ' ' + string(item[1])).matches(variables.entry[5]))
+            .transformMapEntry(index, item, {path + ' ' + string(index) + string(item[1]): item[0]})).orValue({path: dyn([])})))
     - name: depth8
       expression: >-
         [0, 1].map(side, variables.depth7[side].transformMapEntry(path, value,
           variables.depth7[1 - side][?path] != optional.of(value),
           type(value) != map && type(value) != list || size(value) == 0 ? {path: value} :
-          value.transformMapEntry(key, part, {path + ' ' + string(key) +
-            (type(key) != int ? '' : type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
-              part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')]).replace(' ', '_')): part})))
+          type(value) == map ? value.transformMapEntry(key, part, {path + ' ' + string(key): part}) :
+          optional.ofNonZeroValue(value.map(part, [dyn(part), dyn(type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
+              part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')]).replace(' ', '_'))])
+            .filter(item, variables.entry[5] == '' || !(path + ' ' + string(item[1])).matches(variables.entry[5]))
+            .transformMapEntry(index, item, {path + ' ' + string(index) + string(item[1]): item[0]})).orValue({path: dyn([])})))
     - name: depth9
       expression: >-
         [0, 1].map(side, variables.depth8[side].transformMapEntry(path, value,
           variables.depth8[1 - side][?path] != optional.of(value),
           type(value) != map && type(value) != list || size(value) == 0 ? {path: value} :
-          value.transformMapEntry(key, part, {path + ' ' + string(key) +
-            (type(key) != int ? '' : type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
-              part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')]).replace(' ', '_')): part})))
+          type(value) == map ? value.transformMapEntry(key, part, {path + ' ' + string(key): part}) :
+          optional.ofNonZeroValue(value.map(part, [dyn(part), dyn(type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
+              part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')]).replace(' ', '_'))])
+            .filter(item, variables.entry[5] == '' || !(path + ' ' + string(item[1])).matches(variables.entry[5]))
+            .transformMapEntry(index, item, {path + ' ' + string(index) + string(item[1]): item[0]})).orValue({path: dyn([])})))
     - name: depth10
       expression: >-
         [0, 1].map(side, variables.depth9[side].transformMapEntry(path, value,
           variables.depth9[1 - side][?path] != optional.of(value),
           type(value) != map && type(value) != list || size(value) == 0 ? {path: value} :
-          value.transformMapEntry(key, part, {path + ' ' + string(key) +
-            (type(key) != int ? '' : type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
-              part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')]).replace(' ', '_')): part})))
+          type(value) == map ? value.transformMapEntry(key, part, {path + ' ' + string(key): part}) :
+          optional.ofNonZeroValue(value.map(part, [dyn(part), dyn(type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
+              part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')]).replace(' ', '_'))])
+            .filter(item, variables.entry[5] == '' || !(path + ' ' + string(item[1])).matches(variables.entry[5]))
+            .transformMapEntry(index, item, {path + ' ' + string(index) + string(item[1]): item[0]})).orValue({path: dyn([])})))
     # The walk would exceed the server's budget, and an error allows the write.
     - name: isVast
       expression: >-
@@ -197,7 +216,7 @@ spec:
         variables.isVast ||
         [0, 1].exists(side, variables.depth10[side].exists(path, value,
           variables.depth10[1 - side][?path] != optional.of(value) &&
-          !(variables.entry[5] != '' && path.matches(variables.entry[5])) &&
+          !(variables.entry[5] != '' && (value == [] || path.matches(variables.entry[5]))) &&
           !path.matches('^metadata (generation|resourceVersion)$|^operation( |$)') &&
           !path.matches('^(spec (jobTemplate spec )?)?template metadata annotations kubectl.kubernetes.io/restartedAt$') &&
           !path.matches('^metadata annotations (kubectl.kubernetes.io/last-applied-configuration|deployment.kubernetes.io/revision|deprecated.daemonset.template.generation)$') &&

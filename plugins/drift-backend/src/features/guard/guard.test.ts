@@ -79,6 +79,8 @@ const LOCKED = `${manifests('locked')}---\n${documents(
       mixed: [1, null, { name: 5 }, ['a']],
       deep: nested(1),
       ports: ports('a', 'a'),
+      sidecars: [{ name: 'first' }, { name: 'second' }],
+      extras: {},
     },
   },
   {
@@ -162,6 +164,8 @@ async function start(rules = RULES) {
           ignore: [
             { namespace: 'locked', path: 'metadata.labels["cost/*"]' },
             { kind: 'Widget', path: 'spec.ports[port=80].mode' },
+            { kind: 'Widget', path: 'spec.sidecars[name=proxy]' },
+            { kind: 'Widget', path: 'spec.extras.items[name=proxy]' },
             { name: 'scratch', path: '*' },
           ].map(rule => ({ ...rule, reason: 'Noise' })),
         },
@@ -339,6 +343,10 @@ describe('in deny', () => {
     '-p',
     JSON.stringify({ spec: { ports: ports(...modes) } }),
   ];
+  const setSidecars = (...names) =>
+    patch('widget/locked', {
+      spec: { sidecars: names.map(name => ({ name })) },
+    });
   const stamp = { 'kubectl.kubernetes.io/restartedAt': 'now' };
 
   it.each(
@@ -363,6 +371,11 @@ describe('in deny', () => {
       }),
       patch('widget/locked', { spec: { deep: nested(2) } }),
       setPorts('a', 'b'),
+      setSidecars('proxy', 'second', 'first'),
+      setSidecars('proxy', 'second'),
+      setSidecars('proxy'),
+      setSidecars(),
+      patch('widget/locked', { spec: { extras: null } }),
       patch('widget/locked', { spec: null }),
     ].map(line => [line]),
   )('refuses %s', async line => {
@@ -422,6 +435,16 @@ describe('in deny', () => {
     },
   );
 
+  it.each([300, 990])(
+    'refuses an item that hides among %i free ones',
+    async count => {
+      const names = [...Array(count).fill('proxy'), 'first', 'second', 'third'];
+      expect(await run(DEVELOPER, 'locked', setSidecars(...names))).toEqual(
+        REFUSED,
+      );
+    },
+  );
+
   it('allows a restart where no field is free', async () => {
     expect(
       await run(DEVELOPER, 'other', 'rollout restart deployment/other'),
@@ -451,6 +474,19 @@ describe('in deny', () => {
 
   it('allows a free field of one port', async () => {
     expect(await run(DEVELOPER, 'locked', setPorts('b', 'a'))).toEqual(ALLOWED);
+  });
+
+  it('allows a free item to come and go anywhere in its list', async () => {
+    const setExtras = items =>
+      patch('widget/locked', { spec: { extras: { items } } });
+    for (const line of [
+      setSidecars('proxy', 'first', 'second'),
+      setSidecars('first', 'proxy', 'second'),
+      setSidecars('first', 'second'),
+      setExtras([{ name: 'proxy' }]),
+      setExtras(null),
+    ])
+      expect(await run(DEVELOPER, 'locked', line)).toEqual(ALLOWED);
   });
 
   it('allows an apply of what Git has', async () => {

@@ -30,7 +30,7 @@ function unquote(text: string): string {
 const labelPattern = (text: string) =>
   wildcard(unquote(text).replaceAll(' ', '_'), ANY);
 
-/** The policy calls a list's item `INDEX=NAME=KEY`, so an item with other keys stands for any. */
+/** The policy calls a list's item `=NAME=KEY`, then puts its index first. An item with other keys stands for any. */
 function stepPattern(step: string): string {
   if (step === ANY_STEP) return ANY;
   if (!step.startsWith('[')) return wildcard(step, '.*');
@@ -39,7 +39,7 @@ function stepPattern(step: string): string {
   );
   if (index) return `${index}=${ANY}`;
   if (key) return wildcard(unquote(key), ANY);
-  if (name) return `\\d+=${labelPattern(name)}=${ANY}`;
+  if (name) return `\\d*=${labelPattern(name)}=${ANY}`;
   return other ? `${ANY}=${labelPattern(other)}` : ANY;
 }
 
