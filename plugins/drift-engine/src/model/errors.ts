@@ -14,6 +14,9 @@ export class SourceError extends Error {
  */
 export class LimitError extends SourceError {}
 
+/** It says nothing about the source, which may be read once the heap has room. */
+export class MemoryError extends LimitError {}
+
 /**
  * A cluster that cannot be read.
  *

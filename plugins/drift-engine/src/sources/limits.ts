@@ -1,5 +1,5 @@
 import { getHeapStatistics } from 'node:v8';
-import { LimitError } from '../model/errors';
+import { LimitError, MemoryError } from '../model/errors';
 
 const MEBIBYTE = 2 ** 20;
 
@@ -31,7 +31,7 @@ export const MAP_LIMITS = {
 export function requireMemory(bytes: number, file: string): void {
   const { heap_size_limit: limit, used_heap_size: used } = getHeapStatistics();
   if (used + bytes > 0.75 * limit - 128 * MEBIBYTE)
-    throw new LimitError(
+    throw new MemoryError(
       `${file}: too large for the memory that is left. Raise Node's --max-old-space-size, or make the source smaller.`,
     );
 }

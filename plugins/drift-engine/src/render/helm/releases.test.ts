@@ -1,3 +1,4 @@
+import v8 from 'node:v8';
 import { gzipSync } from 'node:zlib';
 import { readRevisions } from './releases';
 
@@ -30,4 +31,17 @@ it.each([
   ['bytes', { notes: 'a'.repeat(2 ** 25) }],
 ])('takes no older record for one that unpacks to too many %s', (_, record) => {
   expect(numbersBeside(record)).toEqual([]);
+});
+
+it('reads a record once the heap has room for it', () => {
+  const secrets = [secretOf(1, { config: { a: Array(30_000).fill(1) } })];
+  const read = () => [...readRevisions('web', secrets)];
+  const heap = jest.spyOn(v8, 'getHeapStatistics');
+  heap.mockReturnValue({ heap_size_limit: 1e9, used_heap_size: 7e8 });
+  try {
+    expect(read).toThrow('too large for the memory that is left');
+  } finally {
+    heap.mockRestore();
+  }
+  expect(read()).toHaveLength(1);
 });

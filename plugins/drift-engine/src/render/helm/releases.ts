@@ -1,7 +1,7 @@
 import { gunzipSync } from 'node:zlib';
 import type { ClusterClient } from '../../cluster/client';
 import { listCollection } from '../../cluster/collection';
-import { ClusterError } from '../../model/errors';
+import { ClusterError, MemoryError } from '../../model/errors';
 import { valueAt } from '../../model/fieldPath';
 import type { Finding } from '../../model/finding';
 import { type Json, get, getString, isEqual } from '../../model/json';
@@ -63,7 +63,8 @@ function decode(secret: Manifest): Revision | undefined {
         ({ manifest }) => manifest,
       ),
     };
-  } catch {
+  } catch (error) {
+    if (error instanceof MemoryError) throw error;
     return undefined;
   }
 }
