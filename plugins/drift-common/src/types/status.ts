@@ -268,6 +268,8 @@ export interface EntityStatus extends EntitySummary {
   /** Why the caller may not break glass; absent if they may. */
   breakGlassRefusal?: string;
   recurring?: RecurringFinding[];
+  /** How many recurring fields that are no findings now the sample has no room for. */
+  recurringLeftOut?: number;
   /** Whether the caller may record a follow-up note. */
   mayNote?: boolean;
   /** Set while an admin has stopped all writing. */

@@ -43,9 +43,10 @@ it('keeps an old edit in a quiet target, and a release, beside a flood', () => {
 it('takes fewer where values are large', () => {
   const findings = many.map(one => ({ ...one, live: 'x'.repeat(8000) }));
   expect(idsOf(findings, 30)).toHaveLength(5);
-  expect(
-    withSample({ findings: [], recurring: findings }, 30).recurring,
-  ).toHaveLength(5);
+  expect(withSample({ findings: [], recurring: findings }, 30)).toMatchObject({
+    recurring: { length: 5 },
+    recurringLeftOut: findings.length - 5,
+  });
 });
 
 it('does not call a recurring field dormant because the sample lacks it', () => {

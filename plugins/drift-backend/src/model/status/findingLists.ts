@@ -20,7 +20,7 @@ export const byUrgency = (findings: Finding[]) =>
 
 /** The `most` urgent findings, and one of each sort in each target, so that the sample gives the verdict of all. */
 export function withSample(status: EntityStatus, most: number): EntityStatus {
-  const { findings, recurring } = status;
+  const { findings, recurring = [] } = status;
   const urgent = byUrgency(findings);
   const sorts = groupBy(urgent, finding =>
     [finding.target, finding.cause, isOpenDrift(finding)].join(),
@@ -34,13 +34,13 @@ export function withSample(status: EntityStatus, most: number): EntityStatus {
     sample.add(finding);
   }
   const open = new Set(findings.map(({ id }) => id));
+  const dormant = recurring.filter(({ id }) => !open.has(id));
+  const shown = dormant.slice(0, most).filter(fits);
   return {
     ...status,
     findings: findings.filter(finding => sample.has(finding)),
-    recurring: recurring
-      ?.filter(({ id }) => !open.has(id))
-      .slice(0, most)
-      .filter(fits),
+    recurring: shown,
+    recurringLeftOut: dormant.length - shown.length || undefined,
   };
 }
 

@@ -188,6 +188,11 @@ it('shows who did it, with any doubt, and what is flagged', async () => {
   );
 });
 
+it('says how many recurring fields it has no room for', async () => {
+  await showTab(status({ recurring: [], recurringLeftOut: 3 }));
+  expect(panel('Recurring drift')).toHaveTextContent('Not shown: 3 fields');
+});
+
 it('reads one field’s history, and saves its note', async () => {
   const { api } = await showTab(incident);
   await userEvent.click(

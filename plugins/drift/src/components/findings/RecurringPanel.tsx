@@ -1,4 +1,5 @@
 import type { EntityStatus } from 'backstage-plugin-drift-common';
+import { count } from '../../model/text';
 import { ActionButton } from '../common/ActionButton';
 import { Panel } from '../common/Panel';
 import { Muted } from '../common/text';
@@ -18,7 +19,8 @@ export function RecurringPanel({
 }) {
   const open = new Set(status.findings.map(({ id }) => id));
   const dormant = status.recurring?.filter(({ id }) => !open.has(id)) ?? [];
-  if (dormant.length === 0) return null;
+  const { recurringLeftOut } = status;
+  if (dormant.length === 0 && !recurringLeftOut) return null;
   return (
     <Panel title="Recurring drift">
       <Muted>
@@ -44,6 +46,11 @@ export function RecurringPanel({
           </>
         )}
       />
+      {recurringLeftOut && (
+        <Muted>
+          Not shown: {count(recurringLeftOut, 'field')}. See the journal.
+        </Muted>
+      )}
     </Panel>
   );
 }
