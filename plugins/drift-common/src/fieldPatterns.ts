@@ -26,11 +26,3 @@ export function isPathPattern(path: string): boolean {
     steps.every(step => step === ANY_STEP || !step.includes('*'))
   );
 }
-
-/**
- * Whether a field manager is a tool that people edit with, to which nothing can be handed over.
- *
- * @public
- */
-export const isPeoplesTool = (manager: string): boolean =>
-  /^(kubectl|k9s$)/i.test(manager);

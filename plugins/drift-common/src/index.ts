@@ -14,7 +14,8 @@ export {
   type PathParameters,
 } from './api/operation';
 export * from './api/operations';
-export { ANY_STEP, fieldSteps, isPeoplesTool } from './fieldPatterns';
+export { ANY_STEP, fieldSteps } from './fieldPatterns';
+export { isPeoplesTool } from './managers';
 export * from './permissions';
 export * from './signals';
 export type * from './types/changes';

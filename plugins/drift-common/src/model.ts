@@ -1,10 +1,11 @@
 /**
- * The types that the API shares with the engine. This entry loads no other package, so the engine
+ * What the API shares with the engine. This entry loads no other package, so the engine
  * and the `drift` command stay free of Backstage.
  *
  * @packageDocumentation
  */
 
+export { isPeoplesTool } from './managers';
 export type { Difference, FieldPath, ResourceRef } from './types/findings';
 export {
   type Deployer,

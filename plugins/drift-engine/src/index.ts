@@ -54,7 +54,6 @@ export { hideInText } from './credentials/findCredentials';
 export { type Maskable, hideCredentials } from './credentials/hideCredentials';
 export { TargetSecrets } from './credentials/TargetSecrets';
 export type { Trace } from './compare/trace';
-export { isPeoplesTool } from './compare/managers';
 export {
   type KubeconfigChoice,
   openKubeconfig,

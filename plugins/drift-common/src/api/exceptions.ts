@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { isPathPattern, isPeoplesTool } from '../fieldPatterns';
+import { isPathPattern } from '../fieldPatterns';
+import { isPeoplesTool } from '../managers';
 import type {
   DriftException,
   ExceptionPreview,

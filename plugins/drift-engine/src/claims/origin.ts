@@ -1,7 +1,7 @@
+import { isPeoplesTool } from 'backstage-plugin-drift-common/model';
 import { reasonNotToCompare } from '../compare/expectations';
 import {
   isKubectl,
-  isPeoplesTool,
   isProductKey,
   keepersOf,
   roleOf,

@@ -1,3 +1,4 @@
+import { isPeoplesTool } from 'backstage-plugin-drift-common/model';
 import { type Json, get, getList, getString, isMap } from '../model/json';
 import type { Manifest } from '../model/manifest';
 import { matchesWildcard } from '../model/wildcard';
@@ -82,9 +83,6 @@ const CONTROLLERS = new Set([
 const CONTROLLER_NAME =
   /controller|operator|injector|manager|^external-secrets|crossplane\.io/i;
 
-const PEOPLES_TOOL =
-  /^(kubectl|k9s|mozilla|headlamp|node-fetch|kubenav|postman|(oc|curl|(free|open)?lens|dashboard(-api)?|argocd-server)$)/i;
-
 // People's edits in Rancher's pages go by the names of its controllers.
 const SHARED_NAME = /^(rancher|agent)$/;
 
@@ -100,13 +98,6 @@ const PRODUCT_KEYS: Array<[RegExp, RegExp]> = [
 
 export const isProductKey = (manager: string, key: string) =>
   PRODUCT_KEYS.some(([name, keys]) => name.test(manager) && keys.test(key));
-
-/**
- * Whether people edit with the program of this name. A script may use it too.
- *
- * @public
- */
-export const isPeoplesTool = (manager = '') => PEOPLES_TOOL.test(manager);
 
 export const isKubectl = (manager: string) => manager.startsWith('kubectl');
 

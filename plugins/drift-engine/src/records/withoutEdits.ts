@@ -1,5 +1,5 @@
+import { isPeoplesTool } from 'backstage-plugin-drift-common/model';
 import { makerOf } from '../claims/origin';
-import { isPeoplesTool } from '../compare/managers';
 import {
   type Json,
   get,

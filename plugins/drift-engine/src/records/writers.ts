@@ -1,13 +1,8 @@
+import { isPeoplesTool } from 'backstage-plugin-drift-common/model';
 import { makerOf, onlyEdits } from '../claims/origin';
 import { isArgoCdsOwnWrite } from '../claims/platform';
 import { HOLD_MANAGER } from '../compare/holds';
-import {
-  OWN_MANAGER,
-  isKubectl,
-  isPeoplesTool,
-  keepersOf,
-  roleOf,
-} from '../compare/managers';
+import { OWN_MANAGER, isKubectl, keepersOf, roleOf } from '../compare/managers';
 import type { ComparisonSettings } from '../compare/settings';
 import { type Json, get, getList, getString } from '../model/json';
 import type { Manifest } from '../model/manifest';

@@ -16,7 +16,7 @@ import type { JournalFilter } from '../../database/journalFilter';
 import type { ObjectName, Write } from '../../model/auditedWrite';
 import type { AuditedCluster } from '../../model/auditSettings';
 import { hasAuthor } from '../../model/history/entries';
-import { isPeoplesTool } from '../../model/history/writers';
+import { mayBePerson } from '../../model/history/writers';
 import { findCatalogUser } from '../../services/catalogUsers';
 import type { Clusters } from '../../services/clusters/Clusters';
 import { DAY_MS, MINUTE_MS, shift } from '../../util/durations';
@@ -99,7 +99,7 @@ export class Attributor {
         effect !== 'delete' &&
         subresource !== 'status' &&
         manager &&
-        !isPeoplesTool(manager),
+        !mayBePerson(manager),
     );
     for (const [username, own] of groupBy(unusual, write => write.username)) {
       if (!(await findCatalogUser(this.services, username, usernamePrefix)))

@@ -134,6 +134,8 @@ describe.each(['sqlite', 'postgres'])('the workflow on %s', database => {
     });
     for (const [rule, cause] of [
       [{ manager: 'kubectl-edit' }, 'must name a controller'],
+      [{ manager: 'Mozilla' }, 'must name a controller'],
+      [{ manager: 'argocd-server' }, 'must name a controller'],
       [{ path: 'data.*' }, 'handOver.path'],
       [{ target: 'staging' }, 'It has: default'],
       [{ nmae: 'web' }, 'nmae'],

@@ -8,7 +8,7 @@ import {
   type Ending,
   isDeployed,
 } from '../history/resolution';
-import { isPeoplesTool } from '../history/writers';
+import { mayBePerson } from '../history/writers';
 
 const SEEN_PROMPTLY_MS = 5000;
 
@@ -81,9 +81,7 @@ export function mayBeChange(
     );
   // What Argo CD or Flux wrote differs only until it rolls out its new settings.
   return (
-    !result?.deployer ||
-    !isDeployed(difference, trace) ||
-    isPeoplesTool(manager)
+    !result?.deployer || !isDeployed(difference, trace) || mayBePerson(manager)
   );
 }
 

@@ -5,7 +5,7 @@ import type {
 } from 'backstage-plugin-drift-common';
 import { DAY_MS, MINUTE_MS, shift } from '../../util/durations';
 import type { HashedFinding } from '../finding';
-import { isPeoplesTool } from './writers';
+import { mayBePerson } from './writers';
 
 /** What is remembered of a finding, also after it has resolved. */
 export interface StoredRecurrence extends Recurrence {
@@ -27,7 +27,7 @@ const RECURRING_FROM = 3;
 
 /** So many values of one field within the window make a fight. A person is never in one. */
 export function repeatsBeforeDamping({ manager }: Difference): number {
-  if (isPeoplesTool(manager)) return Infinity;
+  if (mayBePerson(manager)) return Infinity;
   // A removal records no writer, so only its pace tells a machine.
   return manager ? 5 : 20;
 }

@@ -1,9 +1,8 @@
-import type { Difference } from 'backstage-plugin-drift-common';
-import { isPeoplesTool as isEditor } from 'backstage-plugin-drift-engine';
+import { type Difference, isPeoplesTool } from 'backstage-plugin-drift-common';
 
 /** Helm is a pipeline's tool too, and a client may give no name; neither is surely a machine. */
-export const isPeoplesTool = (manager = '') =>
-  isEditor(manager) || manager === 'helm' || manager === 'unknown';
+export const mayBePerson = (manager = '') =>
+  isPeoplesTool(manager) || manager === 'helm' || manager === 'unknown';
 
 /** Whether a person made the change, given who has just removed it. */
 export function isHotfix(
@@ -12,6 +11,6 @@ export function isHotfix(
 ): boolean {
   // `kubectl apply` is a pipeline's tool too, unless something else deploys.
   const isAppliedByHand =
-    cause === 'unknown' && isPeoplesTool(manager) && !isPeoplesTool(removedBy);
+    cause === 'unknown' && mayBePerson(manager) && !mayBePerson(removedBy);
   return cause === 'live-edit' || isAppliedByHand;
 }

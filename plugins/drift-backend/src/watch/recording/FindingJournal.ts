@@ -9,7 +9,7 @@ import {
   recurrenceOf,
   repeatsBeforeDamping,
 } from '../../model/history/recurrence';
-import { isPeoplesTool } from '../../model/history/writers';
+import { mayBePerson } from '../../model/history/writers';
 import { DRIFT_ITSELF } from '../../model/write';
 import { HOUR_MS, shift } from '../../util/durations';
 
@@ -47,7 +47,7 @@ export class FindingJournal {
     const isRepeat =
       recent.length + 1 >= repeatsBeforeDamping(difference) &&
       writers.length === before.writers.length &&
-      !isPeoplesTool(entry.lost?.manager);
+      !mayBePerson(entry.lost?.manager);
     const memory: StoredRecurrence = {
       ...before,
       finding,
@@ -86,7 +86,7 @@ export class FindingJournal {
       isChange &&
       before.fight &&
       writers.length === before.writers.length &&
-      !isPeoplesTool(entry.resolvedBy) &&
+      !mayBePerson(entry.resolvedBy) &&
       entry.resolution !== 'adopted' &&
       (entry.actor ?? DRIFT_ITSELF) === DRIFT_ITSELF;
     if (isRepeat) return undefined;
