@@ -8,6 +8,10 @@ import type {
 export class Deployers {
   private readonly byKind = new Map<string, DriftDeployer>();
 
+  get kinds(): string[] {
+    return [...this.byKind.keys()];
+  }
+
   add(deployer: DriftDeployer): void {
     for (const kind of deployer.kinds) {
       if (this.byKind.has(kind))

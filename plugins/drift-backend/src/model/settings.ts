@@ -20,6 +20,8 @@ import { type Budget, readBudgets } from './status/budgets';
 
 export interface Settings {
   scopes: Scope[];
+  /** Of the registered deployers, such as `argoproj.io/Application`. */
+  deployerKinds: string[];
   environments: EnvironmentRule[];
   admins: string[];
   auditors: string[];
@@ -82,7 +84,10 @@ function readHealthChecks(config: Config): Settings['healthChecks'] {
   };
 }
 
-export function readSettings(config: Config): Settings {
+export function readSettings(
+  config: Config,
+  deployerKinds: string[] = [],
+): Settings {
   const duration = (key: string) => readDuration(config, `drift.${key}`);
   const strings = (key: string) =>
     config.getOptionalStringArray(`drift.${key}`);
@@ -92,6 +97,7 @@ export function readSettings(config: Config): Settings {
   const scopes = readScopes(config);
   return {
     scopes,
+    deployerKinds,
     environments: readEnvironments(config),
     snapshotKey: readSnapshotKey(config, scopes),
     selfHeal: readHealSettings(config),

@@ -84,7 +84,7 @@ export async function createServices(
   },
 ) {
   const { config, lifecycle, logger } = backstage;
-  const settings = readSettings(config);
+  const settings = readSettings(config, extensions.deployers.kinds);
   const database = await Database.create(
     backstage.databaseService,
     await readPortalSecrets(config),
@@ -168,7 +168,7 @@ export async function createServices(
     fleet,
     freshTargets: new FreshTargets(
       scanner,
-      settings.scopes,
+      settings,
       base.checkOptions,
       base.disguises,
     ),

@@ -146,7 +146,7 @@ export class HoldWriter {
     const { address, entityRef, target, exceptionId } = this.hold;
     const { cluster } = address;
     const resource = refOf(live);
-    const grant = new WriteGrant(settings.scopes, this.hold.subject);
+    const grant = new WriteGrant(settings, this.hold.subject);
     const order: Order = {
       entityRef,
       target,

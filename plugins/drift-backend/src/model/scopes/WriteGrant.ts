@@ -11,6 +11,11 @@ import { suggestScope } from './suggestScope';
 
 type Flag = Exclude<keyof WriteScope, 'namespaces'>;
 
+export interface WriteRules {
+  scopes: Scope[];
+  deployerKinds: string[];
+}
+
 interface Need {
   namespaces: string[];
   flags: Flag[];
@@ -20,47 +25,37 @@ interface Need {
 const DEPLOYER_KIND =
   /^argoproj\.io\/(Application|ApplicationSet|AppProject)$|\.toolkit\.fluxcd\.io\//;
 
-function needOf(resources: ResourceRef[], flags: Flag[] = []): Need {
-  const need = { namespaces: new Set<string>(), flags: new Set(flags) };
-  for (const { apiVersion, kind, namespace, name } of resources) {
-    const group = groupOf(apiVersion);
-    // A Namespace's labels set its pod security level.
-    if (!group && kind === 'Namespace') need.namespaces.add(name);
-    if (namespace) need.namespaces.add(namespace);
-    else need.flags.add('clusterScoped');
-    if (group === 'rbac.authorization.k8s.io') need.flags.add('rbac');
-    if (DEPLOYER_KIND.test(`${group}/${kind}`)) need.flags.add('deployers');
-  }
-  return { namespaces: [...need.namespaces], flags: [...need.flags] };
-}
-
 /** What the admin's scopes, as they are now, let Drift write for one target. One scope must cover it all. */
 export class WriteGrant {
-  private readonly scopes: Scope[];
+  private readonly rules: WriteRules;
 
   /** A target that has never been loaded has no subject, and so no grant. */
   constructor(
-    scopes: Scope[],
+    { scopes, deployerKinds }: WriteRules,
     private readonly subject: GrantSubject | undefined,
   ) {
-    this.scopes = subject ? scopesCovering(scopes, subject) : [];
+    const covering = subject ? scopesCovering(scopes, subject) : [];
+    this.rules = { scopes: covering, deployerKinds };
   }
 
   /** Narrowed to the scopes that also cover what an earlier revision reads. */
   alsoCovering(earlier: GrantSubject): WriteGrant {
-    return new WriteGrant(this.scopes, earlier);
+    return new WriteGrant(this.rules, earlier);
   }
 
   toObject(resource: ResourceRef): Refusal | undefined {
     return this.refusal(
-      needOf([resource]),
+      this.needOf([resource]),
       `write to ${formatResource(resource)}`,
     );
   }
 
   /** A sync writes all of the target's objects. */
   toSync(resources: ResourceRef[]): Refusal | undefined {
-    return this.refusal(needOf(resources, ['deployers']), 'ask for a sync');
+    return this.refusal(
+      this.needOf(resources, ['deployers']),
+      'ask for a sync',
+    );
   }
 
   /** `deployers` covers a deployer's own objects wherever they are. Any other that is `marked` must be in scope. */
@@ -68,7 +63,7 @@ export class WriteGrant {
     namespaces: string[],
     marked: ResourceRef[] = [],
   ): Refusal | undefined {
-    const need = needOf(
+    const need = this.needOf(
       marked.filter(resource => !DEPLOYER_KIND.test(groupKindOf(resource))),
       ['deployers'],
     );
@@ -81,11 +76,28 @@ export class WriteGrant {
     return this.refusal(need, 'open pull requests');
   }
 
+  private needOf(resources: ResourceRef[], flags: Flag[] = []): Need {
+    const need = { namespaces: new Set<string>(), flags: new Set(flags) };
+    for (const resource of resources) {
+      const { apiVersion, namespace, name } = resource;
+      const kind = groupKindOf(resource);
+      // A Namespace's labels set its pod security level.
+      if (kind === 'Namespace') need.namespaces.add(name);
+      if (namespace) need.namespaces.add(namespace);
+      else need.flags.add('clusterScoped');
+      if (groupOf(apiVersion) === 'rbac.authorization.k8s.io')
+        need.flags.add('rbac');
+      if (DEPLOYER_KIND.test(kind) || this.rules.deployerKinds.includes(kind))
+        need.flags.add('deployers');
+    }
+    return { namespaces: [...need.namespaces], flags: [...need.flags] };
+  }
+
   private refusal(
     { namespaces, flags }: Need,
     what: string,
   ): Refusal | undefined {
-    const isGranted = this.scopes.some(
+    const isGranted = this.rules.scopes.some(
       ({ write, ...read }) =>
         flags.every(flag => write[flag]) &&
         namespaces.every(

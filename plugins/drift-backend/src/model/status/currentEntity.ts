@@ -52,7 +52,7 @@ export function toCurrentEntity(
     targets: state.targets.map((target, index) => {
       const { subject, inventory, syncBehaviour, keptBy, objectHealth } =
         stored.targets[index].result ?? {};
-      const grant = new WriteGrant(settings.scopes, subject);
+      const grant = new WriteGrant(settings, subject);
       return {
         ...target,
         subject,

@@ -1,9 +1,8 @@
 import { NotFoundError } from '@backstage/errors';
 import { type CheckOptions, Inspection } from 'backstage-plugin-drift-engine';
-import type { Scope } from '../../model/scopes/scopes';
 import { UnprocessableError } from '../../model/errors';
 import { WITHOUT_GIT } from '../../model/status/currentEntity';
-import { WriteGrant } from '../../model/scopes/WriteGrant';
+import { type WriteRules, WriteGrant } from '../../model/scopes/WriteGrant';
 import type { Disguises } from '../../services/Disguises';
 import type { TargetLoader } from '../loading/TargetLoader';
 import type { Scanner } from '../Scanner';
@@ -13,7 +12,7 @@ import { FreshTarget, examine } from './FreshTarget';
 export class FreshTargets {
   constructor(
     private readonly scanner: Scanner,
-    private readonly scopes: Scope[],
+    private readonly rules: WriteRules,
     private readonly checkOptions: CheckOptions,
     private readonly disguises: Disguises,
   ) {}
@@ -42,7 +41,7 @@ export class FreshTargets {
       loader,
       target,
       inspection,
-      new WriteGrant(this.scopes, subject),
+      new WriteGrant(this.rules, subject),
       await examine(inspection, target.plan, identity),
     );
   }
