@@ -8,6 +8,7 @@ export * from './extensions';
 export type * from './deployers';
 export type * from './holds';
 export type * from './sources';
+export { TargetError } from './TargetError';
 export {
   type DesiredState,
   type Health,

@@ -4,20 +4,8 @@ import {
   SourceError,
   messageOf,
 } from 'backstage-plugin-drift-engine';
+import { TargetError } from 'backstage-plugin-drift-node';
 import { adviceOn, placeOf } from './scopes/claims';
-
-/** A fault of an entity's annotations, or a refusal by the admin's scopes. */
-export class TargetError extends Error {
-  readonly name = 'TargetError';
-
-  /** With `suggestedConfig`, it is a refusal. */
-  constructor(
-    message: string,
-    readonly suggestedConfig?: string,
-  ) {
-    super(message);
-  }
-}
 
 /** The scopes cover a namespace only by a bare `*`, and the entity's claim on it is not confirmed. */
 export class ClaimError extends TargetError {

@@ -1,6 +1,10 @@
 import { type Entity, stringifyEntityRef } from '@backstage/catalog-model';
 import { ObjectReader } from 'backstage-plugin-drift-engine';
-import type { ClusterReader, DriftSource } from 'backstage-plugin-drift-node';
+import {
+  type ClusterReader,
+  type DriftSource,
+  TargetError,
+} from 'backstage-plugin-drift-node';
 import { isDeepStrictEqual } from 'node:util';
 import type { Fence } from '../database/Database';
 import {
@@ -8,7 +12,6 @@ import {
   readTargets,
   setActiveTargets,
 } from '../database/targets';
-import { TargetError } from '../model/problems';
 import { FailureLog } from '../services/FailureLog';
 import type { Leases } from '../services/leases/Leases';
 import { Job } from '../util/Job';

@@ -5,13 +5,12 @@ import {
   type ClusterReport,
   ObjectReader,
 } from 'backstage-plugin-drift-engine';
-import type { DriftSource } from 'backstage-plugin-drift-node';
+import { type DriftSource, TargetError } from 'backstage-plugin-drift-node';
 import type { TargetKey } from '../database/checkTimes';
 import type { Fence } from '../database/Database';
 import { readInventory } from '../database/targets';
 import { isDiscovered } from '../model/discovery/location';
 import { isSameRevision } from '../model/history/revisions';
-import { TargetError } from '../model/problems';
 import type { Deployments } from '../services/Deployments';
 import { FailureLog } from '../services/FailureLog';
 import { Job } from '../util/Job';

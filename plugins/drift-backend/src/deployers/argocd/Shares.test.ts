@@ -1,4 +1,4 @@
-import { TargetError } from '../../model/problems';
+import { TargetError } from 'backstage-plugin-drift-node';
 import { Shares } from './Shares';
 import { configMap } from '../../__testUtils__/argoCd';
 

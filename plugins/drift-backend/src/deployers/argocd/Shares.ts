@@ -1,5 +1,5 @@
 import { type Manifest, SourceError } from 'backstage-plugin-drift-engine';
-import { TargetError } from '../../model/problems';
+import { TargetError } from 'backstage-plugin-drift-node';
 import { endsWithin } from '../../util/pacing';
 import type { MayRead } from './access';
 import { type Selector, parseSelector } from './annotations';

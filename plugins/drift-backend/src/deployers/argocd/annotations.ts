@@ -7,7 +7,7 @@ import {
   messageOf,
   parseLabelSelector,
 } from 'backstage-plugin-drift-engine';
-import { TargetError } from '../../model/problems';
+import { TargetError } from 'backstage-plugin-drift-node';
 
 const NAME = 'argocd/app-name';
 const SELECTOR = 'argocd/app-selector';

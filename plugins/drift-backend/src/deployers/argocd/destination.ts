@@ -1,5 +1,5 @@
 import { type Application, IN_CLUSTER } from 'backstage-plugin-drift-engine';
-import { TargetError } from '../../model/problems';
+import { TargetError } from 'backstage-plugin-drift-node';
 import type { Home } from './homes';
 import type { ArgoSettings } from './settings';
 

@@ -9,8 +9,11 @@ import {
   parseApplication,
   summarizeApplication,
 } from 'backstage-plugin-drift-engine';
-import type { FoundTargets, SourceTarget } from 'backstage-plugin-drift-node';
-import { TargetError } from '../../model/problems';
+import {
+  type FoundTargets,
+  type SourceTarget,
+  TargetError,
+} from 'backstage-plugin-drift-node';
 import { locationOf } from '../../model/scopes/location';
 import type { Scope } from '../../model/scopes/scopes';
 import type { Shares } from './Shares';

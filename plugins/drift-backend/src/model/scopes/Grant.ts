@@ -3,7 +3,7 @@ import {
   formatResource,
   toHttpUrl,
 } from 'backstage-plugin-drift-engine';
-import { TargetError } from '../problems';
+import { TargetError } from 'backstage-plugin-drift-node';
 import { type GrantSubject, coversResource, namespaceOf } from './coverage';
 import { hostOf } from './hosts';
 import { isListed } from './places';

@@ -1,8 +1,8 @@
 import { type Entity, ANNOTATION_LOCATION } from '@backstage/catalog-model';
 import type { ScmIntegrationRegistry } from '@backstage/integration';
 import { toHttpUrl } from 'backstage-plugin-drift-engine';
+import { TargetError } from 'backstage-plugin-drift-node';
 import { posix, resolve } from 'node:path';
-import { TargetError } from '../problems';
 
 /** Where the catalog read the entity. The catalog sets this annotation itself, over anything a team wrote. */
 export function locationOf({ metadata }: Entity): string {

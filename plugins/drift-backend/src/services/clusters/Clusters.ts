@@ -8,9 +8,8 @@ import {
   readCapabilities,
   Watches,
 } from 'backstage-plugin-drift-engine';
-import type { ClusterReader } from 'backstage-plugin-drift-node';
+import { type ClusterReader, TargetError } from 'backstage-plugin-drift-node';
 import { isDeepStrictEqual } from 'node:util';
-import { TargetError } from '../../model/problems';
 import { endsWithin } from '../../util/pacing';
 import type { KubeConfigSource } from './kubeConfigs';
 import { type CredentialServices, portalKubeConfig } from './portalCredentials';

@@ -3,9 +3,9 @@ import {
   DRIFT_PATH_ANNOTATION,
   DRIFT_TARGETS_ANNOTATION,
 } from 'backstage-plugin-drift-common';
+import { TargetError } from 'backstage-plugin-drift-node';
 import { FAILSAFE_SCHEMA, YAMLException, load } from 'js-yaml';
 import { z } from 'zod';
-import { TargetError } from '../../model/problems';
 
 export const TARGET_ANNOTATIONS = [
   DRIFT_PATH_ANNOTATION,

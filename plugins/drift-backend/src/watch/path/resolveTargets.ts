@@ -5,8 +5,11 @@ import {
   DRIFT_TARGETS_ANNOTATION,
 } from 'backstage-plugin-drift-common';
 import type { RemoteChart } from 'backstage-plugin-drift-engine';
-import type { FoundTargets, SourceTarget } from 'backstage-plugin-drift-node';
-import { TargetError } from '../../model/problems';
+import {
+  type FoundTargets,
+  type SourceTarget,
+  TargetError,
+} from 'backstage-plugin-drift-node';
 import {
   locationOf,
   normalizeSourceUrl,

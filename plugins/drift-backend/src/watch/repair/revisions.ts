@@ -1,7 +1,7 @@
 import { SourceError, resourceKey } from 'backstage-plugin-drift-engine';
+import { TargetError } from 'backstage-plugin-drift-node';
 import { UnprocessableError } from '../../model/errors';
 import { deployedPositionOf } from '../../model/history/revisions';
-import { TargetError } from '../../model/problems';
 import type { WriteGrant } from '../../model/scopes/WriteGrant';
 import type { LoadedTarget } from '../loading/TargetLoader';
 import type { Examination, FreshTarget } from './FreshTarget';
