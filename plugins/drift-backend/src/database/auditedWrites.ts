@@ -32,7 +32,7 @@ export const keysOf = (cluster: string, object: ObjectName) => [
 ];
 
 /** Tells how many were not known yet. */
-export async function storeWrites(
+export async function storeAuditedWrites(
   knex: Knex,
   cluster: string,
   writes: Write[],
@@ -51,7 +51,7 @@ export async function storeWrites(
 }
 
 /** Oldest first. */
-export async function readWrites(
+export async function readAuditedWrites(
   knex: Knex,
   cluster: string,
   object: ObjectName,
@@ -64,7 +64,7 @@ export async function readWrites(
   return rows.map(row => JSON.parse(row.details));
 }
 
-export async function deleteWritesBefore(
+export async function deleteAuditedWritesBefore(
   knex: Knex,
   time: string,
 ): Promise<void> {

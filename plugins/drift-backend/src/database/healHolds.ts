@@ -18,7 +18,7 @@ interface Row {
 
 const holds = (knex: Knex) => knex<Row>('heal_holds');
 
-export async function readHolds(
+export async function readHealHolds(
   knex: Knex,
   entityRef: string,
   now: string,
@@ -34,7 +34,7 @@ export async function readHolds(
   }));
 }
 
-export async function writeHold(
+export async function writeHealHold(
   { tx, entityRef, now, announce, redact }: EntityChange,
   { findingId, liveHash, reason, until }: HealHold,
 ): Promise<void> {
@@ -53,7 +53,7 @@ export async function writeHold(
   announce();
 }
 
-export async function deleteHolds(
+export async function deleteHealHolds(
   knex: Knex,
   findingIds: string[],
 ): Promise<void> {
@@ -76,7 +76,7 @@ export async function readHealPolicy(
   const { stopped } = await readSwitch(knex);
   return new HealPolicy(settings, entity, {
     halt: stopped && describeStop(stopped),
-    holds: await readHolds(knex, entityRef, now),
+    holds: await readHealHolds(knex, entityRef, now),
     heals: await readWrites(knex, { type: 'write.healed', since }),
     reverts: await readWrites(knex, {
       type: 'write.reverted',

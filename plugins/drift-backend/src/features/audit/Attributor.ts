@@ -3,10 +3,10 @@ import type { CatalogService } from '@backstage/plugin-catalog-node';
 import type { Actor, JournalEntry } from 'backstage-plugin-drift-common';
 import { messageOf } from 'backstage-plugin-drift-engine';
 import {
-  deleteWritesBefore,
+  deleteAuditedWritesBefore,
   keysOf,
   objectKey,
-  readWrites,
+  readAuditedWrites,
   writeAttribution,
 } from '../../database/auditedWrites';
 import type { Database } from '../../database/Database';
@@ -79,7 +79,10 @@ export class Attributor {
 
   /** Deletes old events, and makes up for a restart, or for a catalog or cluster that did not answer. */
   async sweep(): Promise<void> {
-    await deleteWritesBefore(this.services.database.knex, ago(WRITES_KEPT_MS));
+    await deleteAuditedWritesBefore(
+      this.services.database.knex,
+      ago(WRITES_KEPT_MS),
+    );
     if (!this.clusters.size) return;
     const from = ago(15 * MINUTE_MS);
     for (const entry of await this.readEntries({ from }))
@@ -158,7 +161,7 @@ export class Attributor {
     const { clusters, database } = this.services;
     const cluster = entry.cluster!;
     const since = ago(WRITES_KEPT_MS);
-    const writes = await readWrites(
+    const writes = await readAuditedWrites(
       database.knex,
       cluster,
       objectOf(entry),

@@ -1,4 +1,7 @@
-import { storeWrites, writeAttribution } from '../../database/auditedWrites';
+import {
+  storeAuditedWrites,
+  writeAttribution,
+} from '../../database/auditedWrites';
 import type { Database } from '../../database/Database';
 import { appendToJournal } from '../../database/journal';
 import { readTargets } from '../../database/targets';
@@ -51,7 +54,9 @@ export async function journalVerdicts(
     ).catch(() => undefined);
     await database.change(entityRef, async change => {
       // Apart from the cluster's writes, where a refused one would pass for an author.
-      if (!(await storeWrites(change.tx, `guard of ${cluster}`, [write])))
+      if (
+        !(await storeAuditedWrites(change.tx, `guard of ${cluster}`, [write]))
+      )
         return;
       const id = await appendToJournal(change, {
         type: isRefused ? 'guard.refused' : 'guard.warned',

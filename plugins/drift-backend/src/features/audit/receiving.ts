@@ -1,7 +1,7 @@
 import type { LoggerService } from '@backstage/backend-plugin-api';
 import type { AuditReceipt } from 'backstage-plugin-drift-common';
 import { storeUsers } from '../../database/auditedUsers';
-import { storeWrites } from '../../database/auditedWrites';
+import { storeAuditedWrites } from '../../database/auditedWrites';
 import type { Write } from '../../model/auditedWrite';
 import type { AuditFeeds } from '../../services/AuditFeeds';
 import { HOUR_MS, shift } from '../../util/durations';
@@ -28,7 +28,7 @@ export async function receiveAuditEvents(
   const isRecent = ({ startedAt, at }: Write) =>
     startedAt > shift(now, -WRITES_KEPT_MS) && at < shift(now, HOUR_MS);
   const recent = writes.filter(isRecent);
-  const recorded = await storeWrites(database.knex, cluster, recent);
+  const recorded = await storeAuditedWrites(database.knex, cluster, recent);
   if (recent.length) auditFeeds.heardFrom(cluster, now);
   await storeUsers(database.knex, cluster, users);
   await journalVerdicts(

@@ -1,5 +1,5 @@
 import type { Database } from '../../database/Database';
-import { readHolds, writeHold } from '../../database/healHolds';
+import { readHealHolds, writeHealHold } from '../../database/healHolds';
 import { appendToJournal } from '../../database/journal';
 import { nameOf } from '../../model/finding';
 import { FIGHT } from '../../model/healing/HealPolicy';
@@ -21,12 +21,12 @@ export function giveUp(
 ): Promise<void> {
   const { entityRef, id } = finding;
   return database.change(entityRef, async change => {
-    const holds = await readHolds(change.tx, entityRef, change.now);
+    const holds = await readHealHolds(change.tx, entityRef, change.now);
     if (holds.some(({ findingId, liveHash }) => findingId === id && !liveHash))
       return;
     const reason = `Self-heal has stopped for ${nameOf(finding)}: ${rivalOf(finding)} changed it back after each of ${FIGHT.heals} heals within ${FIGHT.withinMs / MINUTE_MS} minutes. It starts again after a revert by hand, or in a day.`;
     const until = shift(change.now, DAY_MS);
-    await writeHold(change, { findingId: id, reason, until });
+    await writeHealHold(change, { findingId: id, reason, until });
     await appendToJournal(change, {
       type: 'heal.stopped',
       actor: DRIFT_ITSELF,

@@ -2,7 +2,7 @@ import { ConflictError } from '@backstage/errors';
 import { CannotWrite, controllerClaimOn } from 'backstage-plugin-drift-engine';
 import type { Database, EntityChange } from '../../database/Database';
 import { lock } from '../../database/dialect';
-import { readHealPolicy, writeHold } from '../../database/healHolds';
+import { readHealPolicy, writeHealHold } from '../../database/healHolds';
 import { readCurrentEntity } from '../../database/states';
 import { isDeletion } from '../../model/finding';
 import type { Settings } from '../../model/settings';
@@ -129,6 +129,6 @@ export function hold(
   return database.change(findings[0].entityRef, async change => {
     const until = shift(change.now, forMs);
     for (const { id, liveHash } of findings)
-      await writeHold(change, { findingId: id, liveHash, reason, until });
+      await writeHealHold(change, { findingId: id, liveHash, reason, until });
   });
 }

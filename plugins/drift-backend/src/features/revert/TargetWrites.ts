@@ -12,7 +12,7 @@ import {
 } from 'backstage-plugin-drift-engine';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Database, EntityChange } from '../../database/Database';
-import { deleteHolds } from '../../database/healHolds';
+import { deleteHealHolds } from '../../database/healHolds';
 import { readCurrentEntity } from '../../database/states';
 import { UnprocessableError } from '../../model/errors';
 import { type StoredFinding, withoutHash } from '../../model/finding';
@@ -187,7 +187,7 @@ export class TargetWrites {
       write,
     );
     // A person has looked, so self-heal may try again.
-    await deleteHolds(
+    await deleteHealHolds(
       database.knex,
       findings.map(({ id }) => id),
     );
