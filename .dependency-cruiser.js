@@ -1,4 +1,5 @@
 const BACKEND = '^plugins/drift-backend/src';
+const ENGINE = '^plugins/drift-engine/src';
 
 // Top first: a folder may import only those after it.
 const LAYERS = [
@@ -34,6 +35,24 @@ module.exports = {
     ),
     eachAlone('features'),
     eachAlone('deployers'),
+    forbid(
+      'deployers-are-known-only-to-the-wiring',
+      { path: `${BACKEND}/(api|features)/` },
+      { path: `${BACKEND}/deployers/` },
+    ),
+    forbid(
+      'deployers-use-the-extension-points',
+      { path: `${BACKEND}/deployers/` },
+      { path: `${BACKEND}/(watch|services|database)/` },
+    ),
+    forbid(
+      'comparing-is-pure',
+      { path: `${ENGINE}/(model|normalize|compare|health)/` },
+      {
+        path: `${ENGINE}/`,
+        pathNot: `${ENGINE}/(model|normalize|compare|health|credentials)/`,
+      },
+    ),
     forbid(
       'model-is-pure',
       { path: `${BACKEND}/model/` },

@@ -36,10 +36,11 @@ export {
   type UnmanagedObject,
   findUnmanaged,
   kindsToSearch,
-} from './claims/unmanaged';
-export { type Stray, STRAY_KINDS, asStray } from './claims/strays';
-export { controllerClaimOn, holderOf } from './claims/claims';
-export { isApplied, lastAppliedOf, wouldBeReset } from './claims/declared';
+} from './ownership/unmanaged';
+export { type Stray, STRAY_KINDS, asStray } from './ownership/strays';
+export { controllerClaimOn, holderOf } from './ownership/claims';
+export { isApplied, wouldBeReset } from './ownership/declared';
+export { lastAppliedOf } from './normalize/quirks';
 export { type ObjectQuery, ObjectReader } from './cluster/ObjectReader';
 export { ClusterClient } from './cluster/client';
 export { Discovery } from './cluster/discovery';

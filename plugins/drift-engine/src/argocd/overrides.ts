@@ -1,4 +1,3 @@
-import { lastAppliedOf } from '../claims/declared';
 import { type FieldPath, formatPath } from '../model/fieldPath';
 import type { Finding } from '../model/finding';
 import {
@@ -9,6 +8,7 @@ import {
   isEqual,
   leavesOf,
 } from '../model/json';
+import { lastAppliedOf } from '../normalize/quirks';
 import { APPLICATION_TYPE, type Application } from './application';
 
 /** What `argocd app set -p` and `--kustomize-image` write. */

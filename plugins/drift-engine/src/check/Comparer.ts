@@ -1,4 +1,4 @@
-import { isMadeByHand } from '../claims/origin';
+import { isMadeByHand } from '../ownership/origin';
 import { autoscalersFor } from '../compare/autoscalers';
 import { compareObject } from '../compare/compareObject';
 import type { KnownSecrets } from '../credentials/KnownSecrets';

@@ -1,4 +1,4 @@
-import { findUnmanaged, kindsToSearch } from '../claims/unmanaged';
+import { findUnmanaged, kindsToSearch } from '../ownership/unmanaged';
 import type { ClusterClient } from '../cluster/client';
 import { type Collection, listCollections } from '../cluster/collection';
 import { Discovery } from '../cluster/discovery';

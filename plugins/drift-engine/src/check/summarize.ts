@@ -1,4 +1,4 @@
-import { claimsOn, controllerClaimOn, findConflict } from '../claims/claims';
+import { claimsOn, controllerClaimOn, findConflict } from '../ownership/claims';
 import { hideInWording, keepApart } from '../credentials/hideCredentials';
 import type { KnownSecrets } from '../credentials/KnownSecrets';
 import { type Health, worstHealth } from '../health';

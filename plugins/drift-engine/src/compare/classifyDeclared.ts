@@ -1,6 +1,5 @@
-import { isEmpty } from '../edit/operations';
 import { valueAt } from '../model/fieldPath';
-import { type Json, isEqual } from '../model/json';
+import { type Json, isEmpty, isEqual } from '../model/json';
 import { isSameDuration } from '../normalize/duration';
 import { isZero, meansUnset } from '../normalize/emptyValues';
 import { comparableForm } from '../normalize/quirks';

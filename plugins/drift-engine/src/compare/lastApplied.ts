@@ -1,8 +1,7 @@
-import { lastAppliedOf } from '../claims/declared';
 import { valueAt } from '../model/fieldPath';
 import { type Json, isMap } from '../model/json';
 import type { Manifest } from '../model/manifest';
-import { comparableForm } from '../normalize/quirks';
+import { comparableForm, lastAppliedOf } from '../normalize/quirks';
 import { type Site, pathOf } from './site';
 
 /** What a client-side apply last sent. Few objects differ, so it is parsed on first use. */

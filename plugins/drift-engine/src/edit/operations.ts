@@ -1,5 +1,5 @@
 import { type FieldPath, type Step, valueAt } from '../model/fieldPath';
-import { type Json, get, isEqual, isMap } from '../model/json';
+import { type Json, get, isEmpty, isEqual, isMap } from '../model/json';
 
 /** As in a JSON Patch. */
 export interface Operation {
@@ -7,9 +7,6 @@ export interface Operation {
   path: Array<string | number>;
   value?: Json;
 }
-
-export const isEmpty = (value: Json | undefined) =>
-  typeof value === 'object' && !Object.keys(value ?? {}).length;
 
 function indexIn(list: Json[], step: Step): number {
   return typeof step === 'number'

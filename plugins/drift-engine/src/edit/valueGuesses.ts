@@ -4,13 +4,14 @@ import {
   type JsonMap,
   get,
   getString,
+  isEmpty,
   isEqual,
   isMap,
 } from '../model/json';
 import { type FieldChange, changed } from './Change';
 import { type Flag, flagChanges } from './flags';
 import { parseImage } from './images';
-import { type Operation, isEmpty, put } from './operations';
+import { type Operation, put } from './operations';
 
 type Path = Operation['path'];
 

@@ -88,3 +88,7 @@ export function leavesOf(value: Json | undefined): string[] {
     ? []
     : [String(value)];
 }
+
+/** Null, or a map or list that holds nothing. */
+export const isEmpty = (value: Json | undefined) =>
+  typeof value === 'object' && !Object.keys(value ?? {}).length;

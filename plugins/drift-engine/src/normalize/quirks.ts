@@ -1,7 +1,30 @@
-import { type Json, type JsonMap, getList, isMap } from '../model/json';
+import {
+  type Json,
+  type JsonMap,
+  getList,
+  getString,
+  isMap,
+  parseJson,
+} from '../model/json';
 import { type Manifest, groupKindOf } from '../model/manifest';
 
 export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
+
+/**
+ * What a client-side apply last sent.
+ *
+ * @public
+ */
+export function lastAppliedOf(live: Json): Json {
+  try {
+    return parseJson(
+      getString(live, 'metadata', 'annotations', LAST_APPLIED) ?? 'null',
+    );
+  } catch {
+    // Anyone can overwrite the annotation; then it is no evidence.
+    return null;
+  }
+}
 
 const SERVER_METADATA = [
   ...[

@@ -1,6 +1,5 @@
 import type { PlannedObject } from '../check/plan';
 import { type Compare, compareUnderSourceRules } from '../check/sourceRules';
-import { lastAppliedOf } from '../claims/declared';
 import { REORDERED } from '../compare/compareObject';
 import type { ComparisonSettings } from '../compare/settings';
 import {
@@ -10,7 +9,7 @@ import {
 } from '../model/finding';
 import { type Json, type JsonMap, get, getList, isMap } from '../model/json';
 import type { Manifest } from '../model/manifest';
-import { LAST_APPLIED } from '../normalize/quirks';
+import { LAST_APPLIED, lastAppliedOf } from '../normalize/quirks';
 import { withoutEdits } from './withoutEdits';
 import { handWritesOn, managerOf, ownsAnnotation } from './writers';
 

@@ -1,5 +1,5 @@
 import { isPeoplesTool } from 'backstage-plugin-drift-common/model';
-import { makerOf } from '../claims/origin';
+import { makerOf } from '../ownership/origin';
 import {
   type Json,
   get,

@@ -1,6 +1,6 @@
 import { isPeoplesTool } from 'backstage-plugin-drift-common/model';
-import { makerOf, onlyEdits } from '../claims/origin';
-import { isArgoCdsOwnWrite } from '../claims/platform';
+import { makerOf, onlyEdits } from '../ownership/origin';
+import { isArgoCdsOwnWrite } from '../ownership/platform';
 import { HOLD_MANAGER } from '../compare/holds';
 import { OWN_MANAGER, isKubectl, keepersOf, roleOf } from '../compare/managers';
 import type { ComparisonSettings } from '../compare/settings';

@@ -1,5 +1,5 @@
 import { IN_CLUSTER } from '../argocd/application';
-import { holderOf } from '../claims/claims';
+import { holderOf } from '../ownership/claims';
 import { FluxCluster } from '../flux/FluxCluster';
 import { ClusterError, SourceError } from '../model/errors';
 import { get, getString } from '../model/json';

@@ -4,7 +4,7 @@ import {
   genuineClaimsOn,
   makerOf,
   originOf,
-} from '../claims/origin';
+} from '../ownership/origin';
 import type { ComparisonSettings } from '../compare/settings';
 import { getString } from '../model/json';
 import {

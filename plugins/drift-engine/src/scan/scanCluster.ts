@@ -2,7 +2,7 @@ import { HEALTH_ORDER } from 'backstage-plugin-drift-common/model';
 import { Checker } from '../check/checker';
 import { planCheck } from '../check/plan';
 import { type ClusterReport, type Report, publicPartOf } from '../check/report';
-import { reportHandMade } from '../claims/strays';
+import { reportHandMade } from '../ownership/strays';
 import type { ClusterClient } from '../cluster/client';
 import { Discovery } from '../cluster/discovery';
 import { assessHealth } from '../health';

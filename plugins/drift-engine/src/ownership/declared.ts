@@ -1,23 +1,7 @@
-import { type Json, get, getList, getString, parseJson } from '../model/json';
+import { get, getList } from '../model/json';
 import type { Manifest } from '../model/manifest';
-import { LAST_APPLIED } from '../normalize/quirks';
+import { lastAppliedOf } from '../normalize/quirks';
 import { controllerClaimOn } from './claims';
-
-/**
- * What a client-side apply last sent.
- *
- * @public
- */
-export function lastAppliedOf(live: Json): Json {
-  try {
-    return parseJson(
-      getString(live, 'metadata', 'annotations', LAST_APPLIED) ?? 'null',
-    );
-  } catch {
-    // Anyone can overwrite the annotation; then it is no evidence.
-    return null;
-  }
-}
 
 const appliers = (live: Manifest) =>
   getList(live, 'metadata', 'managedFields').filter(

@@ -2,7 +2,7 @@ import { formatPath } from '../model/fieldPath';
 import { type Json, get, getList, getString, isMap } from '../model/json';
 import { type Manifest, groupOf } from '../model/manifest';
 
-/** A tool's hold on a live object. */
+/** A tool's mark on a live object. */
 export interface Claim {
   tool: 'Argo CD' | 'Flux' | 'Helm' | 'Terraform';
   /** Such as `Application web`. */
