@@ -1,16 +1,14 @@
 import type { AuthService } from '@backstage/backend-plugin-api';
-import { InputError } from '@backstage/errors';
 import {
   driftStrayDecidePermission,
   driftUnassignedReadPermission,
 } from 'backstage-plugin-drift-common';
-import { readTargets } from '../database/targets';
 import { adoptFindings } from '../features/adopt/adopting';
 import type { AdoptServices } from '../features/adopt/propose';
 import type { DeploymentService } from '../features/discovery/DeploymentService';
 import { acceptStray, assignStray } from '../features/strays/deciding';
 import type { StrayService } from '../features/strays/StrayService';
-import { identify } from '../model/finding';
+import { asFindingOf } from '../features/strays/importing';
 import type { Access } from '../services/access/Access';
 import { actorOf } from '../services/access/credentials';
 import type { EntityAuthorizer } from '../services/access/EntityAuthorizer';
@@ -76,26 +74,14 @@ export function estateHandlers(
       async ({ credentials, path, body: { entityRef, target, dryRun } }) => {
         const stray = await strays.require(credentials, path.id);
         await authorizer.toEntity(credentials, entityRef, 'adopt');
-        const cluster = stray.target;
-        const targets = await readTargets(database.knex, [entityRef]);
-        if (
-          !targets.some(
-            one => one.name === target && one.description.cluster === cluster,
-          )
-        )
-          throw new InputError(
-            `target: ${entityRef} has none of that name in cluster ${cluster}`,
-          );
-        const { id } = identify(stray.difference, {
+        const finding = await asFindingOf(database.knex, stray, {
           entityRef,
           target,
-          cluster,
         });
-        return adoptFindings(
-          services,
-          { ...stray, id, entityRef, target },
-          { dryRun, actor: actorOf(credentials) },
-        );
+        return adoptFindings(services, finding, {
+          dryRun,
+          actor: actorOf(credentials),
+        });
       },
     ),
   } satisfies Partial<Handlers>;
