@@ -41,7 +41,8 @@ spec:
       - apiGroups: ['*']
         apiVersions: ['*']
         operations: [UPDATE, DELETE]
-        resources: ['*', '*/scale', pods/resize, pods/ephemeralcontainers]
+        # Even a write to `status` can change labels and annotations.
+        resources: ['*/*']
     # Written all the time, and never by hand.
     excludeResourceRules:
       - apiGroups: ['', events.k8s.io, coordination.k8s.io]
@@ -104,125 +105,141 @@ spec:
       expression: >-
         !variables.sweeps && variables.entry[4] != '' && variables.entry[4].split(',').exists(key,
           key.substring(21) == request.userInfo.username.lowerAscii() &&
-          (request.operation == 'DELETE' || !object.metadata.?managedFields.orValue([]).exists(write,
-            write.?time.orValue('') >= key.substring(0, 20) &&
-            !(write in oldObject.metadata.?managedFields.orValue([])))))
+          (request.operation == 'DELETE' ||
+            (has(object.metadata.managedFields) || !has(oldObject.metadata.managedFields)) &&
+            !object.metadata.?managedFields.orValue([]).exists(write,
+              write.?time.orValue('') >= key.substring(0, 20) &&
+              !(write in oldObject.metadata.?managedFields.orValue([])))))
+    - name: free
+      expression: string(variables.entry[5])
     # CEL cannot recurse. Each depth holds the new and the old object's values by path, such as
     # `spec ports 0=http=80 protocol`: it drops what is equal, and opens the rest. A list's free
     # items go before the others are numbered, so that adding or removing one moves no other.
     - name: depth1
-      expression: "[object, oldObject].map(one, one.transformMap(key, value, key != 'status', value))"
+      expression: >-
+        [object, oldObject].map(one, one.transformMap(key, value, key != 'status',
+          key != 'metadata' ? value : value.transformMap(field, part, field != 'managedFields', part)))
     - name: depth2
       expression: >-
         [0, 1].map(side, variables.depth1[side].transformMapEntry(path, value,
-          path == 'metadata' || variables.depth1[1 - side][?path] != optional.of(value),
-          type(value) != map && type(value) != list || size(value) == 0 ? {path: value} :
-          type(value) == map ? value.transformMapEntry(key, part, path != 'metadata' || key != 'managedFields', {path + ' ' + string(key): part}) :
-          optional.ofNonZeroValue(value.map(part, [dyn(part), dyn(type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
+          variables.depth1[1 - side][?path] != optional.of(value),
+          type(value) != map && type(value) != list || size(value) == 0 && !(path in variables.depth1[1 - side]) ? {path: value} :
+          type(value) == map ? value.transformMapEntry(key, part, {path + ' ' + string(key): part}) :
+          value.map(part, [dyn(part), dyn(type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
               part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')]).replace(' ', '_'))])
-            .filter(item, variables.entry[5] == '' || !(path + ' ' + string(item[1])).matches(variables.entry[5]))
-            .transformMapEntry(index, item, {path + ' ' + string(index) + string(item[1]): item[0]})).orValue({path: dyn([])})))
+            .filter(item, variables.free == '' || size(item[1]) > 100 || !(path + ' ' + string(item[1])).matches(variables.free))
+            .transformMapEntry(index, item, {path + ' ' + string(index) + string(item[1]): item[0]})))
     - name: depth3
       expression: >-
         [0, 1].map(side, variables.depth2[side].transformMapEntry(path, value,
           variables.depth2[1 - side][?path] != optional.of(value),
-          type(value) != map && type(value) != list || size(value) == 0 ? {path: value} :
+          type(value) != map && type(value) != list || size(value) == 0 && !(path in variables.depth2[1 - side]) ? {path: value} :
           type(value) == map ? value.transformMapEntry(key, part, {path + ' ' + string(key): part}) :
-          optional.ofNonZeroValue(value.map(part, [dyn(part), dyn(type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
+          value.map(part, [dyn(part), dyn(type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
               part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')]).replace(' ', '_'))])
-            .filter(item, variables.entry[5] == '' || !(path + ' ' + string(item[1])).matches(variables.entry[5]))
-            .transformMapEntry(index, item, {path + ' ' + string(index) + string(item[1]): item[0]})).orValue({path: dyn([])})))
+            .filter(item, variables.free == '' || size(item[1]) > 100 || !(path + ' ' + string(item[1])).matches(variables.free))
+            .transformMapEntry(index, item, {path + ' ' + string(index) + string(item[1]): item[0]})))
     - name: depth4
       expression: >-
         [0, 1].map(side, variables.depth3[side].transformMapEntry(path, value,
           variables.depth3[1 - side][?path] != optional.of(value),
-          type(value) != map && type(value) != list || size(value) == 0 ? {path: value} :
+          type(value) != map && type(value) != list || size(value) == 0 && !(path in variables.depth3[1 - side]) ? {path: value} :
           type(value) == map ? value.transformMapEntry(key, part, {path + ' ' + string(key): part}) :
-          optional.ofNonZeroValue(value.map(part, [dyn(part), dyn(type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
+          value.map(part, [dyn(part), dyn(type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
               part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')]).replace(' ', '_'))])
-            .filter(item, variables.entry[5] == '' || !(path + ' ' + string(item[1])).matches(variables.entry[5]))
-            .transformMapEntry(index, item, {path + ' ' + string(index) + string(item[1]): item[0]})).orValue({path: dyn([])})))
+            .filter(item, variables.free == '' || size(item[1]) > 100 || !(path + ' ' + string(item[1])).matches(variables.free))
+            .transformMapEntry(index, item, {path + ' ' + string(index) + string(item[1]): item[0]})))
     - name: depth5
       expression: >-
         [0, 1].map(side, variables.depth4[side].transformMapEntry(path, value,
           variables.depth4[1 - side][?path] != optional.of(value),
-          type(value) != map && type(value) != list || size(value) == 0 ? {path: value} :
+          type(value) != map && type(value) != list || size(value) == 0 && !(path in variables.depth4[1 - side]) ? {path: value} :
           type(value) == map ? value.transformMapEntry(key, part, {path + ' ' + string(key): part}) :
-          optional.ofNonZeroValue(value.map(part, [dyn(part), dyn(type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
+          value.map(part, [dyn(part), dyn(type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
               part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')]).replace(' ', '_'))])
-            .filter(item, variables.entry[5] == '' || !(path + ' ' + string(item[1])).matches(variables.entry[5]))
-            .transformMapEntry(index, item, {path + ' ' + string(index) + string(item[1]): item[0]})).orValue({path: dyn([])})))
+            .filter(item, variables.free == '' || size(item[1]) > 100 || !(path + ' ' + string(item[1])).matches(variables.free))
+            .transformMapEntry(index, item, {path + ' ' + string(index) + string(item[1]): item[0]})))
     - name: depth6
       expression: >-
         [0, 1].map(side, variables.depth5[side].transformMapEntry(path, value,
           variables.depth5[1 - side][?path] != optional.of(value),
-          type(value) != map && type(value) != list || size(value) == 0 ? {path: value} :
+          type(value) != map && type(value) != list || size(value) == 0 && !(path in variables.depth5[1 - side]) ? {path: value} :
           type(value) == map ? value.transformMapEntry(key, part, {path + ' ' + string(key): part}) :
-          optional.ofNonZeroValue(value.map(part, [dyn(part), dyn(type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
+          value.map(part, [dyn(part), dyn(type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
               part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')]).replace(' ', '_'))])
-            .filter(item, variables.entry[5] == '' || !(path + ' ' + string(item[1])).matches(variables.entry[5]))
-            .transformMapEntry(index, item, {path + ' ' + string(index) + string(item[1]): item[0]})).orValue({path: dyn([])})))
+            .filter(item, variables.free == '' || size(item[1]) > 100 || !(path + ' ' + string(item[1])).matches(variables.free))
+            .transformMapEntry(index, item, {path + ' ' + string(index) + string(item[1]): item[0]})))
     - name: depth7
       expression: >-
         [0, 1].map(side, variables.depth6[side].transformMapEntry(path, value,
           variables.depth6[1 - side][?path] != optional.of(value),
-          type(value) != map && type(value) != list || size(value) == 0 ? {path: value} :
+          type(value) != map && type(value) != list || size(value) == 0 && !(path in variables.depth6[1 - side]) ? {path: value} :
           type(value) == map ? value.transformMapEntry(key, part, {path + ' ' + string(key): part}) :
-          optional.ofNonZeroValue(value.map(part, [dyn(part), dyn(type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
+          value.map(part, [dyn(part), dyn(type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
               part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')]).replace(' ', '_'))])
-            .filter(item, variables.entry[5] == '' || !(path + ' ' + string(item[1])).matches(variables.entry[5]))
-            .transformMapEntry(index, item, {path + ' ' + string(index) + string(item[1]): item[0]})).orValue({path: dyn([])})))
+            .filter(item, variables.free == '' || size(item[1]) > 100 || !(path + ' ' + string(item[1])).matches(variables.free))
+            .transformMapEntry(index, item, {path + ' ' + string(index) + string(item[1]): item[0]})))
     - name: depth8
       expression: >-
         [0, 1].map(side, variables.depth7[side].transformMapEntry(path, value,
           variables.depth7[1 - side][?path] != optional.of(value),
-          type(value) != map && type(value) != list || size(value) == 0 ? {path: value} :
+          type(value) != map && type(value) != list || size(value) == 0 && !(path in variables.depth7[1 - side]) ? {path: value} :
           type(value) == map ? value.transformMapEntry(key, part, {path + ' ' + string(key): part}) :
-          optional.ofNonZeroValue(value.map(part, [dyn(part), dyn(type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
+          value.map(part, [dyn(part), dyn(type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
               part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')]).replace(' ', '_'))])
-            .filter(item, variables.entry[5] == '' || !(path + ' ' + string(item[1])).matches(variables.entry[5]))
-            .transformMapEntry(index, item, {path + ' ' + string(index) + string(item[1]): item[0]})).orValue({path: dyn([])})))
+            .filter(item, variables.free == '' || size(item[1]) > 100 || !(path + ' ' + string(item[1])).matches(variables.free))
+            .transformMapEntry(index, item, {path + ' ' + string(index) + string(item[1]): item[0]})))
     - name: depth9
       expression: >-
         [0, 1].map(side, variables.depth8[side].transformMapEntry(path, value,
           variables.depth8[1 - side][?path] != optional.of(value),
-          type(value) != map && type(value) != list || size(value) == 0 ? {path: value} :
+          type(value) != map && type(value) != list || size(value) == 0 && !(path in variables.depth8[1 - side]) ? {path: value} :
           type(value) == map ? value.transformMapEntry(key, part, {path + ' ' + string(key): part}) :
-          optional.ofNonZeroValue(value.map(part, [dyn(part), dyn(type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
+          value.map(part, [dyn(part), dyn(type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
               part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')]).replace(' ', '_'))])
-            .filter(item, variables.entry[5] == '' || !(path + ' ' + string(item[1])).matches(variables.entry[5]))
-            .transformMapEntry(index, item, {path + ' ' + string(index) + string(item[1]): item[0]})).orValue({path: dyn([])})))
+            .filter(item, variables.free == '' || size(item[1]) > 100 || !(path + ' ' + string(item[1])).matches(variables.free))
+            .transformMapEntry(index, item, {path + ' ' + string(index) + string(item[1]): item[0]})))
     - name: depth10
       expression: >-
         [0, 1].map(side, variables.depth9[side].transformMapEntry(path, value,
           variables.depth9[1 - side][?path] != optional.of(value),
-          type(value) != map && type(value) != list || size(value) == 0 ? {path: value} :
+          type(value) != map && type(value) != list || size(value) == 0 && !(path in variables.depth9[1 - side]) ? {path: value} :
           type(value) == map ? value.transformMapEntry(key, part, {path + ' ' + string(key): part}) :
-          optional.ofNonZeroValue(value.map(part, [dyn(part), dyn(type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
+          value.map(part, [dyn(part), dyn(type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
               part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')]).replace(' ', '_'))])
-            .filter(item, variables.entry[5] == '' || !(path + ' ' + string(item[1])).matches(variables.entry[5]))
-            .transformMapEntry(index, item, {path + ' ' + string(index) + string(item[1]): item[0]})).orValue({path: dyn([])})))
-    # The walk would exceed the server's budget, and an error allows the write.
+            .filter(item, variables.free == '' || size(item[1]) > 100 || !(path + ' ' + string(item[1])).matches(variables.free))
+            .transformMapEntry(index, item, {path + ' ' + string(index) + string(item[1]): item[0]})))
+    # An error allows the write, so these two tell where the walk would meet one. The first weighs each
+    # depth before it is opened, as the server does: a match costs the text's length times the pattern's.
     - name: isVast
       expression: >-
+        size(object) > 1000 ||
+        [1, 2, 3, 4, 5, 6, 7, 8, 9, 10].exists(level, [dyn(variables)['depth' + string(level)]].exists(depth,
+          [0, 1].map(side, depth[side].transformList(path, value, depth[1 - side][?path] != optional.of(value),
+            size(path) > 1000 ? 200000 : (size(path) + 100) * (type(value) == map || type(value) == list ? size(value) + 1 : 1)
+          ).sum()).sum() * (size(variables.free) + 100) >= 20000000))
+    # A key with a space could give two values one path.
+    - name: isAmbiguous
+      expression: >-
+        object.exists(key, key.contains(' ')) ||
         [1, 2, 3, 4, 5, 6, 7, 8, 9].exists(level, [dyn(variables)['depth' + string(level)]].exists(depth,
-          [0, 1].exists(side, depth[side].transformList(path, value, depth[1 - side][?path] != optional.of(value),
-            type(value) == map || type(value) == list ? size(value) : 1).sum() > 1000)))
+          [0, 1].exists(side, depth[side].exists(path, value, type(value) == map &&
+            depth[1 - side][?path] != optional.of(value) && value.exists(key, key.contains(' '))))))
     # The first test spares most edits the walk.
     - name: isDrift
       expression: >-
-        variables.entry[5] == '' && (object.?data != oldObject.?data || object.?spec != oldObject.?spec &&
+        variables.free == '' && (object.?data != oldObject.?data || object.?spec != oldObject.?spec &&
           object.?spec.?template.?metadata == oldObject.?spec.?template.?metadata && !has(object.spec.jobTemplate)) ||
         variables.isVast ||
+        variables.isAmbiguous ||
         [0, 1].exists(side, variables.depth10[side].exists(path, value,
           variables.depth10[1 - side][?path] != optional.of(value) &&
-          !(variables.entry[5] != '' && (value == [] || path.matches(variables.entry[5]))) &&
+          !(variables.free != '' && path.matches(variables.free)) &&
           !path.matches('^metadata (generation|resourceVersion)$|^operation( |$)') &&
           !path.matches('^(spec (jobTemplate spec )?)?template metadata annotations kubectl.kubernetes.io/restartedAt$') &&
           !path.matches('^metadata annotations (kubectl.kubernetes.io/last-applied-configuration|deployment.kubernetes.io/revision|deprecated.daemonset.template.generation)$') &&
           !path.matches('^metadata annotations (autoscaling.alpha.kubernetes.io/(conditions|current-metrics)|notified.notifications.argoproj.io)$') &&
-          !path.matches('^metadata annotations (argocd.argoproj.io/(refresh|hydrate|application-set-refresh)|reconcile.fluxcd.io/(requested|force|reset)At)$') &&
-          !variables.depth10[1 - side].exists(other, other.startsWith(path + ' '))))
+          !path.matches('^metadata annotations (argocd.argoproj.io/(refresh|hydrate|application-set-refresh)|reconcile.fluxcd.io/(requested|force|reset)At)$')))
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding

@@ -166,6 +166,10 @@ async function start(rules = RULES) {
             { kind: 'Widget', path: 'spec.ports[port=80].mode' },
             { kind: 'Widget', path: 'spec.sidecars[name=proxy]' },
             { kind: 'Widget', path: 'spec.extras.items[name=proxy]' },
+            ...Array.from({ length: 10 }, (_, tool) => ({
+              kind: 'Widget',
+              path: `metadata.annotations["tool-${tool}.example.com/last-updated"]`,
+            })),
             { name: 'scratch', path: '*' },
           ].map(rule => ({ ...rule, reason: 'Noise' })),
         },
@@ -225,6 +229,17 @@ beforeAll(async () => {
 afterAll(async () => {
   await portal?.stop();
   await Promise.all([world?.stop(), postgres?.stop()]);
+});
+
+it('walks each depth alike', () => {
+  const steps = readFileSync(GUARD, 'utf8')
+    .match(/name: depth(?!1\n)\d+\n( {6,}.*\n)+/g)
+    .map((text, index) =>
+      text
+        .replace(`depth${index + 2}\n`, '')
+        .replaceAll(`depth${index + 1}[`, '['),
+    );
+  expect(steps).toEqual(Array(9).fill(steps[0]));
 });
 
 describe('rolling out', () => {
@@ -364,7 +379,10 @@ describe('in deny', () => {
       patch('deployment/locked', {
         spec: { replicas: 3, template: { metadata: { annotations: stamp } } },
       }),
+      `${patch('deployment/locked', { metadata: { annotations: { a: 'b' } } })} --subresource=status`,
       patch('widget/locked', { spec: { rules: [{}] } }),
+      patch('widget/locked', { spec: { rules: [{ from: [] }] } }),
+      patch('widget/locked', { spec: { rules: null } }),
       patch('widget/locked', { spec: { mixed: [1, null, { name: 6 }, 'a'] } }),
       patch('widget/locked', {
         spec: { mixed: [{ name: {} }, { name: null }] },
@@ -442,6 +460,28 @@ describe('in deny', () => {
       expect(await run(DEVELOPER, 'locked', setSidecars(...names))).toEqual(
         REFUSED,
       );
+    },
+  );
+
+  it.each([
+    ['two keys give one path', { 'x y': { z: 1 }, x: { 'y z': 2 } }],
+    ['a name is very long', { long: [{ name: 'a'.repeat(600_000) }] }],
+    [
+      'many items meet many free paths',
+      { ['a'.repeat(200)]: Array(900).fill({ name: 'a' }) },
+    ],
+  ])(
+    'refuses an edit that the walk would fail on, since %s',
+    async (_, spec) => {
+      const live = JSON.parse(
+        await admin('-n locked get widget/locked -o json'),
+      );
+      Object.assign(live.spec, spec);
+      // Or kubectl would copy the edit into one of them.
+      delete live.metadata.annotations;
+      expect(
+        await run(DEVELOPER, 'locked', 'replace -f -', JSON.stringify(live)),
+      ).toEqual(REFUSED);
     },
   );
 
@@ -689,8 +729,11 @@ describe('the key', () => {
 
     await sleep(Date.parse(expiresAt) + 1000 - Date.now());
     const late = await edit(DEVELOPER, 'locked');
+    const undated = await ask(
+      'patch configmap/locked --type=merge -p {"metadata":{"managedFields":[{}]},"data":{"size":"late"}}',
+    );
     await start();
-    expect(late).toEqual(REFUSED);
+    expect([late, undated]).toEqual([REFUSED, REFUSED]);
     // Scaling and deleting carry no date, so they wait for the portal.
     await inForce('locked');
     await waitFor(async () =>

@@ -53,6 +53,11 @@ describe('patterns', () => {
     ['mounts[mountPath="/a,b"]', 'mounts 0=data=/a,b readOnly', true],
     ['mounts[mountPath="/a,b"]', 'mounts 0=data=/a readOnly', false],
     ['groups[name="web alerts"]', 'groups 0=web_alerts= interval', true],
+    ['refs[name=a,namespace=x].w', 'refs 0=a= w', true],
+    ['refs[name=a,namespace=x].w', 'refs 1=b= w', false],
+    ['refs[port=80,name=a]', 'refs =a=80', true],
+    ['refs[port=80,name=a]', 'refs =b=80', false],
+    ['hostAliases[ip=10.0.0.1]', 'hostAliases 0==', false],
     ['args[1]', 'args 1==', true],
     ['args[1]', 'args 11==', false],
     ['metadata.labels["a.b/c"]', 'metadata labels a.b/c', true],
@@ -135,11 +140,11 @@ describe('the parameters', () => {
     const key = {
       entityRef: second.entityRef,
       target: 'default',
-      usernames: ['Developer', 'a,2099-01-01T00:00:00Z b', 'a\tb'],
+      usernames: ['Développeur-É', 'a,2099-01-01T00:00:00Z b', 'a\tb'],
       until: '2030-01-01T00:00:00.250Z',
     };
     expect(textOf(print([first, second], [key]))).toContain(
-      '\n#web\n%0:web-0%\tdefault/component/web\ta-team-of-the-shop\t0\t2030-01-01T00:00:01Z developer\t',
+      '\n#web\n%0:web-0%\tdefault/component/web\ta-team-of-the-shop\t0\t2030-01-01T00:00:01Z développeur-É\t',
     );
   });
 });

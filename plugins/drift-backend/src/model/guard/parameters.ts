@@ -74,6 +74,10 @@ interface Entry {
 
 const isPlain = (text: string) => text.search(SEPARATORS) < 0;
 
+/** As in CEL, which lowers no other letters. */
+const lowerAscii = (text: string) =>
+  text.replace(/[A-Z]/g, letter => letter.toLowerCase());
+
 const bucketOf = (namespace: string) =>
   namespace
     ? (namespace.length + ALPHABET.indexOf(namespace.at(-1)!)) % BUCKETS
@@ -87,7 +91,7 @@ function printKey({ usernames, until }: Key): string[] {
   const end = new Date(Math.ceil(Date.parse(until) / 1000) * 1000);
   return usernames
     .filter(name => isPlain(name) && !name.includes(','))
-    .map(name => `${end.toISOString().slice(0, 19)}Z ${name.toLowerCase()}`);
+    .map(name => `${end.toISOString().slice(0, 19)}Z ${lowerAscii(name)}`);
 }
 
 /** An object that several targets declare has the words of the first, and opens to the keys of any. */

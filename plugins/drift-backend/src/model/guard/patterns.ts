@@ -5,9 +5,8 @@ const ANY = '[^ ]*';
 const STEP = /[\w*-]+|\[(?:"(?:[^"\\]|\\.)*"|[^\]"])+\]/g;
 const INDEX = /^\[(\d+)\]$/;
 const QUOTED = /^\[(".*")\]$/;
-const NAMED = /^\[name=(".*"|[^,]*)\]$/;
-const KEYED =
-  /[[,](?:port|containerPort|mountPath)=("(?:[^"\\]|\\.)*"|[^,\]]*)/;
+const PAIR = /[[,]([\w-]+)=("(?:[^"\\]|\\.)*"|[^,\]]*)/g;
+const KEYS = ['port', 'containerPort', 'mountPath'];
 
 /** In RE2, and free of the characters that separate parameters. */
 const escape = (text: string) =>
@@ -27,27 +26,35 @@ function unquote(text: string): string {
   }
 }
 
-const labelPattern = (text: string) =>
+const labelPattern = (text = '*') =>
   wildcard(unquote(text).replaceAll(' ', '_'), ANY);
 
-/** The policy calls a list's item `=NAME=KEY`, then puts its index first. An item with other keys stands for any. */
-function stepPattern(step: string): string {
+/** The policy calls a list's item `=NAME=KEY`, then puts its index first. It cannot tell one by other keys. */
+function itemPattern(step: string): string | undefined {
+  const pairs = new Map(
+    [...step.matchAll(PAIR)].map(([, key, value]) => [key, value]),
+  );
+  const name = pairs.get('name');
+  const key = KEYS.map(one => pairs.get(one)).find(Boolean);
+  return name || key
+    ? `\\d*=${labelPattern(name)}=${labelPattern(key)}`
+    : undefined;
+}
+
+function stepPattern(step: string): string | undefined {
   if (step === ANY_STEP) return ANY;
   if (!step.startsWith('[')) return wildcard(step, '.*');
-  const [index, key, name, other] = [INDEX, QUOTED, NAMED, KEYED].map(
-    form => form.exec(step)?.[1],
-  );
+  const [index, key] = [INDEX, QUOTED].map(form => form.exec(step)?.[1]);
   if (index) return `${index}=${ANY}`;
-  if (key) return wildcard(unquote(key), ANY);
-  if (name) return `\\d*=${labelPattern(name)}=${ANY}`;
-  return other ? `${ANY}=${labelPattern(other)}` : ANY;
+  return key ? wildcard(unquote(key), ANY) : itemPattern(step);
 }
 
 /** Matches the policy's paths at or below these fields. Empty without any. */
 export function pathsPattern(fields: string[]): string {
-  const patterns = fields.flatMap(
-    field => field.match(STEP)?.map(stepPattern).join(' ') ?? [],
-  );
+  const patterns = fields.flatMap(field => {
+    const steps = field.match(STEP)?.map(stepPattern);
+    return steps?.every(Boolean) ? steps.join(' ') : [];
+  });
   return patterns.length ? `^(${patterns.join('|')})( |$)` : '';
 }
 
