@@ -14,6 +14,7 @@ export {
   type PathParameters,
 } from './api/operation';
 export * from './api/operations';
+export * from './exceptionStates';
 export { ANY_STEP, fieldSteps } from './fieldPatterns';
 export { isPeoplesTool } from './managers';
 export * from './permissions';

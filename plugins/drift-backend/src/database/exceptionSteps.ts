@@ -1,10 +1,9 @@
-import type { JournalEntryType } from 'backstage-plugin-drift-common';
+import { type JournalEntryType, isOpen } from 'backstage-plugin-drift-common';
 import { rulesHiding } from '../model/exceptions/committedRules';
 import {
   type StoredException,
   asOf,
   close,
-  isOpen,
 } from '../model/exceptions/exception';
 import type { Database, EntityChange } from './Database';
 import {

@@ -1,13 +1,11 @@
-import type {
-  DriftException,
-  ExceptionKind,
-  ExceptionState,
+import {
+  type DriftException,
+  type ExceptionKind,
+  type ExceptionState,
+  OPEN_STATES,
 } from 'backstage-plugin-drift-common';
 import type { Knex } from 'knex';
-import {
-  type StoredException,
-  OPEN_STATES,
-} from '../model/exceptions/exception';
+import type { StoredException } from '../model/exceptions/exception';
 import type { EntityChange } from './Database';
 
 interface Row {

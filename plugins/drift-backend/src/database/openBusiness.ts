@@ -1,5 +1,5 @@
+import { OPEN_STATES } from 'backstage-plugin-drift-common';
 import type { Knex } from 'knex';
-import { OPEN_STATES } from '../model/exceptions/exception';
 
 /** Those with a finding, an open exception or a lost hotfix, any of which a check may end. */
 export async function readEntitiesWithOpenBusiness(

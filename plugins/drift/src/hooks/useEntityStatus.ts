@@ -1,6 +1,5 @@
-import type { EntityStatus } from 'backstage-plugin-drift-common';
+import { type EntityStatus, isOpen } from 'backstage-plugin-drift-common';
 import { POLL_INTERVAL_MS } from '../api/RequestCache';
-import { isOpen } from '../model/exceptions';
 import { useAnswer } from './useAnswer';
 import { useDriftSignal } from './useDriftSignal';
 

@@ -1,11 +1,11 @@
-import type {
-  Author,
-  Change,
-  DriftException,
-  EntityStatus,
-  Finding,
+import {
+  type Author,
+  type Change,
+  type DriftException,
+  type EntityStatus,
+  type Finding,
+  isOpen,
 } from 'backstage-plugin-drift-common';
-import { isOpen } from './exceptions';
 
 /** The fields of one object that one write changed outside Git. */
 export interface Edit {

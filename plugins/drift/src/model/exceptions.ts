@@ -5,10 +5,6 @@ import type {
   HandOverRule,
 } from 'backstage-plugin-drift-common';
 
-export function isOpen({ state }: DriftException): boolean {
-  return state === 'pending' || state === 'approved';
-}
-
 export function needsException(finding: Finding): boolean {
   // An unmanaged object leaves the sync status alone.
   return (

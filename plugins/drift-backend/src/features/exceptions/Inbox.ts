@@ -3,6 +3,7 @@ import {
   type DriftException,
   type InboxView,
   type Page,
+  OPEN_STATES,
   driftStatusReadPermission,
 } from 'backstage-plugin-drift-common';
 import {
@@ -12,10 +13,7 @@ import {
 } from '../../database/exceptions';
 import { expireAllDue } from '../../database/exceptionSteps';
 import type { CallerRules } from '../../model/access/CallerRules';
-import {
-  type StoredException,
-  OPEN_STATES,
-} from '../../model/exceptions/exception';
+import type { StoredException } from '../../model/exceptions/exception';
 import type { CallerRulesLoader } from '../../services/access/CallerRulesLoader';
 import { userRefOf } from '../../services/access/credentials';
 import { DAY_MS, shift } from '../../util/durations';

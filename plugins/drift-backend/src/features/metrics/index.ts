@@ -1,6 +1,5 @@
 import type { MetricsService } from '@backstage/backend-plugin-api/alpha';
-import type { JournalEntry } from 'backstage-plugin-drift-common';
-import { OPEN_STATES } from '../../model/exceptions/exception';
+import { type JournalEntry, OPEN_STATES } from 'backstage-plugin-drift-common';
 import { readExceptions } from '../../database/exceptions';
 import { GAUGES, type Snapshot, teamOf } from './gauges';
 import { Series } from './Series';

@@ -12,13 +12,13 @@ import {
   driftFindingRevertPermission,
   driftTargetDeployPermission,
   driftTargetSyncPermission,
+  isOpen,
 } from 'backstage-plugin-drift-common';
 import { shortRef } from '../../util/shortRef';
 import {
   type ExceptionResource,
   type StoredException,
   changedSince,
-  isOpen,
   isRenewable,
 } from '../exceptions/exception';
 import { type Progress, isMet, progressOf } from '../exceptions/policies';

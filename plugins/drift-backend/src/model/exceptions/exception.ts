@@ -1,8 +1,9 @@
-import type {
-  Difference,
-  DriftException,
-  ExceptionState,
-  InEnvironment,
+import {
+  type Difference,
+  type DriftException,
+  type ExceptionState,
+  type InEnvironment,
+  isOpen,
 } from 'backstage-plugin-drift-common';
 import {
   type HashedFinding,
@@ -59,12 +60,6 @@ export type StoredException = Omit<
   /** As it stood at the revocation, since the values may be gone before anyone is told. */
   loss?: Loss;
 };
-
-export const OPEN_STATES: ExceptionState[] = ['pending', 'approved'];
-
-export function isOpen({ state }: StoredException): boolean {
-  return OPEN_STATES.includes(state);
-}
 
 /** Only a break-glass is still reviewed after its end. */
 export function close(

@@ -1,6 +1,5 @@
 import Typography from '@material-ui/core/Typography';
-import type { DriftException } from 'backstage-plugin-drift-common';
-import { isOpen } from '../../model/exceptions';
+import { type DriftException, isOpen } from 'backstage-plugin-drift-common';
 import { CatalogLink } from '../common/CatalogLink';
 import { Stack } from '../common/layout';
 import { Quote } from '../common/text';

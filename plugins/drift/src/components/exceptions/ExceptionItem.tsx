@@ -1,6 +1,5 @@
-import type { DriftException } from 'backstage-plugin-drift-common';
+import { type DriftException, isOpen } from 'backstage-plugin-drift-common';
 import { useId } from 'react';
-import { isOpen } from '../../model/exceptions';
 import { Disclosure } from '../common/Disclosure';
 import { Stack } from '../common/layout';
 import type { StartTask } from '../tasks/Task';

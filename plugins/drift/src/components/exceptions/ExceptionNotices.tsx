@@ -1,6 +1,5 @@
 import Typography from '@material-ui/core/Typography';
-import type { DriftException } from 'backstage-plugin-drift-common';
-import { isOpen } from '../../model/exceptions';
+import { type DriftException, isOpen } from 'backstage-plugin-drift-common';
 import { count } from '../../model/text';
 import { Notice } from '../common/Notice';
 import { Message } from '../common/text';

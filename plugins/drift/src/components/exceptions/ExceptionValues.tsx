@@ -1,6 +1,9 @@
 import Typography from '@material-ui/core/Typography';
-import type { Difference, DriftException } from 'backstage-plugin-drift-common';
-import { isOpen } from '../../model/exceptions';
+import {
+  type Difference,
+  type DriftException,
+  isOpen,
+} from 'backstage-plugin-drift-common';
 import { Code } from '../common/text';
 import { DifferenceList } from '../findings/DifferenceList';
 

@@ -1,7 +1,7 @@
 import Typography from '@material-ui/core/Typography';
-import type { EntityStatus } from 'backstage-plugin-drift-common';
+import { type EntityStatus, isOpen } from 'backstage-plugin-drift-common';
 import { forwardRef } from 'react';
-import { awaitsReview, clusterTargets, isOpen } from '../../model/exceptions';
+import { awaitsReview, clusterTargets } from '../../model/exceptions';
 import { ActionButton } from '../common/ActionButton';
 import { Disclosure } from '../common/Disclosure';
 import { DividedList, Row } from '../common/layout';
