@@ -34,8 +34,11 @@ function answerSchema(id) {
   const { definitions, $schema, ...schema } = types.createSchemaFromNodes([
     ...initializer.typeArguments,
   ]);
-  Object.assign(schemas, definitions);
-  return schema;
+  // A type without a name gets one from its place in the source, which moves with each edit.
+  const unnamed = /\/(def-.*)/.exec(decodeURIComponent(schema.$ref ?? ''))?.[1];
+  const { [unnamed]: inline = schema, ...named } = definitions;
+  Object.assign(schemas, named);
+  return inline;
 }
 
 function requestSchema(zodSchema) {
