@@ -100,13 +100,17 @@ spec:
         (variables.takesAlong ? ' holds an object that belongs to ' : ' belongs to ') + variables.entry[2] + '. ' +
         (variables.sweeps ? 'Git manages it. Take it out of Git first: breaking glass does not open this deletion. Its page:' :
           params.data.notes.split('\n')[int(variables.entry[3])]) + ' ' + params.data.catalog + variables.entry[1] + '/drift'
+    # An object also loses them with its last field.
+    - name: erasesDates
+      expression: >-
+        has(oldObject.metadata.managedFields) && !has(object.metadata.managedFields) &&
+        object.exists(key, !(key in ['apiVersion', 'kind', 'metadata', 'status']) && object[key] != {})
     # CEL has no clock, but the API server has just dated the fields that an edit sets.
     - name: hasKey
       expression: >-
         !variables.sweeps && variables.entry[4] != '' && variables.entry[4].split(',').exists(key,
           key.substring(21) == request.userInfo.username.lowerAscii() &&
-          (request.operation == 'DELETE' ||
-            (has(object.metadata.managedFields) || !has(oldObject.metadata.managedFields)) &&
+          (request.operation == 'DELETE' || !variables.erasesDates &&
             !object.metadata.?managedFields.orValue([]).exists(write,
               write.?time.orValue('') >= key.substring(0, 20) &&
               !(write in oldObject.metadata.?managedFields.orValue([])))))
@@ -118,12 +122,14 @@ spec:
     - name: depth1
       expression: >-
         [object, oldObject].map(one, one.transformMap(key, value, key != 'status',
-          key != 'metadata' ? value : value.transformMap(field, part, field != 'managedFields', part)))
+          key != 'metadata' ? value : value.transformMap(field, part,
+            field != 'managedFields' && !(part in [dyn({}), dyn([]), dyn(null)]), part)))
     - name: depth2
       expression: >-
         [0, 1].map(side, variables.depth1[side].transformMapEntry(path, value,
           variables.depth1[1 - side][?path] != optional.of(value),
-          type(value) != map && type(value) != list || size(value) == 0 && !(path in variables.depth1[1 - side]) ? {path: value} :
+          type(value) != map && type(value) != list ||
+            size(value) == 0 && type(variables.depth1[1 - side][?path].orValue(null)) != type(value) ? {path: value} :
           type(value) == map ? value.transformMapEntry(key, part, {path + ' ' + string(key): part}) :
           value.map(part, [dyn(part), dyn(type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
               part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')]).replace(' ', '_'))])
@@ -133,7 +139,8 @@ spec:
       expression: >-
         [0, 1].map(side, variables.depth2[side].transformMapEntry(path, value,
           variables.depth2[1 - side][?path] != optional.of(value),
-          type(value) != map && type(value) != list || size(value) == 0 && !(path in variables.depth2[1 - side]) ? {path: value} :
+          type(value) != map && type(value) != list ||
+            size(value) == 0 && type(variables.depth2[1 - side][?path].orValue(null)) != type(value) ? {path: value} :
           type(value) == map ? value.transformMapEntry(key, part, {path + ' ' + string(key): part}) :
           value.map(part, [dyn(part), dyn(type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
               part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')]).replace(' ', '_'))])
@@ -143,7 +150,8 @@ spec:
       expression: >-
         [0, 1].map(side, variables.depth3[side].transformMapEntry(path, value,
           variables.depth3[1 - side][?path] != optional.of(value),
-          type(value) != map && type(value) != list || size(value) == 0 && !(path in variables.depth3[1 - side]) ? {path: value} :
+          type(value) != map && type(value) != list ||
+            size(value) == 0 && type(variables.depth3[1 - side][?path].orValue(null)) != type(value) ? {path: value} :
           type(value) == map ? value.transformMapEntry(key, part, {path + ' ' + string(key): part}) :
           value.map(part, [dyn(part), dyn(type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
               part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')]).replace(' ', '_'))])
@@ -153,7 +161,8 @@ spec:
       expression: >-
         [0, 1].map(side, variables.depth4[side].transformMapEntry(path, value,
           variables.depth4[1 - side][?path] != optional.of(value),
-          type(value) != map && type(value) != list || size(value) == 0 && !(path in variables.depth4[1 - side]) ? {path: value} :
+          type(value) != map && type(value) != list ||
+            size(value) == 0 && type(variables.depth4[1 - side][?path].orValue(null)) != type(value) ? {path: value} :
           type(value) == map ? value.transformMapEntry(key, part, {path + ' ' + string(key): part}) :
           value.map(part, [dyn(part), dyn(type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
               part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')]).replace(' ', '_'))])
@@ -163,7 +172,8 @@ spec:
       expression: >-
         [0, 1].map(side, variables.depth5[side].transformMapEntry(path, value,
           variables.depth5[1 - side][?path] != optional.of(value),
-          type(value) != map && type(value) != list || size(value) == 0 && !(path in variables.depth5[1 - side]) ? {path: value} :
+          type(value) != map && type(value) != list ||
+            size(value) == 0 && type(variables.depth5[1 - side][?path].orValue(null)) != type(value) ? {path: value} :
           type(value) == map ? value.transformMapEntry(key, part, {path + ' ' + string(key): part}) :
           value.map(part, [dyn(part), dyn(type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
               part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')]).replace(' ', '_'))])
@@ -173,7 +183,8 @@ spec:
       expression: >-
         [0, 1].map(side, variables.depth6[side].transformMapEntry(path, value,
           variables.depth6[1 - side][?path] != optional.of(value),
-          type(value) != map && type(value) != list || size(value) == 0 && !(path in variables.depth6[1 - side]) ? {path: value} :
+          type(value) != map && type(value) != list ||
+            size(value) == 0 && type(variables.depth6[1 - side][?path].orValue(null)) != type(value) ? {path: value} :
           type(value) == map ? value.transformMapEntry(key, part, {path + ' ' + string(key): part}) :
           value.map(part, [dyn(part), dyn(type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
               part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')]).replace(' ', '_'))])
@@ -183,7 +194,8 @@ spec:
       expression: >-
         [0, 1].map(side, variables.depth7[side].transformMapEntry(path, value,
           variables.depth7[1 - side][?path] != optional.of(value),
-          type(value) != map && type(value) != list || size(value) == 0 && !(path in variables.depth7[1 - side]) ? {path: value} :
+          type(value) != map && type(value) != list ||
+            size(value) == 0 && type(variables.depth7[1 - side][?path].orValue(null)) != type(value) ? {path: value} :
           type(value) == map ? value.transformMapEntry(key, part, {path + ' ' + string(key): part}) :
           value.map(part, [dyn(part), dyn(type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
               part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')]).replace(' ', '_'))])
@@ -193,7 +205,8 @@ spec:
       expression: >-
         [0, 1].map(side, variables.depth8[side].transformMapEntry(path, value,
           variables.depth8[1 - side][?path] != optional.of(value),
-          type(value) != map && type(value) != list || size(value) == 0 && !(path in variables.depth8[1 - side]) ? {path: value} :
+          type(value) != map && type(value) != list ||
+            size(value) == 0 && type(variables.depth8[1 - side][?path].orValue(null)) != type(value) ? {path: value} :
           type(value) == map ? value.transformMapEntry(key, part, {path + ' ' + string(key): part}) :
           value.map(part, [dyn(part), dyn(type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
               part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')]).replace(' ', '_'))])
@@ -203,7 +216,8 @@ spec:
       expression: >-
         [0, 1].map(side, variables.depth9[side].transformMapEntry(path, value,
           variables.depth9[1 - side][?path] != optional.of(value),
-          type(value) != map && type(value) != list || size(value) == 0 && !(path in variables.depth9[1 - side]) ? {path: value} :
+          type(value) != map && type(value) != list ||
+            size(value) == 0 && type(variables.depth9[1 - side][?path].orValue(null)) != type(value) ? {path: value} :
           type(value) == map ? value.transformMapEntry(key, part, {path + ' ' + string(key): part}) :
           value.map(part, [dyn(part), dyn(type(part) != map ? '==' : '=%s=%s'.format([part.?name.orValue(''),
               part.?port.or(part.?containerPort).or(part.?mountPath).orValue('')]).replace(' ', '_'))])

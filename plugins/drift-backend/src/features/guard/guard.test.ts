@@ -89,6 +89,7 @@ const LOCKED = `${manifests('locked')}---\n${documents(
     metadata: { name: 'locked:read all' },
   },
   configMap('scratch', { a: '1' }),
+  configMap('bare', { a: '1' }),
   definitionOf('Gizmo', 'gizmos'),
 )}`;
 
@@ -394,6 +395,7 @@ describe('in deny', () => {
       setSidecars('proxy'),
       setSidecars(),
       patch('widget/locked', { spec: { extras: null } }),
+      patch('widget/locked', { spec: { extras: [] } }),
       patch('widget/locked', { spec: null }),
     ].map(line => [line]),
   )('refuses %s', async line => {
@@ -531,6 +533,17 @@ describe('in deny', () => {
 
   it('allows an apply of what Git has', async () => {
     expect(await run(DEVELOPER, 'locked', 'apply -f -', LOCKED)).toEqual(
+      ALLOWED,
+    );
+  });
+
+  it('allows a server-side apply that adds only empty metadata', async () => {
+    const widget = {
+      ...JSON.parse(await admin('-n locked get widget/locked -o json')),
+      metadata: { name: 'locked', labels: {}, finalizers: [] },
+    };
+    const line = 'apply --server-side --field-manager=chart -f -';
+    expect(await run(DEVELOPER, 'locked', line, documents(widget))).toEqual(
       ALLOWED,
     );
   });
@@ -705,6 +718,15 @@ describe('the key', () => {
     await locked.approve(pause);
     await becomes(ALLOWED, DEVELOPER, 'locked');
     expect(await edit(LEAD, 'locked')).toEqual(REFUSED);
+    // Its managed fields go with its last value.
+    const bare = data => documents(configMap('bare', data));
+    await admin(
+      '-n locked annotate configmap/bare kubectl.kubernetes.io/last-applied-configuration-',
+    );
+    expect(await run(DEVELOPER, 'locked', 'replace -f -', bare())).toEqual(
+      ALLOWED,
+    );
+    await run('admin', 'locked', 'replace -f -', bare({ a: '1' }));
     for (const holder of ['namespace/locked', 'crd/gizmos.example.com'])
       expect(
         await run(DEVELOPER, 'locked', `delete ${holder} --wait=false`),

@@ -13,7 +13,7 @@ const APPLY = 'Apply deploy/guard.yaml.';
 /** The start of the SHA-256 of each spec in deploy/guard.yaml, as a server stores it. A test holds them to the file. */
 export const SHIPPED: Record<string, Record<string, string>> = {
   validatingadmissionpolicies: {
-    'drift-guard': '0e46e8b31bf94630',
+    'drift-guard': '8b3b67145ce13c1b',
     'drift-guard-probe': '4600663c8d872cdf',
   },
   validatingadmissionpolicybindings: {
