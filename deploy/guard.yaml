@@ -100,7 +100,7 @@ spec:
         (variables.takesAlong ? ' holds an object that belongs to ' : ' belongs to ') + variables.entry[2] + '. ' +
         (variables.sweeps ? 'Git manages it. Take it out of Git first: breaking glass does not open this deletion. Its page:' :
           params.data.notes.split('\n')[int(variables.entry[3])]) + ' ' + params.data.catalog + variables.entry[1] + '/drift'
-    # An object also loses them with its last field.
+    # A reset of managedFields would hide the edit's date. An object also loses them with its last field.
     - name: erasesDates
       expression: >-
         has(oldObject.metadata.managedFields) && !has(object.metadata.managedFields) &&
