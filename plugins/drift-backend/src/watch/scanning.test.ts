@@ -376,7 +376,14 @@ it('shares one watch per kind and one fetch per commit among all targets', async
   await synced('first');
   const { targets } = await synced('second');
   await portal.until('first', { targets: [{ revision: targets[0].revision }] });
-  const metrics = await world.cluster.kubectl(['get', '--raw', '/metrics']);
+  // A watch is renewed every 30 seconds, and goes uncounted meanwhile. Too many are not waited out.
+  const metrics = await waitFor(async () => {
+    const text = await world.cluster.kubectl(['get', '--raw', '/metrics']);
+    const tooFew =
+      /^apiserver_longrunning_requests\{.*resource="(configmaps".*scope="cluster".* 0|deployments".*scope="cluster".* [01])$/m;
+    expect(tooFew.exec(text)?.[0]).toBeUndefined();
+    return text;
+  });
   // The search for strays has a watch of its own on Deployments, but none on ConfigMaps.
   expect(
     metrics.match(
