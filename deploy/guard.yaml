@@ -232,7 +232,7 @@ spec:
           [0, 1].map(side, depth[side].transformList(path, value, depth[1 - side][?path] != optional.of(value),
             size(path) > 1000 ? 200000 : (size(path) + 100) * (type(value) == map || type(value) == list ? size(value) + 1 : 1)
           ).sum()).sum() * (size(variables.free) + 100) >= 20000000))
-    # A key with a space could give two values one path.
+    # A key with a space could give two values one path. Apart from isVast, as each variable has its own budget.
     - name: isAmbiguous
       expression: >-
         object.exists(key, key.contains(' ')) ||

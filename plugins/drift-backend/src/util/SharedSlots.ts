@@ -1,4 +1,5 @@
 import limitConcurrency from 'p-limit';
+import { memoize } from './memoize';
 
 const SLOTS = 8;
 const PER_REPOSITORY = 4;
@@ -6,12 +7,9 @@ const PER_REPOSITORY = 4;
 /** Limits how much runs at once, and lets no repository have every slot, since it may hang. */
 export class SharedSlots {
   private readonly all = limitConcurrency(SLOTS);
-  private readonly shares = new Map<string, limitConcurrency.Limit>();
+  private readonly shareOf = memoize(() => limitConcurrency(PER_REPOSITORY));
 
   run<T>(repository: string, work: () => Promise<T>): Promise<T> {
-    const share =
-      this.shares.get(repository) ?? limitConcurrency(PER_REPOSITORY);
-    this.shares.set(repository, share);
-    return share(() => this.all(work));
+    return this.shareOf(repository)(() => this.all(work));
   }
 }

@@ -268,7 +268,7 @@ export interface EntityStatus extends EntitySummary {
   /** Why the caller may not break glass; absent if they may. */
   breakGlassRefusal?: string;
   recurring?: RecurringFinding[];
-  /** How many recurring fields that are no findings now the sample has no room for. */
+  /** How many of `recurring` did not fit beside a sample of the findings. */
   recurringLeftOut?: number;
   /** Whether the caller may record a follow-up note. */
   mayNote?: boolean;

@@ -3,6 +3,7 @@ import {
   type JsonMap,
   getList,
   getString,
+  isEmpty,
   isMap,
   parseJson,
 } from '../model/json';
@@ -153,9 +154,8 @@ function withoutZeros(map: JsonMap): JsonMap {
   return Object.fromEntries(
     Object.entries(map).flatMap(([key, value = null]) => {
       const kept = key === 'valuesObject' ? value : trim(value);
-      const isEmpty =
-        !kept || (typeof kept === 'object' && !Object.keys(kept).length);
-      return isEmpty && !MEANT_WHEN_EMPTY.includes(key) ? [] : [[key, kept]];
+      const isZero = !kept || isEmpty(kept);
+      return isZero && !MEANT_WHEN_EMPTY.includes(key) ? [] : [[key, kept]];
     }),
   );
 }

@@ -3,14 +3,14 @@ import type { Plan } from '../check/plan';
 import { readDeclared } from '../check/sourceRules';
 import { comparableSides } from '../compare/compareObject';
 import type { Finding } from '../model/finding';
-import { canonicalText, getString, isMap, parseJson } from '../model/json';
+import { canonicalText, isMap } from '../model/json';
 import {
   type Manifest,
   type ResourceRef,
   groupKindOf,
   resourceKey,
 } from '../model/manifest';
-import { LAST_APPLIED, comparableForm } from '../normalize/quirks';
+import { comparableForm, lastAppliedOf } from '../normalize/quirks';
 import { mergePatch } from './mergePatch';
 import { repairFields } from './repairFields';
 
@@ -104,16 +104,10 @@ function isManifestOf(manifest: Manifest, resource: ResourceRef): boolean {
 }
 
 function lastAppliedTo(live: Manifest | undefined): Manifest | undefined {
-  const text = getString(live, 'metadata', 'annotations', LAST_APPLIED);
-  if (!live || !text) return undefined;
-  try {
-    const sent = parseJson(text);
-    const { apiVersion, kind } = live;
-    return isMap(sent) && isMap(sent.metadata)
-      ? ({ ...sent, apiVersion, kind } as Manifest)
-      : undefined;
-  } catch {
-    // Anyone can overwrite the annotation; then it is no record.
-    return undefined;
-  }
+  if (!live) return undefined;
+  const sent = lastAppliedOf(live);
+  const { apiVersion, kind } = live;
+  return isMap(sent) && isMap(sent.metadata)
+    ? ({ ...sent, apiVersion, kind } as Manifest)
+    : undefined;
 }

@@ -5,9 +5,9 @@ import {
   getString,
   isMap,
 } from '../../model/json';
+import { LAST_APPLIED } from '../../normalize/quirks';
 import type { DeclaredObject } from '../../sources/desiredState';
 
-const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 export const MASK = '++++++++';
 const MASKED = "Argo CD's API does not give a Secret's values";
 

@@ -1,4 +1,4 @@
-import { get, getString, isMap, type Json } from '../../model/json';
+import { type Json, get, getString, isEmpty, isMap } from '../../model/json';
 import type { Manifest } from '../../model/manifest';
 import { secondsSince } from '../fields';
 import { progressing, unknown, type Health } from '../status';
@@ -6,10 +6,8 @@ import { readSuspension } from './suspension';
 
 const PATIENCE_MINUTES = 10;
 
-function isBlank(value: Json | undefined): boolean {
-  if (value === undefined || value === null || value === '') return true;
-  return typeof value === 'object' && Object.keys(value).length === 0;
-}
+const isBlank = (value: Json | undefined) =>
+  value === undefined || value === '' || isEmpty(value);
 
 /** Whether the status is absent, or only a skeleton such as `conditions: []`. */
 export function isStatusBlank(live: Manifest): boolean {
