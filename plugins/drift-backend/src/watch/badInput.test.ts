@@ -1,4 +1,4 @@
-import { freePorts } from 'drift-testbed';
+import { freePorts, waitFor } from 'drift-testbed';
 import { load } from 'js-yaml';
 import { symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -445,9 +445,14 @@ describe('an outage', () => {
       });
 
       await end();
-      expect(
-        (await portal.until(name, { sync: 'OutOfSync' })).findings,
-      ).toEqual(findings);
+      // A starting API server serves some APIs before others, and what can be read counts already.
+      const after = await waitFor(async () => {
+        const status = await portal.status(name);
+        expect(status.targets[0].problem).toBeUndefined();
+        expect(status.sync).toBe('OutOfSync');
+        return status;
+      });
+      expect(after.findings).toEqual(findings);
       await world.setData(name, { colour: 'red' });
       await portal.until(name, { sync: 'Synced' });
       expect((await portal.journal(name)).map(entry => entry.type)).toEqual([
